@@ -1,0 +1,1 @@
+//! File-format models.

@@ -1,0 +1,3 @@
+//! The `quickfuzz` command.
+
+fn main() {}
