@@ -1,0 +1,181 @@
+//! The messages between a runner and its supervisor.
+//!
+//! The runner sends a [`Target`](super::Target), then [`Request`]s, and gets a [`Reply`] to each.
+//! A frame is a JSON message and raw bytes (the input or the output), each after its length.
+
+use std::io::{self, BufReader, ErrorKind, Read, Write};
+use std::net::Shutdown;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Exhaustion, Status};
+
+/// How often a waiting runner looks at its stop flag.
+const STOP_CHECK: Duration = Duration::from_millis(50);
+
+/// Asks for one run, on the bytes that come with it.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Request {
+    pub(super) timeout: Duration,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) enum Reply {
+    Ready {
+        scratch: PathBuf,
+    },
+    /// The target's output comes with this.
+    Finished {
+        ending: Ending,
+        elapsed: Duration,
+    },
+    /// The supervisor cannot go on.
+    Failed(Failure),
+    /// From the keeper: the supervisor got SIGKILL.
+    Killed,
+}
+
+/// What the supervisor saw of a run's end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Ending {
+    Ended(Status),
+    /// It ended by itself, but had passed the memory limit between two checks.
+    EndedOverLimit(Status),
+    TimedOut,
+    Exhausted(Exhaustion),
+}
+
+/// An [`io::Error`] on its way to the runner.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Failure {
+    pub(super) stage: Stage,
+    code: Option<i32>,
+    message: String,
+}
+
+/// What the supervisor was doing when it failed.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) enum Stage {
+    Scratch,
+    Sandbox,
+    Start,
+    Supervise,
+}
+
+impl Stage {
+    pub(super) fn failed(self, error: impl Into<io::Error>) -> Failure {
+        let error = error.into();
+        Failure {
+            stage: self,
+            code: error.raw_os_error(),
+            message: error.to_string(),
+        }
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Stage::Supervise.failed(error)
+    }
+}
+
+impl Failure {
+    pub(super) fn to_io_error(&self) -> io::Error {
+        self.code.map_or_else(
+            || io::Error::other(self.message.clone()),
+            io::Error::from_raw_os_error,
+        )
+    }
+}
+
+/// One end of the socket.
+pub(super) struct Channel {
+    socket: BufReader<Socket>,
+    frame: Vec<u8>,
+}
+
+/// A socket whose reads give up once a flag is raised.
+struct Socket {
+    stream: UnixStream,
+    stop: Arc<AtomicBool>,
+}
+
+impl Channel {
+    pub(super) fn new(stream: UnixStream) -> Self {
+        let socket = Socket {
+            stream,
+            stop: Arc::default(),
+        };
+        Self {
+            socket: BufReader::new(socket),
+            frame: Vec::new(),
+        }
+    }
+
+    /// A channel on which receiving fails once `stop` is raised.
+    pub(super) fn stoppable(stream: UnixStream, stop: Arc<AtomicBool>) -> io::Result<Self> {
+        stream.set_read_timeout(Some(STOP_CHECK))?;
+        let mut channel = Self::new(stream);
+        channel.socket.get_mut().stop = stop;
+        Ok(channel)
+    }
+
+    pub(super) fn is_stopped(&self) -> bool {
+        self.socket.get_ref().stop.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn send(&mut self, message: &impl Serialize, bytes: &[u8]) -> io::Result<()> {
+        let message = serde_json::to_vec(message)?;
+        self.frame.clear();
+        for part in [&message, bytes] {
+            let length = u32::try_from(part.len()).map_err(|_| ErrorKind::FileTooLarge)?;
+            self.frame.extend(length.to_le_bytes());
+            self.frame.extend_from_slice(part);
+        }
+        self.socket.get_mut().stream.write_all(&self.frame)
+    }
+
+    pub(super) fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<u8>)> {
+        let message = serde_json::from_slice(&self.receive_part()?)?;
+        Ok((message, self.receive_part()?))
+    }
+
+    fn receive_part(&mut self) -> io::Result<Vec<u8>> {
+        let mut length = [0; 4];
+        self.socket.read_exact(&mut length)?;
+        let mut part = vec![0; u32::from_le_bytes(length) as usize];
+        self.socket.read_exact(&mut part)?;
+        Ok(part)
+    }
+
+    /// Tells the other end to finish.
+    pub(super) fn close(&self) {
+        // This fails only if the other end has already gone.
+        let _ = self.socket.get_ref().stream.shutdown(Shutdown::Both);
+    }
+}
+
+impl AsFd for Channel {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.socket.get_ref().stream.as_fd()
+    }
+}
+
+impl Read for Socket {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while !self.stop.load(Ordering::Relaxed) {
+            match self.stream.read(buffer) {
+                Err(error) if error.kind() == ErrorKind::WouldBlock => {}
+                result => return result,
+            }
+        }
+        Err(ErrorKind::ConnectionAborted.into())
+    }
+}

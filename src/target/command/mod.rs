@@ -1,0 +1,161 @@
+//! The user's command, made to mean the same from any folder.
+
+mod environment;
+mod paths;
+mod program;
+mod render;
+mod shell;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod watch;
+
+use std::collections::BTreeMap;
+use std::env;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::CommandError;
+use paths::UserFolder;
+use syntax::INPUT;
+pub(crate) use watch::FileWatch;
+
+/// A program with its arguments, variables and working folder.
+///
+/// `@@` stands for the input's path and `@out@` for a scratch path to write to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Command {
+    /// Absolute, but with links kept: virtual environments and multi-call binaries go by them.
+    program: String,
+    args: Vec<String>,
+    /// What is set on top of the inherited environment, which may hold secrets and is never stored.
+    env: BTreeMap<String, String>,
+    /// `None` for the scratch folder.
+    cwd: Option<PathBuf>,
+    /// The existing files that the arguments name.
+    #[serde(skip)]
+    files: Vec<PathBuf>,
+}
+
+impl Command {
+    /// Splits `line` as a shell would, and goes on as [`Command::from_words`].
+    pub(crate) fn parse(
+        line: &str,
+        env: &[(String, String)],
+        cwd: Option<&Path>,
+    ) -> Result<Self, CommandError> {
+        Self::from_words(&syntax::split(line)?, env, cwd)
+    }
+
+    /// Resolves `[VAR=value...] PROGRAM ARGS` against this process's folder and environment.
+    ///
+    /// `env` and `cwd` are the values of `--env` and `--cwd`.
+    pub(crate) fn from_words(
+        words: &[String],
+        env: &[(String, String)],
+        cwd: Option<&Path>,
+    ) -> Result<Self, CommandError> {
+        let here = env::current_dir().map_err(|source| CommandError::Folder {
+            path: ".".into(),
+            source,
+        })?;
+        Self::resolve(words, env, cwd, &here)
+    }
+
+    fn resolve(
+        words: &[String],
+        env: &[(String, String)],
+        cwd: Option<&Path>,
+        here: &Path,
+    ) -> Result<Self, CommandError> {
+        let mut given: BTreeMap<_, _> = env.iter().cloned().collect();
+        let assignments: Vec<_> = words
+            .iter()
+            .map_while(|word| syntax::assignment(word))
+            .collect();
+        let (name, args) = words[assignments.len()..]
+            .split_first()
+            .ok_or(CommandError::Empty)?;
+        given.extend(
+            assignments
+                .iter()
+                .map(|&(name, value)| (name.into(), value.into())),
+        );
+
+        let mut folder = UserFolder::new(here)?;
+        let cwd = cwd
+            .map(|cwd| folder.absolute(cwd))
+            .transpose()?
+            .map(PathBuf::from);
+        let env = environment::complete(given, name, args, &folder)?;
+        let program = program::find(
+            name,
+            &environment::search_path(&env),
+            &folder,
+            cwd.as_deref(),
+        )?;
+        let args = folder.resolve_arguments(&program, args);
+        Ok(Self {
+            program,
+            args,
+            env,
+            cwd,
+            files: folder.into_named_files(),
+        })
+    }
+
+    /// The program's absolute path.
+    pub(crate) fn program(&self) -> &Path {
+        Path::new(&self.program)
+    }
+
+    /// The folder given by `--cwd`, made absolute.
+    pub(crate) fn cwd(&self) -> Option<&Path> {
+        self.cwd.as_deref()
+    }
+
+    /// Whether the input arrives on standard input, for want of an `@@`.
+    pub(crate) fn reads_stdin(&self) -> bool {
+        !self
+            .args
+            .iter()
+            .chain(self.env.values())
+            .any(|word| word.contains(INPUT))
+    }
+
+    /// Starts watching the program and the files that its arguments name.
+    pub(crate) fn watch_files(&self) -> FileWatch {
+        FileWatch::new(
+            self.files
+                .iter()
+                .map(PathBuf::as_path)
+                .chain([self.program()]),
+        )
+    }
+
+    /// Whether a shell stands between us and the program under test, and so hides its signals.
+    pub(super) fn is_wrapped_in_shell(&self) -> bool {
+        shell::wraps(&self.program, &self.args) || program::is_shell_script(self.program())
+    }
+
+    pub(super) fn check(&self) -> Result<(), CommandError> {
+        let mut words = self.args.iter().chain(self.env.values());
+        if words.any(|word| word.contains('\0')) {
+            return Err(CommandError::Nul);
+        }
+        if let Some(path) = &self.cwd {
+            // Going through `.` also proves that it is a folder, and that we may enter it.
+            let entered = path.join(".").metadata();
+            entered.map_err(|source| CommandError::Folder {
+                path: path.clone(),
+                source,
+            })?;
+        }
+        program::check(self.program(), &environment::search_path(&self.env))?;
+        if self.reads_stdin() && program::is_libfuzzer_harness(self.program()) {
+            return Err(CommandError::HarnessWithoutFile(self.program().into()));
+        }
+        Ok(())
+    }
+}

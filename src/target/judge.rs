@@ -1,0 +1,128 @@
+//! Decides what a run's ending and output amount to.
+
+use std::time::Duration;
+
+use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGKILL, SIGSEGV, SIGSYS, SIGTRAP};
+use regex::bytes::Regex;
+
+use super::channel::Ending;
+use super::{Cause, Error, Exhaustion, Outcome, Run, Signal, Status, Target, reports};
+
+/// The supervisor reports its own SIGKILL as a timeout or a limit, so this one is someone else's.
+const CRASH_SIGNALS: [i32; 8] = [
+    SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS, SIGKILL,
+];
+
+/// How programs end themselves on purpose: `abort`, or a trap instruction.
+const ABORT_SIGNALS: [i32; 3] = [SIGABRT, SIGILL, SIGTRAP];
+
+/// A target's rules for what is a crash.
+#[derive(Default)]
+pub(super) struct Judge {
+    wrapped_in_shell: bool,
+    crash_exit: Vec<u8>,
+    crash_output: Option<Regex>,
+}
+
+impl Judge {
+    pub(super) fn new(target: &Target) -> Result<Self, Error> {
+        Ok(Self {
+            wrapped_in_shell: target.command.is_wrapped_in_shell(),
+            crash_exit: target.crash_exit.clone(),
+            crash_output: target.crash_pattern()?,
+        })
+    }
+
+    pub(super) fn judge(
+        &self,
+        input: &[u8],
+        ending: Ending,
+        output: Vec<u8>,
+        elapsed: Duration,
+    ) -> Run {
+        let outcome = self.outcome(input, ending, &output);
+        let uncaught_exception = match outcome {
+            Outcome::Rejected(_) => reports::uncaught_exception(&output),
+            _ => None,
+        };
+        Run {
+            outcome,
+            output,
+            elapsed,
+            uncaught_exception,
+        }
+    }
+
+    fn outcome(&self, input: &[u8], ending: Ending, output: &[u8]) -> Outcome {
+        let ended = self.by_ending(ending);
+        let outcome = match reports::reported(output, input) {
+            // A sanitizer aborts after a leak; any other fatal signal is news.
+            Some(Outcome::Leak) if ended.signal().is_some_and(|signal| signal.0 != SIGABRT) => {
+                ended
+            }
+            Some(reported) => reported,
+            None => ended,
+        };
+        let matches_rule = || {
+            self.crash_output
+                .as_ref()
+                .is_some_and(|rule| rule.is_match(output))
+        };
+        match outcome {
+            _ if is_abort(&outcome) && reports::mentions_failed_allocation(output) => {
+                Outcome::Oom(Exhaustion::Allocation)
+            }
+            Outcome::Crash(_) | Outcome::Oom(_) => outcome,
+            _ if matches_rule() => Outcome::Crash(Cause::CrashOutput),
+            _ => outcome,
+        }
+    }
+
+    fn by_ending(&self, ending: Ending) -> Outcome {
+        match ending {
+            Ending::TimedOut => Outcome::Hang,
+            Ending::Exhausted(exhaustion) => Outcome::Oom(exhaustion),
+            Ending::Ended(status) | Ending::EndedOverLimit(status) => {
+                match self.crash_cause(status) {
+                    Some(cause) => Outcome::Crash(cause),
+                    None if matches!(ending, Ending::EndedOverLimit(_)) => {
+                        Outcome::Oom(Exhaustion::Memory)
+                    }
+                    None if status == Status::Exit(0) => Outcome::Accepted,
+                    None => Outcome::Rejected(status),
+                }
+            }
+        }
+    }
+
+    fn crash_cause(&self, status: Status) -> Option<Cause> {
+        match status {
+            Status::Signal(signal) if CRASH_SIGNALS.contains(&signal.0) => {
+                Some(Cause::Signal(signal))
+            }
+            Status::Exit(code) => {
+                let signal = i32::from(code) - 128;
+                if self.wrapped_in_shell && CRASH_SIGNALS.contains(&signal) {
+                    Some(Cause::InferredSignal(Signal(signal)))
+                } else {
+                    self.crash_exit
+                        .contains(&code)
+                        .then_some(Cause::CrashExit(code))
+                }
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Whether the target aborted, be it seen as a signal or caught by a sanitizer or by libFuzzer.
+fn is_abort(outcome: &Outcome) -> bool {
+    match outcome {
+        Outcome::Crash(Cause::Sanitizer { error, .. }) => {
+            matches!(error.as_str(), "ABRT" | "deadly-signal")
+        }
+        _ => outcome
+            .signal()
+            .is_some_and(|signal| ABORT_SIGNALS.contains(&signal.0)),
+    }
+}

@@ -1,0 +1,258 @@
+//! The system calls that no safe crate offers in the form we need.
+
+#![allow(
+    unsafe_code,
+    reason = "starting a process in shared memory, and raw signal state"
+)]
+
+use std::ffi::{CStr, CString, c_char, c_int, c_long, c_void};
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::{io, mem, ptr};
+
+use rustix::process::Pid;
+
+use super::{Signal, Status};
+
+/// The kernel's signal set. The raw calls also reach the two signals that glibc keeps for itself.
+type SignalSet = u64;
+const SET_BYTES: usize = size_of::<SignalSet>();
+
+/// The child calls a few system-call wrappers and nothing else.
+const CHILD_STACK_BYTES: usize = 32 << 10;
+
+fn check(result: impl Into<c_long>) -> io::Result<c_long> {
+    match result.into() {
+        -1 => Err(io::Error::last_os_error()),
+        value => Ok(value),
+    }
+}
+
+pub(super) fn landlock_abi() -> Option<u32> {
+    const GET_VERSION: u32 = 1;
+    // SAFETY: with this flag the call reads no memory and creates nothing.
+    let version = unsafe {
+        libc::syscall(
+            libc::SYS_landlock_create_ruleset,
+            ptr::null::<c_void>(),
+            0_usize,
+            GET_VERSION,
+        )
+    };
+    u32::try_from(version).ok()
+}
+
+fn set_signal_mask(mask: SignalSet) -> io::Result<()> {
+    let old = ptr::null_mut::<SignalSet>();
+    // SAFETY: `mask` is a live set of the stated size, and the old one is not asked for.
+    check(unsafe {
+        libc::syscall(
+            libc::SYS_rt_sigprocmask,
+            libc::SIG_SETMASK,
+            &raw const mask,
+            old,
+            SET_BYTES,
+        )
+    })
+    .map(drop)
+}
+
+/// Blocks every signal, and gives each its default action for children to inherit.
+pub(super) fn block_and_reset_signals() -> io::Result<()> {
+    set_signal_mask(SignalSet::MAX)?;
+    let default_action = [0_u64; 4];
+    for signal in (1..=SignalSet::BITS as c_int)
+        .filter(|signal| ![libc::SIGKILL, libc::SIGSTOP].contains(signal))
+    {
+        let old = ptr::null_mut::<c_void>();
+        // SAFETY: zeroes are the kernel's `sigaction` for SIG_DFL, which is at most 32 bytes long.
+        check(unsafe {
+            libc::syscall(
+                libc::SYS_rt_sigaction,
+                signal,
+                &raw const default_action,
+                old,
+                SET_BYTES,
+            )
+        })?;
+    }
+    Ok(())
+}
+
+/// A non-blocking descriptor that is readable while a blocked SIGCHLD is pending.
+pub(super) fn child_signals() -> io::Result<OwnedFd> {
+    let set: SignalSet = 1 << (libc::SIGCHLD - 1);
+    let flags = libc::SFD_CLOEXEC | libc::SFD_NONBLOCK;
+    // SAFETY: `set` is a live set of the stated size.
+    let fd =
+        check(unsafe { libc::syscall(libc::SYS_signalfd4, -1, &raw const set, SET_BYTES, flags) })?;
+    // SAFETY: the descriptor is new, so nothing else owns it.
+    Ok(unsafe { OwnedFd::from_raw_fd(fd as c_int) })
+}
+
+/// Keeps the descriptors that this process inherited, beyond the standard three, from its children.
+pub(super) fn hide_inherited_descriptors() -> io::Result<()> {
+    for entry in std::fs::read_dir("/proc/self/fd")? {
+        let fd = entry?
+            .file_name()
+            .to_str()
+            .and_then(|name| name.parse::<c_int>().ok());
+        if let Some(fd @ 3..) = fd {
+            // SAFETY: setting this flag touches no memory and closes nothing in this process.
+            check(unsafe { libc::fcntl(fd, libc::F_SETFD, libc::FD_CLOEXEC) })?;
+        }
+    }
+    Ok(())
+}
+
+/// What [`reap`] found.
+pub(super) enum Reaped {
+    Child {
+        pid: Pid,
+        status: Status,
+        peak_memory: u64,
+    },
+    NoneEnded,
+    NoChildren,
+}
+
+/// Collects one child that has ended, without waiting.
+pub(super) fn reap() -> io::Result<Reaped> {
+    let mut status = 0;
+    // SAFETY: `rusage` is made of integers, for which zero is valid.
+    let mut usage: libc::rusage = unsafe { mem::zeroed() };
+    // SAFETY: both pointers are to live values of the right types.
+    let pid = match check(unsafe {
+        libc::wait4(
+            -1,
+            &raw mut status,
+            libc::WNOHANG | libc::__WALL,
+            &raw mut usage,
+        )
+    }) {
+        Err(error) if error.raw_os_error() == Some(libc::ECHILD) => return Ok(Reaped::NoChildren),
+        result => result?,
+    };
+    let Some(pid) = Pid::from_raw(pid as c_int) else {
+        return Ok(Reaped::NoneEnded);
+    };
+    let status = if libc::WIFEXITED(status) {
+        Status::Exit(libc::WEXITSTATUS(status) as u8)
+    } else if libc::WIFSIGNALED(status) {
+        Status::Signal(Signal(libc::WTERMSIG(status)))
+    } else {
+        // A child that asked to be traced reports its stops here. It has not ended.
+        return Ok(Reaped::NoneEnded);
+    };
+    Ok(Reaped::Child {
+        pid,
+        status,
+        peak_memory: usage.ru_maxrss as u64 * 1024,
+    })
+}
+
+/// Strings in the form that `execve` takes.
+pub(super) struct CStrings {
+    _owner: Vec<CString>,
+    /// Points into `_owner`, and ends with a null.
+    pointers: Vec<*const c_char>,
+}
+
+impl CStrings {
+    pub(super) fn new(strings: impl IntoIterator<Item = impl Into<Vec<u8>>>) -> io::Result<Self> {
+        let owner = strings
+            .into_iter()
+            .map(CString::new)
+            .collect::<Result<Vec<_>, _>>()?;
+        let pointers = owner
+            .iter()
+            .map(|string| string.as_ptr())
+            .chain([ptr::null()])
+            .collect();
+        Ok(Self {
+            _owner: owner,
+            pointers,
+        })
+    }
+}
+
+/// How to start a process.
+pub(super) struct Launch<'a> {
+    /// The first is the program's path.
+    pub(super) words: &'a CStrings,
+    pub(super) env: &'a CStrings,
+    pub(super) cwd: &'a CStr,
+    /// Standard input, output and error. None of them may be descriptor 0, 1 or 2 already.
+    pub(super) stdio: [BorrowedFd<'a>; 3],
+    /// A Landlock ruleset to enter.
+    pub(super) sandbox: Option<BorrowedFd<'a>>,
+}
+
+/// What parent and child share until the child's `execve`.
+struct Shared<'a> {
+    launch: &'a Launch<'a>,
+    error: Option<io::Error>,
+}
+
+impl Launch<'_> {
+    /// Starts the process, in a group of its own and bound to die with this one. The caller must
+    /// have called [`block_and_reset_signals`], and has a child to reap even on failure.
+    ///
+    /// This is `posix_spawn`'s method. That function can neither enter a sandbox nor ask for a
+    /// parent-death signal, and it spends a system call or two on each of 64 signals.
+    pub(super) fn start(&self) -> io::Result<Pid> {
+        let mut stack = [mem::MaybeUninit::<u128>::uninit(); CHILD_STACK_BYTES / size_of::<u128>()];
+        let mut shared = Shared {
+            launch: self,
+            error: None,
+        };
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+        let top = stack.as_mut_ptr_range().end;
+        // SAFETY: CLONE_VFORK suspends this thread until the child has left our memory, so `stack`
+        // and `shared` are its alone meanwhile. No signal handler exists that could run there.
+        let pid =
+            check(unsafe { libc::clone(child_main, top.cast(), flags, (&raw mut shared).cast()) })?;
+        match shared.error {
+            Some(error) => Err(error),
+            None => Pid::from_raw(pid as c_int).ok_or_else(|| io::ErrorKind::InvalidData.into()),
+        }
+    }
+
+    /// Runs in the child, so it must not allocate, lock or panic. It returns only on failure.
+    fn exec(&self) -> io::Result<()> {
+        rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
+        rustix::process::setpgid(None, None)?;
+        rustix::process::chdir(self.cwd)?;
+        let [stdin, stdout, stderr] = self.stdio;
+        rustix::stdio::dup2_stdin(stdin)?;
+        rustix::stdio::dup2_stdout(stdout)?;
+        rustix::stdio::dup2_stderr(stderr)?;
+        if let Some(ruleset) = self.sandbox {
+            // SAFETY: the call takes a live descriptor and flags, and no memory.
+            check(unsafe {
+                libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0)
+            })?;
+        }
+        set_signal_mask(0)?;
+        let (words, env) = (self.words.pointers.as_ptr(), self.env.pointers.as_ptr());
+        // SAFETY: both are null-terminated arrays of live C strings, so `words` has a first entry.
+        check(unsafe { libc::execve(*words, words, env) }).map(drop)
+    }
+}
+
+extern "C" fn child_main(shared: *mut c_void) -> c_int {
+    // SAFETY: `Launch::start` passes its `Shared`, and is suspended for as long as we use it.
+    let shared = unsafe { &mut *shared.cast::<Shared<'_>>() };
+    shared.error = shared.launch.exec().err();
+    127
+}
+
+/// The test harness owns `main`, so in unit tests the hook runs before it.
+#[cfg(test)]
+#[used]
+#[unsafe(link_section = ".init_array")]
+static HOOK_FOR_TESTS: extern "C" fn() = {
+    extern "C" fn hook() {
+        super::supervise_if_asked();
+    }
+    hook
+};

@@ -1,0 +1,94 @@
+//! Runs the program under test and judges how it ended.
+//!
+//! A [`Command`] says what to start, a [`Target`] adds limits and rules, and a [`Runner`] turns an
+//! input into a [`Run`]. A target's crash is data; an [`Error`] means that it could not be run.
+//!
+//! Each runner has processes of its own, which are this executable started again. So `main` must
+//! call [`supervise_if_asked`] before anything else.
+
+mod channel;
+mod command;
+mod error;
+mod judge;
+mod linux;
+mod outcome;
+pub(crate) mod probe;
+mod reports;
+mod runner;
+mod supervisor;
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use command::{Command, FileWatch};
+pub(crate) use error::{CommandError, Error};
+pub(crate) use outcome::{Cause, Exhaustion, Language, Outcome, Run, Signal, Status};
+pub(crate) use runner::Runner;
+pub(crate) use supervisor::supervise_if_asked;
+
+/// The longest file name that Linux allows.
+const NAME_MAX: usize = 255;
+
+/// A command, with the limits it runs under and the rules it is judged by.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Target {
+    /// What to start, where, and with which variables.
+    pub(crate) command: Command,
+    /// The input's file name in the scratch folder, such as `input.gif`.
+    pub(crate) input_name: String,
+    /// Bytes of resident memory, summed over the target and its descendants.
+    pub(crate) memory_limit: u64,
+    /// Whether Landlock confines the target. [`probe::sandbox_gap`] tells what this kernel lacks.
+    pub(crate) sandbox: bool,
+    /// Where a sandboxed target may write besides its scratch folder. Absolute, if it is stored.
+    pub(crate) allow_write: Vec<PathBuf>,
+    /// Exit statuses that count as crashes.
+    pub(crate) crash_exit: Vec<u8>,
+    /// Output that matches this regular expression counts as a crash.
+    pub(crate) crash_output: Option<String>,
+}
+
+impl Target {
+    /// A target with 2 GiB of memory, no sandbox and no crash rules of the user's.
+    pub(crate) fn new(command: Command, input_name: impl Into<String>) -> Self {
+        Self {
+            command,
+            input_name: input_name.into(),
+            memory_limit: 2 << 30,
+            sandbox: false,
+            allow_write: Vec::new(),
+            crash_exit: Vec::new(),
+            crash_output: None,
+        }
+    }
+
+    /// Finds what would keep every run from working. Call it on a new or a loaded target.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        self.command.check()?;
+        let name = self.input_name.as_str();
+        if matches!(name, "" | "." | "..") || name.contains(['/', '\0']) || name.len() > NAME_MAX {
+            return Err(Error::InputName(name.to_owned()));
+        }
+        for path in &self.allow_write {
+            path.metadata().map_err(|source| Error::AllowWrite {
+                path: path.clone(),
+                source,
+            })?;
+        }
+        self.crash_pattern().map(drop)
+    }
+
+    fn crash_pattern(&self) -> Result<Option<regex::bytes::Regex>, Error> {
+        let compile = |pattern| {
+            regex::bytes::RegexBuilder::new(pattern)
+                .multi_line(true)
+                .build()
+        };
+        self.crash_output
+            .as_deref()
+            .map(compile)
+            .transpose()
+            .map_err(Error::CrashOutput)
+    }
+}

@@ -1,0 +1,140 @@
+//! Collects a bounded part of what the target prints.
+
+use std::io::{self, Write};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+
+use regex::bytes::Regex;
+use rustix::buffer::spare_capacity;
+use rustix::fs::{OFlags, fcntl_setfl};
+use rustix::io::Errno;
+use rustix::pipe::{PipeFlags, pipe_with};
+
+use crate::target::reports::REPORT;
+
+/// How much of a stream's end is kept.
+const TAIL_BYTES: usize = 64 << 10;
+/// How much is kept of a report that more output has pushed out of the tail.
+const EXCERPT_BYTES: usize = 16 << 10;
+/// Several tails, so that little is searched and moved twice.
+const BUFFER_BYTES: usize = 8 * TAIL_BYTES;
+
+/// Standard output or error. The pipe serves every run, as no writer outlives its own.
+pub(super) struct Stream {
+    reader: OwnedFd,
+    writer: OwnedFd,
+    tail: Tail,
+}
+
+impl Stream {
+    pub(super) fn new(crash_output: Option<Regex>) -> io::Result<Self> {
+        let (reader, writer) = pipe_with(PipeFlags::CLOEXEC)?;
+        fcntl_setfl(&reader, OFlags::NONBLOCK)?;
+        Ok(Self {
+            reader,
+            writer,
+            tail: Tail::new(crash_output),
+        })
+    }
+
+    pub(super) fn reader(&self) -> BorrowedFd<'_> {
+        self.reader.as_fd()
+    }
+
+    /// The target's end, made blocking again in case the run before changed that.
+    pub(super) fn writer(&self) -> io::Result<BorrowedFd<'_>> {
+        fcntl_setfl(&self.writer, OFlags::empty())?;
+        Ok(self.writer.as_fd())
+    }
+
+    /// Reads once, and tells whether more may be waiting.
+    pub(super) fn read(&mut self) -> io::Result<bool> {
+        if self.tail.bytes.len() > BUFFER_BYTES - TAIL_BYTES {
+            self.tail.trim();
+        }
+        match rustix::io::read(&self.reader, spare_capacity(&mut self.tail.bytes)) {
+            Ok(_) | Err(Errno::AGAIN) => Ok(self.tail.bytes.len() == self.tail.bytes.capacity()),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// Moves what was kept of a finished run to the end of `output`, on a line of its own.
+    pub(super) fn take(&mut self, output: &mut Vec<u8>) -> io::Result<()> {
+        while self.read()? {}
+        if !self.tail.bytes.is_empty() && output.last().is_some_and(|&last| last != b'\n') {
+            output.push(b'\n');
+        }
+        self.tail.take(output)
+    }
+}
+
+/// The end of a stream, and the first sign of a crash in what came before.
+struct Tail {
+    bytes: Vec<u8>,
+    dropped: usize,
+    crash_output: Option<Regex>,
+    report: Option<Vec<u8>>,
+    rule_match: Option<Vec<u8>>,
+}
+
+impl Tail {
+    fn new(crash_output: Option<Regex>) -> Self {
+        let bytes = Vec::with_capacity(BUFFER_BYTES);
+        Self {
+            bytes,
+            dropped: 0,
+            crash_output,
+            report: None,
+            rule_match: None,
+        }
+    }
+
+    fn trim(&mut self) {
+        let Some(excess @ 1..) = self.bytes.len().checked_sub(TAIL_BYTES) else {
+            return;
+        };
+        // Cutting between lines keeps the meaning of `^` in a pattern.
+        let line_end = self.bytes[excess..][..EXCERPT_BYTES]
+            .iter()
+            .position(|&byte| byte == b'\n');
+        let cut = excess + line_end.map_or(0, |end| end + 1);
+        if self.report.is_none() {
+            self.report = self.excerpt(&REPORT, cut);
+        }
+        if let (None, Some(rule)) = (&self.rule_match, &self.crash_output) {
+            self.rule_match = self.excerpt(rule, cut);
+        }
+        self.bytes.drain(..cut);
+        self.dropped += cut;
+    }
+
+    /// The text from the line of the first match on, if that match begins before `cut`.
+    fn excerpt(&self, pattern: &Regex, cut: usize) -> Option<Vec<u8>> {
+        let found = pattern
+            .find(&self.bytes)
+            .filter(|found| found.start() < cut)?;
+        let before = self.bytes[..found.start()].iter().rev().take(EXCERPT_BYTES);
+        let start = found.start() - before.take_while(|&&byte| byte != b'\n').count();
+        Some(self.bytes[start..found.end().max(found.start() + EXCERPT_BYTES)].to_vec())
+    }
+
+    fn take(&mut self, output: &mut Vec<u8>) -> io::Result<()> {
+        self.trim();
+        for excerpt in [self.report.take(), self.rule_match.take()]
+            .into_iter()
+            .flatten()
+        {
+            output.extend(excerpt);
+            output.push(b'\n');
+        }
+        if self.dropped > 0 {
+            writeln!(
+                output,
+                "[the last part of {} bytes follows]",
+                self.dropped + self.bytes.len()
+            )?;
+        }
+        self.dropped = 0;
+        output.append(&mut self.bytes);
+        Ok(())
+    }
+}

@@ -1,0 +1,200 @@
+//! The folder that a target runs in.
+//!
+//! All work goes through descriptors and follows no link, since the target controls the contents.
+
+use std::ffi::{CStr, CString};
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rustix::fs::{AtFlags, CWD, FlockOperation, Mode, OFlags, RawDir, SeekFrom};
+use rustix::io::Errno;
+
+const PREFIX: &str = "quickfuzz-scratch-";
+
+/// A younger folder without a lock may be about to get one.
+const STALE_AFTER: Duration = Duration::from_secs(60);
+
+pub(super) struct Scratch {
+    path: PathBuf,
+    folder: OwnedFd,
+    /// Device and inode, which tell whether `path` still leads here.
+    identity: (u64, u64),
+}
+
+impl Scratch {
+    /// Makes a folder, which is locked, and so not stale, for as long as this value lives.
+    pub(super) fn create(parent: &Path) -> io::Result<Self> {
+        let private = fs::Permissions::from_mode(0o700);
+        let path = tempfile::Builder::new()
+            .prefix(PREFIX)
+            .permissions(private)
+            .tempdir_in(parent)?
+            .keep();
+        let scratch = Self::open(&path)?;
+        // Where locks do not work, none can be taken to call the folder stale either.
+        let _ = scratch.lock();
+        Ok(scratch)
+    }
+
+    pub(super) fn open(path: &Path) -> io::Result<Self> {
+        let folder = File::from(open_folder(CWD, path)?);
+        let metadata = folder.metadata()?;
+        Ok(Self {
+            path: path.into(),
+            folder: folder.into(),
+            identity: (metadata.dev(), metadata.ino()),
+        })
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Leaves the folder with nothing in it but a new file `name` that holds `input`.
+    pub(super) fn reset(&self, name: &str, input: &[u8]) -> io::Result<()> {
+        let found = self.path.symlink_metadata()?;
+        if (found.dev(), found.ino()) != self.identity {
+            return Err(io::Error::other("it was replaced"));
+        }
+        if found.mode() & 0o7777 != 0o700 {
+            rustix::fs::fchmod(&self.folder, Mode::RWXU)?;
+        }
+        self.empty()?;
+        let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
+        let file = rustix::fs::openat(&self.folder, name, flags, Mode::from_raw_mode(0o644))?;
+        File::from(file).write_all(input)
+    }
+
+    pub(super) fn open_input(&self, name: &str) -> io::Result<OwnedFd> {
+        Ok(rustix::fs::openat(
+            &self.folder,
+            name,
+            OFlags::RDONLY | OFlags::CLOEXEC,
+            Mode::empty(),
+        )?)
+    }
+
+    /// Bytes in use on the folder's whole file system, which is quick to learn.
+    pub(super) fn file_system_usage(&self) -> u64 {
+        let space = rustix::fs::fstatvfs(&self.folder);
+        space.map_or(0, |space| {
+            space.f_blocks.saturating_sub(space.f_bfree) * space.f_frsize
+        })
+    }
+
+    /// Bytes that the readable contents take up, which needs a walk.
+    pub(super) fn usage(&self) -> u64 {
+        let mut bytes = 0;
+        let mut folders = vec![self.path.clone()];
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+                let Ok(metadata) = entry.metadata() else {
+                    continue;
+                };
+                bytes += metadata.blocks() * 512;
+                folders.extend(metadata.is_dir().then(|| entry.path()));
+            }
+        }
+        bytes
+    }
+
+    pub(super) fn remove(self) -> io::Result<()> {
+        let emptied = rustix::fs::fchmod(&self.folder, Mode::RWXU)
+            .map_err(io::Error::from)
+            .and_then(|()| self.empty());
+        // The target may have put a link or a new folder in its place.
+        fs::remove_file(&self.path)
+            .or_else(|_| fs::remove_dir_all(&self.path))
+            .and(emptied)
+    }
+
+    fn lock(&self) -> rustix::io::Result<()> {
+        rustix::fs::flock(&self.folder, FlockOperation::NonBlockingLockExclusive)
+    }
+
+    /// Full subfolders are moved up here instead of being descended into, so that no depth of
+    /// nesting can exhaust the stack, the descriptors or the length of a path.
+    fn empty(&self) -> io::Result<()> {
+        let mut full = remove_entries(&self.folder)?;
+        let mut moved = 0_u64;
+        while let Some(name) = full.pop() {
+            let subfolder = open_folder(&self.folder, &name)?;
+            for inner in remove_entries(&subfolder)? {
+                let new_name = loop {
+                    moved += 1;
+                    let name = CString::new(moved.to_string())?;
+                    if rustix::fs::statat(&self.folder, &name, AtFlags::SYMLINK_NOFOLLOW).is_err() {
+                        break name;
+                    }
+                };
+                rustix::fs::renameat(&subfolder, &inner, &self.folder, &new_name)?;
+                full.push(new_name);
+            }
+            rustix::fs::unlinkat(&self.folder, &name, AtFlags::REMOVEDIR)?;
+        }
+        Ok(())
+    }
+}
+
+fn open_folder(parent: impl AsFd, name: impl rustix::path::Arg) -> io::Result<OwnedFd> {
+    let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+    Ok(rustix::fs::openat(parent, name, flags, Mode::empty())?)
+}
+
+/// Removes all that `folder` holds but its full subfolders, which it makes accessible and returns.
+fn remove_entries(folder: &OwnedFd) -> io::Result<Vec<CString>> {
+    rustix::fs::seek(folder, SeekFrom::Start(0))?;
+    let mut buffer = [MaybeUninit::uninit(); 8192];
+    let mut entries = RawDir::new(folder, &mut buffer);
+    let mut full = Vec::new();
+    while let Some(entry) = entries.next().transpose()? {
+        let name = entry.file_name();
+        if name != c"." && name != c".." && !try_remove(folder, name)? {
+            rustix::fs::chmodat(folder, name, Mode::RWXU, AtFlags::empty())?;
+            full.push(name.to_owned());
+        }
+    }
+    Ok(full)
+}
+
+/// False for a folder that is not empty. A mount point is an error, and so is never entered.
+fn try_remove(folder: &OwnedFd, name: &CStr) -> io::Result<bool> {
+    let result = match rustix::fs::unlinkat(folder, name, AtFlags::empty()) {
+        Err(Errno::ISDIR) => rustix::fs::unlinkat(folder, name, AtFlags::REMOVEDIR),
+        result => result,
+    };
+    match result {
+        Ok(()) | Err(Errno::NOENT) => Ok(true),
+        Err(Errno::NOTEMPTY | Errno::EXIST) => Ok(false),
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// Removes this user's scratch folders whose keepers were killed. Failing to is no reason to stop.
+pub(super) fn remove_stale(parent: &Path) {
+    let is_old_and_ours = |metadata: fs::Metadata| {
+        let age = metadata
+            .modified()
+            .ok()
+            .and_then(|time| time.elapsed().ok());
+        metadata.uid() == rustix::process::geteuid().as_raw()
+            && age.is_some_and(|age| age > STALE_AFTER)
+    };
+    for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
+        if entry
+            .file_name()
+            .as_encoded_bytes()
+            .starts_with(PREFIX.as_bytes())
+            && entry.metadata().is_ok_and(is_old_and_ours)
+            && let Ok(scratch) = Scratch::open(&entry.path())
+            && scratch.lock().is_ok()
+        {
+            let _ = scratch.remove();
+        }
+    }
+}
