@@ -126,3 +126,69 @@ fn is_abort(outcome: &Outcome) -> bool {
             .is_some_and(|signal| ABORT_SIGNALS.contains(&signal.0)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ABORTED: Ending = Ending::Ended(Status::Signal(Signal(SIGABRT)));
+    const FAILED: Ending = Ending::Ended(Status::Exit(1));
+    const PANIC: &str = "thread 'main' (71) panicked at src/main.rs:2:5:\n";
+    const LEAK: &str = "==7==ERROR: LeakSanitizer: detected memory leaks\n";
+
+    fn verdict(ending: Ending, output: &str) -> String {
+        Judge::default()
+            .outcome(b"", ending, output.as_bytes())
+            .to_string()
+    }
+
+    #[test]
+    fn the_graver_sign_wins() {
+        let segfault = Status::Signal(Signal(SIGSEGV));
+        let no_memory = "memory allocation of 99 bytes failed\n";
+        let deadly = "==7== ERROR: libFuzzer: deadly signal\n";
+        for (ending, output, expected) in [
+            (Ending::TimedOut, PANIC, "Rust panic"),
+            (ABORTED, &format!("{LEAK}{PANIC}"), "Rust panic"),
+            (ABORTED, LEAK, "memory leak"),
+            (Ending::Ended(segfault), LEAK, "SIGSEGV"),
+            (Ending::Ended(segfault), no_memory, "SIGSEGV"),
+            (FAILED, no_memory, "exit status 1"),
+            (
+                FAILED,
+                &format!("{no_memory}{deadly}"),
+                "an allocation failed",
+            ),
+            (FAILED, &format!("{PANIC}{deadly}"), "Rust panic"),
+            (Ending::EndedOverLimit(segfault), "", "SIGSEGV"),
+            (
+                Ending::EndedOverLimit(Status::Exit(0)),
+                "",
+                "passed the memory limit",
+            ),
+        ] {
+            assert_eq!(verdict(ending, output), expected, "{output}");
+        }
+    }
+
+    #[test]
+    fn ordinary_errors_are_no_reports() {
+        for output in [
+            "runtime error: file a.xsl line 3 element value-of",
+            "lua: input.lua:3: runtime error: oops",
+            "==7==WARNING: AddressSanitizer failed to allocate 0x100 bytes",
+            "the parser panicked at the sight",
+        ] {
+            assert_eq!(verdict(FAILED, output), "exit status 1", "{output}");
+        }
+    }
+
+    #[test]
+    fn a_report_echoed_from_the_input_is_no_crash() {
+        let text = PANIC.as_bytes();
+        assert_eq!(
+            Judge::default().outcome(text, FAILED, text),
+            Outcome::Rejected(Status::Exit(1))
+        );
+    }
+}

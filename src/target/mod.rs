@@ -16,6 +16,8 @@ pub(crate) mod probe;
 mod reports;
 mod runner;
 mod supervisor;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 

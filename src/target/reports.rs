@@ -10,7 +10,7 @@ use super::{Cause, Exhaustion, Language, Outcome};
 pub(super) static REPORT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&[
         r"(?:== ?ERROR|WARNING): (?<name>[A-Za-z]+Sanitizer|libFuzzer): (?<message>[ -~]+)",
-        r"(?<undefined>(?::[0-9]+|<unknown>|\+0x[0-9a-f]+\)):(?:\x1b\[[0-9]*m)* runtime error: .*)",
+        r"(?<undefined>(?::[0-9]+:[0-9]+|<unknown>|\+0x[0-9a-f]+\)):(?:\x1b\[[0-9]*m)* runtime error: .*)",
         r"thread '[^'\n]*' (?:\([0-9]+\) )?panicked at .*",
     ])
 });

@@ -1,7 +1,176 @@
+use std::{fs, process};
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tempfile::TempDir;
+
 use super::*;
 
+/// A user's folder with `tool.py`, `lib/a.jar` and an empty `test/` in it.
+fn user_folder() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for name in ["lib", "test"] {
+        fs::create_dir(folder.path().join(name)).unwrap();
+    }
+    for name in ["tool.py", "lib/a.jar"] {
+        fs::write(folder.path().join(name), "").unwrap();
+    }
+    folder
+}
+
+fn resolve(line: &str, folder: &TempDir) -> Command {
+    Command::resolve(&syntax::split(line).unwrap(), &[], None, folder.path()).unwrap()
+}
+
 #[test]
-fn a_missing_program_is_named() {
-    let error = Command::parse("no-such-program @@", &[], None).unwrap_err();
-    assert!(matches!(error, CommandError::NotOnPath(name) if name == "no-such-program"));
+fn shell_operators_are_refused_unless_quoted() {
+    for line in [
+        "a | b", "a>b", "a && b", "a; b", "a 2>&1", "a &", "a $(b)", "a `b`", "a < b",
+    ] {
+        let message = syntax::split(line).unwrap_err().to_string();
+        assert!(
+            message.ends_with(&format!("bash -o pipefail -c '{line}'")),
+            "{message}"
+        );
+    }
+    assert_eq!(
+        syntax::split(r#"a '|' ">;" \& "\"|""#).unwrap(),
+        ["a", "|", ">;", "&", "\"|"]
+    );
+    assert!(matches!(
+        syntax::split("a < @@"),
+        Err(CommandError::InputRedirection)
+    ));
+    assert!(matches!(
+        syntax::split("a 'b"),
+        Err(CommandError::UnclosedQuote)
+    ));
+    assert!(matches!(
+        Command::parse("A=1", &[], None),
+        Err(CommandError::Empty)
+    ));
+}
+
+#[test]
+fn arguments_become_absolute_only_where_they_name_files() {
+    let folder = user_folder();
+    let here = folder.path().to_str().unwrap();
+    for (given, expected) in [
+        (
+            "tool.py ./lib --load=lib/a.jar",
+            "HERE/tool.py HERE/lib --load=HERE/lib/a.jar",
+        ),
+        ("-cp .:lib/*", "-cp HERE:HERE/lib/*"),
+        (
+            "test . .. / missing.py @@ a=b",
+            "test . .. / missing.py @@ a=b",
+        ),
+        (
+            "sh -c 'cat<tool.py|test lib/a.jar \"a tool.py b\"'",
+            "sh -c cat<HERE/tool.py|test HERE/lib/a.jar \"a tool.py b\"",
+        ),
+    ] {
+        let command = resolve(&format!("env {given}"), &folder);
+        assert_eq!(command.args.join(" ").replace(here, "HERE"), expected);
+    }
+}
+
+#[test]
+fn search_paths_become_absolute() {
+    let folder = user_folder();
+    let command = resolve("LD_LIBRARY_PATH='lib::/usr/lib:$ORIGIN/x' sh A=1", &folder);
+    let here = folder.path().display();
+    assert_eq!(
+        command.env["LD_LIBRARY_PATH"],
+        format!("{here}/lib:{here}:/usr/lib:$ORIGIN/x")
+    );
+    assert_eq!(command.args, ["A=1"]);
+}
+
+#[test]
+fn no_sanitizer_option_of_ours_overrides_the_users() {
+    let command = resolve("ASAN_OPTIONS=abort_on_error=0 sh", &user_folder());
+    assert_eq!(
+        command.env["ASAN_OPTIONS"],
+        "disable_coredump=0:abort_on_error=0"
+    );
+    assert!(!command.env["UBSAN_OPTIONS"].contains("abort_on_error=1"));
+}
+
+#[test]
+fn a_shell_is_a_wrapper_unless_it_runs_the_input() {
+    let folder = user_folder();
+    for line in [
+        "sh -c 'a @@'",
+        "bash -o pipefail -c a",
+        "sh -ec a",
+        "sh wrap.sh @@",
+        "env A=1 sh -c a",
+    ] {
+        assert!(resolve(line, &folder).is_wrapped_in_shell(), "{line}");
+    }
+    for line in [
+        "sh",
+        "sh @@",
+        "bash -o posix -n @@",
+        "bash --norc -s a",
+        "env sh @@",
+        "cat sh -c a",
+    ] {
+        assert!(!resolve(line, &folder).is_wrapped_in_shell(), "{line}");
+    }
+}
+
+#[test]
+fn a_changed_file_is_reported_once() {
+    let folder = user_folder();
+    let mut watch = resolve("cat tool.py lib/a.jar ./lib /dev/null", &folder).watch_files();
+    assert!(watch.changed().is_empty());
+    fs::write(folder.path().join("tool.py"), "changed").unwrap();
+    assert_eq!(watch.changed(), [folder.path().join("tool.py")]);
+    fs::remove_file(folder.path().join("lib/a.jar")).unwrap();
+    assert_eq!(watch.changed(), [folder.path().join("lib/a.jar")]);
+}
+
+fn output_of(line: &str, scratch: &Path) -> String {
+    let mut shell = process::Command::new("sh");
+    let output = shell
+        .args(["-c", line])
+        .env("scratch", scratch)
+        .current_dir(scratch)
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{line}: {output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 40,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_real_shell_reads_rendered_lines_as_meant(
+        word in "[ab '\"\\\\$`;*#~!\n\t\x1b\u{9b}é]{0,8}",
+        name in "x[ab '\"\\\\$`;*#\n\x1bé]{0,8}",
+    ) {
+        let scratch = TempDir::with_prefix("a \"b$").unwrap();
+        let input = scratch.path().join(&name);
+        fs::write(&input, "in").unwrap();
+        let script = r#"printf '[%s]' "$0" "$V"; cat @@ "@@" '@@'"#;
+        for (words, expected) in [
+            (["sh", "-c", script, &word], format!("[{word}][{word}]ininin")),
+            (["printf", "[%s]", &word, "-i@@"], format!("[{word}][-i{}]", input.display())),
+        ] {
+            let env = [("V".to_owned(), word.clone())];
+            let command = Command::from_words(&words.map(str::to_owned), &env, None).unwrap();
+            for line in [command.shell_line(&input), command.script_line("scratch", &name)] {
+                prop_assert!(!line.contains(|c: char| c.is_control() && c != '\n'));
+                prop_assert_eq!(&output_of(&line, scratch.path()), &expected, "{}", line);
+            }
+        }
+    }
 }

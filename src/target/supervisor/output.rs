@@ -138,3 +138,36 @@ impl Tail {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PANIC: &str = "thread 'main' panicked at a.rs:1:1:\n";
+
+    #[test]
+    fn a_report_survives_wherever_it_falls_in_a_flood() {
+        let line = format!("{}\n", "-".repeat(999));
+        let cut = (BUFFER_BYTES - 2 * TAIL_BYTES) / line.len();
+        for before in [0, cut - 1, cut, cut + 1, cut + 30, 599] {
+            let mut stream = Stream::new(Some(Regex::new("(?m)^BAD$").unwrap())).unwrap();
+            for index in 0..600 {
+                let signs = if index == before {
+                    format!("{PANIC}BAD\n")
+                } else {
+                    String::new()
+                };
+                rustix::io::write(stream.writer().unwrap(), (signs + &line).as_bytes()).unwrap();
+                stream.read().unwrap();
+            }
+            let mut output = Vec::new();
+            stream.take(&mut output).unwrap();
+            let output = String::from_utf8(output).unwrap();
+            assert!(
+                output.contains(PANIC) && output.contains("\nBAD\n"),
+                "after {before} lines"
+            );
+            assert!(output.len() < TAIL_BYTES + 3 * EXCERPT_BYTES);
+        }
+    }
+}

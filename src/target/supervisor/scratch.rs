@@ -198,3 +198,34 @@ pub(super) fn remove_stale(parent: &Path) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::SystemTime;
+
+    use super::*;
+
+    #[test]
+    fn only_old_scratch_folders_without_a_keeper_are_stale() {
+        let parent = tempfile::tempdir().unwrap();
+        let live = Scratch::create(parent.path()).unwrap();
+        let [stale, young, other] = [
+            &format!("{PREFIX}stale"),
+            &format!("{PREFIX}young"),
+            "other",
+        ]
+        .map(|name| parent.path().join(name));
+        for path in [&stale, &young, &other] {
+            fs::create_dir_all(path.join("a/b")).unwrap();
+        }
+        for path in [live.path(), &stale, &other] {
+            File::open(path)
+                .unwrap()
+                .set_modified(SystemTime::UNIX_EPOCH)
+                .unwrap();
+        }
+        remove_stale(parent.path());
+        assert!(!stale.exists());
+        assert!(live.path().exists() && young.exists() && other.exists());
+    }
+}

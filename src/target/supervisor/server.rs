@@ -23,6 +23,8 @@ const FILE_LIMIT: u64 = 256 << 20;
 const PROCESS_LIMIT: usize = 256;
 /// How often a run is measured. Most runs end before the first time, and so cost no walk of `/proc`.
 const MEASURE_EVERY: Duration = Duration::from_millis(20);
+/// A process's recorded peak starts at its parent's size, so a lower one says nothing about it.
+const LEAST_TRUSTED_PEAK: u64 = 64 << 20;
 
 struct Server {
     target: Target,
@@ -116,10 +118,13 @@ impl Server {
         self.engine
             .start(stdio)
             .map_err(|error| Stage::Start.failed(error))?;
-        let ending = self.watch(started, timeout, channel)?;
+        let ending = self.watch(started, timeout, channel);
         let elapsed = started.elapsed();
         self.engine.finish()?;
-        Ok(Reply::Finished { ending, elapsed })
+        Ok(Reply::Finished {
+            ending: ending?,
+            elapsed,
+        })
     }
 
     /// Waits until the run ends or passes a limit.
@@ -135,7 +140,8 @@ impl Server {
             // Read before waiting, so that a run that ended while we were not scheduled is no hang.
             let now = started.elapsed();
             if let Some(exit) = self.wait(measure_at.min(timeout).saturating_sub(now), channel)? {
-                return Ok(if exit.peak_memory > self.target.memory_limit {
+                let limit = self.target.memory_limit.max(LEAST_TRUSTED_PEAK);
+                return Ok(if exit.peak_memory > limit {
                     Ending::EndedOverLimit(exit.status)
                 } else {
                     Ending::Ended(exit.status)
