@@ -149,8 +149,8 @@ mod tests {
     fn a_report_survives_wherever_it_falls_in_a_flood() {
         let line = format!("{}\n", "-".repeat(999));
         let cut = (BUFFER_BYTES - 2 * TAIL_BYTES) / line.len();
+        let mut stream = Stream::new(Some(Regex::new("(?m)^BAD$").unwrap())).unwrap();
         for before in [0, cut - 1, cut, cut + 1, cut + 30, 599] {
-            let mut stream = Stream::new(Some(Regex::new("(?m)^BAD$").unwrap())).unwrap();
             for index in 0..600 {
                 let signs = if index == before {
                     format!("{PANIC}BAD\n")
