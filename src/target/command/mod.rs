@@ -110,6 +110,11 @@ impl Command {
         Path::new(&self.program)
     }
 
+    /// The variables that are set on top of the inherited environment.
+    pub(crate) fn env(&self) -> &BTreeMap<String, String> {
+        &self.env
+    }
+
     /// The folder given by `--cwd`, made absolute.
     pub(crate) fn cwd(&self) -> Option<&Path> {
         self.cwd.as_deref()
