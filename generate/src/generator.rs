@@ -1,0 +1,155 @@
+//! A source of values of one type.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use rand::{RngCore, SeedableRng};
+
+use crate::plan::Plan;
+use crate::source::{Feed, Hole, Rng, Source};
+use crate::tape::{self, Choice, Shrinker};
+use crate::{Builder, Counts, Error, Generate, Role, Tape, counts, predict, profile};
+
+pub(crate) type Root<T> = Arc<dyn Fn(&mut Source<'_>, Hole) -> T + Send + Sync>;
+
+/// Makes values of `T` from seeds or tapes. It is cheap to clone, and can be shared by threads.
+///
+/// A seed gives the same value on every machine, but not in every release.
+pub struct Generator<T> {
+    pub(crate) plan: Arc<Plan>,
+    pub(crate) root: Root<T>,
+}
+
+impl<T: Generate> Generator<T> {
+    /// A generator with the default settings: [balanced](crate::Goal::balanced) at size 50.
+    pub fn new() -> Result<Self, Error> {
+        Self::builder().build()
+    }
+
+    /// Starts a generator with other settings.
+    pub fn builder() -> Builder<T> {
+        Builder::new()
+    }
+}
+
+impl<T> Generator<T> {
+    /// The value of `seed`.
+    pub fn generate(&self, seed: u64) -> T {
+        self.make(seed, false).0
+    }
+
+    /// The value of `seed`, and the tape of its choices.
+    pub fn record(&self, seed: u64) -> (T, Tape) {
+        self.make(seed, true)
+    }
+
+    /// The value of any tape.
+    pub fn replay(&self, tape: &Tape) -> T {
+        self.rerecord(tape).0
+    }
+
+    /// The value of any bytes, each few of which make one choice, so that a coverage-guided fuzzer
+    /// can steer it. The weights play no part, and only plain constructions are drawn.
+    pub fn from_bytes(&self, bytes: &[u8]) -> T {
+        self.run(Feed::Bytes(bytes), 0, None).0
+    }
+
+    /// The value of a tape, printed for people: in terms of the calls that make it, and with each
+    /// construction that is not plain marked. The wording may change between releases.
+    pub fn describe(&self, tape: &Tape) -> String {
+        tape::describe(&self.plan, &self.rerecord(tape).1)
+    }
+
+    /// The constructions in a tape's value that are not plain, such as
+    /// `Placement::BeyondScreen in Frame::placement`.
+    pub fn departures(&self, tape: &Tape) -> Vec<(Role, String)> {
+        tape::departures(&self.plan, &self.rerecord(tape).1)
+    }
+
+    /// The simplest tape that can be found from `tape` whose value `still_fails`.
+    ///
+    /// The test answers `Continue(true)` to keep a value, `Continue(false)` to pass it over, and
+    /// `Break` to settle for the best so far.
+    pub fn shrink(
+        &self,
+        tape: &Tape,
+        mut still_fails: impl FnMut(T) -> ControlFlow<(), bool>,
+    ) -> Tape {
+        let mut shrinker = Shrinker::new(self.rerecord(tape).1);
+        while let Some((value, tape)) = shrinker.propose(&self.plan, |tape| self.rerecord(tape)) {
+            match still_fails(value) {
+                ControlFlow::Continue(true) => shrinker.accept(tape),
+                ControlFlow::Continue(false) => {}
+                ControlFlow::Break(()) => break,
+            }
+        }
+        shrinker.into_best()
+    }
+
+    /// The expected number of each construction in a value, worked out from the weights.
+    ///
+    /// It is exact under [`Profile::Valid`](crate::Profile::Valid) while values stay within the
+    /// budget and functions accept their arguments. What other profiles add is an estimate.
+    pub fn predict(&self) -> Counts {
+        self.named(&predict::expected(&self.plan))
+    }
+
+    /// The mean number of each construction in the values of `seeds`.
+    pub fn sample(&self, seeds: impl IntoIterator<Item = u64>) -> Counts {
+        let mut totals = vec![0.0; self.plan.grammar.constructions.len()];
+        let mut values = 0.0_f64;
+        for seed in seeds {
+            counts::tally(&self.plan.grammar, &self.record(seed).1, &mut totals);
+            values += 1.0;
+        }
+        totals.iter_mut().for_each(|total| *total /= values.max(1.0));
+        self.named(&totals)
+    }
+
+    fn named(&self, counts: &[f64]) -> Counts {
+        Counts::new(&self.plan.grammar, &self.plan.rates.usual, &self.plan.process().by_row(counts))
+    }
+
+    /// Makes a valid value, then switches as many of its sites as the profile asks.
+    fn make(&self, seed: u64, record: bool) -> (T, Tape) {
+        if self.plan.settings.profile == profile::Profile::Valid {
+            return self.run(Feed::Random, seed, record.then_some(&[]));
+        }
+        let mut rng = Rng::seed_from_u64(seed);
+        let recipe = self.plan.settings.profile.recipe(&mut rng);
+        let record = record || recipe.switches > 0;
+        let mut made = self.run(recipe.feed, rng.next_u64(), record.then_some(&[]));
+        for _ in 0..recipe.switches {
+            let Some(switched) = profile::switch(&self.plan, &made.1, recipe.roles, &mut rng)
+            else {
+                break;
+            };
+            made = self.run(Feed::Random, rng.next_u64(), Some(&switched.0));
+        }
+        made
+    }
+
+    /// The value of a tape, and the tape with all that did not fit put right.
+    pub(crate) fn rerecord(&self, tape: &Tape) -> (T, Tape) {
+        self.run(Feed::SIMPLEST, 0, Some(&tape.0))
+    }
+
+    #[inline]
+    fn run<'a>(&'a self, feed: Feed<'a>, seed: u64, tape: Option<&'a [Choice]>) -> (T, Tape) {
+        let mut source = Source::new(&self.plan, feed, seed, tape);
+        ((self.root)(&mut source, Hole::root(&self.plan)), source.into_tape())
+    }
+}
+
+impl<T> Clone for Generator<T> {
+    fn clone(&self) -> Self {
+        Self { plan: self.plan.clone(), root: self.root.clone() }
+    }
+}
+
+impl<T> fmt::Debug for Generator<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Generator").field(&self.plan.settings).finish()
+    }
+}

@@ -1,0 +1,142 @@
+//! The shapes of a type and of all that it contains, joined into one graph.
+
+mod build;
+mod names;
+mod patterns;
+
+pub(crate) use build::GrammarBuilder;
+
+use crate::Role;
+use crate::bounds::Bounds;
+use crate::shape::{Call, Print};
+
+pub(crate) type RuleId = usize;
+pub(crate) type ConstructionId = usize;
+pub(crate) type RowId = usize;
+
+/// The rule of the generated type itself.
+pub(crate) const ROOT: RuleId = 0;
+
+/// The name of the field that holds the `..` of a slice pattern.
+pub(crate) const REST: &str = "..";
+
+#[derive(Default)]
+pub(crate) struct Grammar {
+    pub rules: Vec<Rule>,
+    pub constructions: Vec<Construction>,
+    pub rows: Vec<Row>,
+    /// Earlier names, each with its present one.
+    aliases: Vec<(&'static str, String)>,
+}
+
+/// What can fill a hole. A named type has one rule; each field that is an option, a collection or
+/// a number has its own, so that it can have its own weights.
+pub(crate) struct Rule {
+    pub name: String,
+    pub kind: Kind,
+    pub constructions: Vec<ConstructionId>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    /// A struct or an enum.
+    Type,
+    /// An `Option` or a `bool`.
+    Optional {
+        pinned: bool,
+    },
+    /// A single construction that is no choice: a tuple, an array or the inside of a pattern.
+    Group,
+    /// Any number of its single construction.
+    List(Length),
+    Int(Bounds),
+    Leaf(Print),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Length {
+    pub min: u32,
+    pub max: u32,
+    pub mean: Option<f64>,
+    pub is_text: bool,
+}
+
+impl Length {
+    pub const UNBOUNDED: u32 = u32::MAX;
+
+    /// A length with a stated maximum and no stated mean is uniform. Any other is geometric.
+    pub fn is_uniform(&self) -> bool {
+        self.max != Self::UNBOUNDED && self.mean.is_none()
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Construction {
+    pub rule: RuleId,
+    /// The row under which users know it, if they do.
+    pub row: Option<RowId>,
+    /// For a pattern and its parts: the row of the variant that it builds.
+    pub counts_as: Option<RowId>,
+    pub role: Role,
+    pub weight: f64,
+    pub fields: Vec<Slot>,
+    pub body: Body,
+    pub notation: Notation,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Slot {
+    pub name: &'static str,
+    pub rule: RuleId,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Body {
+    Arm(u32),
+    Call(Call),
+}
+
+/// How a construction is printed.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Notation {
+    Variant(&'static str),
+    Call(&'static str),
+    Tuple,
+    List,
+    Text,
+}
+
+/// A construction as users name and count it. A pattern with alternatives is one row of several
+/// constructions.
+pub(crate) struct Row {
+    pub name: String,
+    pub rule: RuleId,
+    pub role: Role,
+}
+
+impl Construction {
+    /// The rows that each occurrence adds to.
+    pub fn rows(&self) -> impl Iterator<Item = RowId> {
+        self.row.into_iter().chain(self.counts_as)
+    }
+
+    pub fn children(&self) -> impl Iterator<Item = RuleId> {
+        self.fields.iter().map(|slot| slot.rule)
+    }
+
+    pub fn can_fail(&self) -> bool {
+        matches!(self.body, Body::Call(Call { probe: Some(_), .. }))
+    }
+}
+
+impl Grammar {
+    pub fn kind_of(&self, construction: ConstructionId) -> Kind {
+        self.rules[self.constructions[construction].rule].kind
+    }
+
+    /// The constructions that users know as `row`.
+    pub fn constructions_of(&self, row: RowId) -> impl Iterator<Item = ConstructionId> {
+        let siblings = &self.rules[self.rows[row].rule].constructions;
+        siblings.iter().copied().filter(move |&id| self.constructions[id].row == Some(row))
+    }
+}

@@ -1,0 +1,240 @@
+//! What derived generators ask of a source: a construction, a list, a number or a leaf.
+
+use super::{CHOICE_COST, Feed, Source};
+use crate::Generate;
+use crate::bounds::Bounds;
+use crate::grammar::REST;
+use crate::plan::Plan;
+use crate::plan::tables::{AliasTable, ChoiceNode, ListNode, Node, Pick};
+use crate::tape::{Choice, Span, siblings};
+
+/// The stack that generation may use: half of what Rust gives a thread by default.
+const STACK: usize = 1 << 20;
+
+/// How often a construction that the swarm shuns is drawn again.
+const REDRAWS: usize = 3;
+
+/// A place that wants a value.
+#[derive(Clone, Copy)]
+pub struct Hole {
+    pub(super) rule: u32,
+    /// The depth of the construction that holds it. At zero, only terminating ones are drawn.
+    pub(super) depth: u32,
+}
+
+/// A construction whose fields are being generated.
+#[derive(Clone, Copy)]
+pub struct Chosen {
+    pub(super) pick: Pick,
+    pub(super) depth: u32,
+}
+
+impl Hole {
+    pub(crate) fn root(plan: &Plan) -> Self {
+        Self { rule: crate::grammar::ROOT as u32, depth: plan.settings.depth + 1 }
+    }
+
+    /// Chooses a construction, which is to be ended by [`Chosen::close`] or [`Chosen::call`].
+    #[inline]
+    pub fn open(self, source: &mut Source<'_>) -> Chosen {
+        let Node::Choice(node) = &source.plan.tables.nodes[self.rule as usize] else { mismatch() };
+        let depth = self.depth.saturating_sub(node.levels);
+        source.fuel -= CHOICE_COST;
+        let pick = if source.direct && !source.is_spent() {
+            node.table(depth).draw(&mut source.rng)
+        } else {
+            source.choose(self.rule, node, depth)
+        };
+        Chosen { pick, depth }
+    }
+
+    /// Runs a hand-written generator.
+    pub fn leaf<T>(self, source: &mut Source<'_>, draw: fn(&mut Source<'_>) -> T) -> T {
+        source.enter_leaf(self.rule);
+        let value = draw(source);
+        source.leave();
+        value
+    }
+
+    /// Draws the rank of a number, and returns it with the bounds that give it meaning.
+    #[inline]
+    pub(crate) fn number<'a>(self, source: &mut Source<'a>) -> (&'a Bounds, u64) {
+        let Node::Int(bounds) = &source.plan.tables.nodes[self.rule as usize] else { mismatch() };
+        (bounds, source.ranked(bounds))
+    }
+
+    /// Calls `item` for each item of a list.
+    pub(crate) fn repeat(
+        self,
+        source: &mut Source<'_>,
+        item: &mut dyn FnMut(&mut Source<'_>, Hole),
+    ) {
+        let Node::List(list) = &source.plan.tables.nodes[self.rule as usize] else {
+            return self.repeat_pattern(source, item);
+        };
+        for done in 0..source.enter_list(self, list) {
+            if done >= list.min && source.is_spent() {
+                break;
+            }
+            item(source, Hole { rule: list.item, ..self });
+        }
+        source.leave();
+    }
+
+    /// A slice pattern has made the list's items the fields of a construction.
+    fn repeat_pattern(self, source: &mut Source<'_>, item: &mut dyn FnMut(&mut Source<'_>, Hole)) {
+        let mut chosen = self.open(source);
+        for slot in &source.plan.grammar.constructions[chosen.pick.construction as usize].fields {
+            let hole = chosen.hole(source);
+            if slot.name == REST { hole.repeat(source, item) } else { item(source, hole) }
+        }
+        chosen.close(source);
+    }
+}
+
+impl Chosen {
+    /// The position of the chosen variant in its type; for a function, past them all.
+    #[inline]
+    pub fn arm(&self) -> u32 {
+        self.pick.arm
+    }
+
+    /// The next field.
+    #[inline]
+    pub fn hole(&mut self, source: &Source<'_>) -> Hole {
+        let rule = source.plan.tables.fields[self.pick.first_field as usize];
+        self.pick.first_field += 1;
+        Hole { rule, depth: self.depth }
+    }
+
+    /// Generates the next field.
+    #[inline]
+    pub fn field<T: Generate>(&mut self, source: &mut Source<'_>) -> T {
+        let hole = self.hole(source);
+        T::generate(source, hole)
+    }
+
+    /// Ends the construction.
+    #[inline]
+    pub fn close(self, source: &mut Source<'_>) {
+        source.leave();
+    }
+}
+
+impl ChoiceNode {
+    #[inline]
+    fn table(&self, depth: u32) -> &AliasTable {
+        if depth == 0 { &self.floor } else { &self.usual }
+    }
+}
+
+impl<'a> Source<'a> {
+    /// The budget or the stack is used up, and the value is to end by the shortest way.
+    #[inline]
+    pub(super) fn is_spent(&self) -> bool {
+        self.fuel <= 0 || stack_position() < self.stack_limit
+    }
+
+    /// Chooses by the tape where it fits, and otherwise by the feed.
+    fn choose(&mut self, rule: u32, node: &ChoiceNode, depth: u32) -> Pick {
+        let plan = self.plan;
+        let spent = self.is_spent();
+        let fits = |&id: &usize| {
+            plan.grammar.constructions.get(id).is_some_and(|it| it.rule == rule as usize)
+                && (plan.analysis.drawn[id] || plan.switch_weights[id] > 0.0)
+                && (plan.analysis.terminating[id] || (depth > 0 && !spent))
+        };
+        let recorded = self.read_span(rule);
+        let pick = match recorded.map(|(id, _)| id as usize).filter(fits) {
+            Some(id) => plan.tables.picks[id],
+            None if spent => node.simplest,
+            None => self.choose_anew(node, depth),
+        };
+        self.enter(rule, pick.construction, recorded.map_or(&[], |it| it.1));
+        pick
+    }
+
+    fn choose_anew(&mut self, node: &ChoiceNode, depth: u32) -> Pick {
+        let table = node.table(depth);
+        match self.feed {
+            Feed::Bytes([]) => node.simplest,
+            Feed::Bytes(_) => table.get(self.fed(table.len() as u64 - 1).unwrap_or(0) as usize),
+            Feed::Random => table.draw(&mut self.rng),
+            Feed::Swarm(key) => self.choose_favoured(table, key),
+        }
+    }
+
+    /// A shunned construction gives way only to one that is as recursive, so that the favourites
+    /// of one value cannot make it explode.
+    fn choose_favoured(&mut self, table: &AliasTable, key: u64) -> Pick {
+        let terminating = |pick: Pick| self.plan.analysis.terminating[pick.construction as usize];
+        let favoured = |pick: Pick| {
+            let mixed = (key ^ u64::from(pick.construction)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 63 == 0
+        };
+        let first = table.draw(&mut self.rng);
+        if table.len() == 1 || favoured(first) {
+            return first;
+        }
+        let mut others = (0..REDRAWS).map(|_| table.draw(&mut self.rng));
+        others
+            .find(|&pick| favoured(pick) && terminating(pick) == terminating(first))
+            .unwrap_or(first)
+    }
+
+    /// Returns the length of the list.
+    fn enter_list(&mut self, hole: Hole, list: &ListNode) -> u32 {
+        self.fuel -= CHOICE_COST;
+        let affordable = u32::try_from(self.fuel.max(0) / CHOICE_COST).unwrap_or(u32::MAX);
+        let room = if hole.depth > 0 || list.terminating { list.max.min(affordable) } else { 0 };
+        let max = room.max(list.min);
+        let recorded = self.read_span(hole.rule);
+        self.enter(hole.rule, list.construction, recorded.map_or(&[], |it| it.1));
+        match (recorded, self.feed) {
+            (Some((_, items)), _) => (siblings(items).count() as u32).clamp(list.min, max),
+            (None, Feed::Bytes(_)) => {
+                list.min + self.fed(u64::from(max - list.min).min(15)).unwrap_or(0) as u32
+            }
+            (None, _) => list.draw(max, &mut self.rng),
+        }
+    }
+
+    fn enter_leaf(&mut self, rule: u32) {
+        self.fuel -= CHOICE_COST;
+        let recorded = self.read_span(rule);
+        self.enter(rule, Span::LEAF, recorded.map_or(&[], |it| it.1));
+    }
+
+    fn read_span(&mut self, rule: u32) -> Option<(u32, &'a [Choice])> {
+        self.journal.as_mut()?.read_span(rule)
+    }
+
+    pub(super) fn enter(&mut self, rule: u32, construction: u32, contents: &'a [Choice]) {
+        if let Some(journal) = &mut self.journal {
+            journal.enter(rule, construction, contents);
+        }
+    }
+
+    #[inline]
+    pub(super) fn leave(&mut self) {
+        if let Some(journal) = &mut self.journal {
+            journal.leave();
+        }
+    }
+}
+
+/// Stacks grow downwards on every platform that Rust supports.
+pub(super) fn stack_limit() -> usize {
+    stack_position().saturating_sub(STACK)
+}
+
+#[inline]
+fn stack_position() -> usize {
+    let local = 0u8;
+    (&raw const local).addr()
+}
+
+#[cold]
+pub(super) fn mismatch() -> ! {
+    panic!("`Generate::generate` does not follow `Generate::shape`; derive the trait")
+}

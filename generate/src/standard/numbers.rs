@@ -1,0 +1,107 @@
+//! Integers, floats and characters.
+
+use crate::bounds::Bounds;
+use crate::shape::{Ranged, Shape, print};
+use crate::source::sealed::Widen;
+use crate::source::{Hole, Integer};
+use crate::{Generate, Source};
+
+macro_rules! integers {
+    ($($int:ty)*) => {$(
+        impl Generate for $int {
+            fn shape() -> Shape {
+                Shape::Int(Self::BOUNDS)
+            }
+
+            #[inline]
+            fn generate(source: &mut Source<'_>, hole: Hole) -> Self {
+                let (bounds, rank) = hole.number(source);
+                Self::narrow(bounds.value(rank))
+            }
+        }
+
+        impl Ranged for $int {
+            type End = Self;
+        }
+
+        impl Integer for $int {}
+
+        impl Widen for $int {
+            const BOUNDS: Bounds = Bounds::whole(Self::MIN as i128, Self::MAX as i128);
+
+            #[inline]
+            fn widen(self) -> i128 {
+                self as i128
+            }
+
+            #[inline]
+            fn narrow(wide: i128) -> Self {
+                wide as Self
+            }
+        }
+    )*};
+}
+
+integers!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
+
+impl Generate for char {
+    fn shape() -> Shape {
+        Shape::Int(Bounds::CHAR)
+    }
+
+    fn generate(source: &mut Source<'_>, hole: Hole) -> Self {
+        let (bounds, rank) = hole.number(source);
+        bounds.char(rank)
+    }
+}
+
+impl Ranged for char {
+    type End = Self;
+}
+
+macro_rules! leaves {
+    ($($leaf:ty = $draw:expr;)*) => {$(
+        impl Generate for $leaf {
+            fn shape() -> Shape {
+                Shape::Leaf(|source| print(source, $draw))
+            }
+
+            fn generate(source: &mut Source<'_>, hole: Hole) -> Self {
+                hole.leaf(source, $draw)
+            }
+        }
+    )*};
+}
+
+leaves! {
+    u128 = wide;
+    i128 = |source| wide(source) as i128 ^ -i128::from(source.flag(0.5));
+    f64 = float;
+    f32 = |source| float(source) as f32;
+}
+
+/// Any number of bits, up to 128.
+fn wide(source: &mut Source<'_>) -> u128 {
+    let bits = source.int(1..=128);
+    let halves = [source.int(0..=u64::MAX), source.int(0..=u64::MAX)].map(u128::from);
+    (halves[0] << 64 | halves[1]) & u128::MAX >> (128 - bits)
+}
+
+/// Mostly small whole numbers and fractions, and sometimes a special value or any bits at all.
+fn float(source: &mut Source<'_>) -> f64 {
+    const SPECIAL: [f64; 7] = [
+        -0.0,
+        f64::EPSILON,
+        f64::MIN_POSITIVE,
+        f64::MAX,
+        f64::INFINITY,
+        f64::NEG_INFINITY,
+        f64::NAN,
+    ];
+    match source.int(0..=7) {
+        0..=2 => source.int(-100..=100).into(),
+        3..=5 => f64::from(source.int(-1_000_000..=1_000_000)) / 1024.0,
+        6 => *source.pick(&SPECIAL),
+        _ => f64::from_bits(source.int(0..=u64::MAX)),
+    }
+}

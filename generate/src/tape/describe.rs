@@ -1,0 +1,141 @@
+//! Prints a value from its tape. The tape knows more than the value: the calls that made it, and
+//! which of its parts are lies.
+
+use std::fmt::Write;
+
+use super::{Choice, Tape, siblings};
+use crate::Role;
+use crate::grammar::{Construction, Kind, Notation, REST, RuleId, Slot};
+use crate::plan::Plan;
+use crate::source::Source;
+
+const WIDTH: usize = 100;
+
+/// Deeper levels are indented no further, so that the text grows linearly with the value.
+const MAX_INDENT: usize = 60;
+
+/// The value of a tape that `plan` has recorded, in about the notation of Rust.
+pub(crate) fn describe(plan: &Plan, tape: &Tape) -> String {
+    let mut out = String::new();
+    text(plan, crate::grammar::ROOT, &tape.0).write(&mut out, 0);
+    out
+}
+
+/// The constructions of a recorded tape that are not plain, each with the field that holds it.
+pub(crate) fn departures(plan: &Plan, tape: &Tape) -> Vec<(Role, String)> {
+    let grammar = &plan.grammar;
+    let sites = crate::profile::sites(plan, tape).into_iter();
+    let departures = sites.filter_map(|site| {
+        let row = &grammar.rows[grammar.constructions[site.span.construction as usize].row?];
+        let holder = site.holder.filter(|_| matches!(grammar.rules[row.rule].kind, Kind::Type));
+        let place = holder.and_then(|(holder, position)| {
+            let holder = &grammar.constructions[holder];
+            let name = &grammar.rows[holder.rows().next()?].name;
+            Some(match grammar.rules[holder.rule].kind {
+                Kind::Type => format!(" in {name}::{}", holder.fields[position].name),
+                _ => format!(" in {name}"),
+            })
+        });
+        (row.role != Role::Plain).then(|| (row.role, row.name.clone() + &place.unwrap_or_default()))
+    });
+    departures.collect()
+}
+
+/// Text that is written on one line if it fits, and otherwise with a line for each item.
+#[derive(Default)]
+struct Text {
+    open: String,
+    items: Vec<Text>,
+    close: &'static str,
+}
+
+fn text(plan: &Plan, rule: RuleId, choices: &[Choice]) -> Text {
+    let atom = |open| Text { open, ..Text::default() };
+    match (plan.grammar.rules[rule].kind, &choices[0]) {
+        (Kind::Leaf(print), _) => atom(Source::print_leaf(plan, print, &choices[1..])),
+        (Kind::Int(bounds), &Choice::Int(rank)) if bounds.is_char => {
+            atom(format!("{:?}", bounds.char(rank)))
+        }
+        (Kind::Int(bounds), &Choice::Int(rank)) => atom(bounds.value(rank).to_string()),
+        (_, Choice::Span(span)) => {
+            let construction = &plan.grammar.constructions[span.construction as usize];
+            let mut text = composite(plan, construction, &choices[1..]);
+            if construction.role != Role::Plain {
+                text.open.insert_str(0, &format!("/* {} */ ", construction.role));
+            }
+            text
+        }
+        _ => unreachable!("a recorded tape follows its grammar"),
+    }
+}
+
+fn composite(plan: &Plan, construction: &Construction, inside: &[Choice]) -> Text {
+    // A list's one field stands for each of its items.
+    let fields = construction.fields.iter().cycle().zip(siblings(inside));
+    let is_named = |slot: &Slot| slot.name.starts_with(|first: char| !first.is_ascii_digit());
+    let labelled = construction.fields.first().is_some_and(is_named);
+    let (open, close, labelled) = match construction.notation {
+        Notation::Text => {
+            return Text { open: format!("{:?}", string(plan, fields)), ..Text::default() };
+        }
+        Notation::Variant(name) if inside.is_empty() => (name.to_owned(), "", false),
+        Notation::Variant(name) if labelled => (format!("{name} {{ "), " }", true),
+        Notation::Variant(name) | Notation::Call(name) => (format!("{name}("), ")", false),
+        Notation::Tuple => ("(".to_owned(), ")", false),
+        Notation::List => ("[".to_owned(), "]", false),
+    };
+    let mut items = Vec::new();
+    for (slot, choices) in fields {
+        let mut item = text(plan, slot.rule, choices);
+        if slot.name == REST {
+            items.append(&mut item.items);
+            continue;
+        }
+        if labelled {
+            item.open.insert_str(0, &format!("{}: ", slot.name));
+        }
+        items.push(item);
+    }
+    Text { open, items, close }
+}
+
+fn string<'a>(plan: &Plan, chars: impl Iterator<Item = (&'a Slot, &'a [Choice])>) -> String {
+    let char =
+        |(slot, choices): (&Slot, &[Choice])| match (plan.grammar.rules[slot.rule].kind, choices) {
+            (Kind::Int(bounds), &[Choice::Int(rank)]) => Some(bounds.char(rank)),
+            _ => None,
+        };
+    chars.filter_map(char).collect()
+}
+
+impl Text {
+    /// What is left of `room` once this is on the line.
+    fn fit(&self, room: usize) -> Option<usize> {
+        let commas = 2 * self.items.len().saturating_sub(1);
+        let room = room.checked_sub(self.open.len() + self.close.len() + commas)?;
+        self.items.iter().try_fold(room, |room, item| item.fit(room))
+    }
+
+    fn write(&self, out: &mut String, indent: usize) {
+        let column = out.len() - out.rfind('\n').map_or(0, |newline| newline + 1);
+        let fits = self.fit(WIDTH.saturating_sub(column + 1)).is_some();
+        // `Some(Palette {` opens no level of its own.
+        let wraps = self.items.len() == 1 && self.close == ")" && !self.items[0].items.is_empty();
+        if fits || wraps || self.items.is_empty() {
+            out.push_str(&self.open);
+            for (position, item) in self.items.iter().enumerate() {
+                out.push_str(if position == 0 { "" } else { ", " });
+                item.write(out, indent);
+            }
+            return out.push_str(self.close);
+        }
+        let inner = MAX_INDENT.min(indent + 2);
+        out.push_str(self.open.trim_end());
+        for item in &self.items {
+            let _ = write!(out, "\n{:inner$}", "");
+            item.write(out, inner);
+            out.push(',');
+        }
+        let _ = write!(out, "\n{:indent$}{}", "", self.close.trim_start());
+    }
+}
