@@ -1,1 +1,64 @@
-//! File-format models.
+//! The file formats of quickfuzz: for each, a model of Rust types with derived generators, and an
+//! encoder.
+//!
+//! ```
+//! use quickfuzz_formats::Options;
+//!
+//! let gif = quickfuzz_formats::all().find(|format| format.name() == "gif").unwrap();
+//! let file = gif.model(&Options::default())?.generate(7)?;
+//! assert!(file.starts_with(b"GIF"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Each family of formats is a Cargo feature, and all are on by default. The models' types are
+//! private; the bytes of a seed may change between releases.
+
+// A build of some families leaves shared parts unused.
+#![allow(dead_code, unused_imports)]
+
+#[cfg(feature = "archive")]
+mod archive;
+#[cfg(feature = "code")]
+mod code;
+#[cfg(feature = "document")]
+mod document;
+mod format;
+#[cfg(feature = "image")]
+mod image;
+#[cfg(feature = "markup")]
+mod markup;
+#[cfg(feature = "media")]
+mod media;
+mod model;
+mod output;
+mod parts;
+#[cfg(feature = "pki")]
+mod pki;
+
+pub use quickfuzz_generate::{Count, Counts, Error, Profile, Role, Tape};
+
+pub use crate::format::{Encode, Format};
+pub use crate::model::{EncodeError, Model, Options};
+pub use crate::output::Output;
+
+const FAMILIES: &[&[Format]] = &[
+    #[cfg(feature = "image")]
+    image::FORMATS,
+    #[cfg(feature = "media")]
+    media::FORMATS,
+    #[cfg(feature = "markup")]
+    markup::FORMATS,
+    #[cfg(feature = "code")]
+    code::FORMATS,
+    #[cfg(feature = "archive")]
+    archive::FORMATS,
+    #[cfg(feature = "document")]
+    document::FORMATS,
+    #[cfg(feature = "pki")]
+    pki::FORMATS,
+];
+
+/// The built-in formats, family by family.
+pub fn all() -> impl Iterator<Item = &'static Format> {
+    FAMILIES.iter().copied().flatten()
+}

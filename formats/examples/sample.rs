@@ -1,0 +1,69 @@
+//! A model author's quick look at a format, without building the whole fuzzer.
+//!
+//! ```text
+//! sample FORMAT valid|hostile|mixed SIZE COUNT DIR    writes files; their values go to DIR.txt
+//! sample FORMAT valid|hostile|mixed SIZE              prints the predicted counts
+//! ```
+
+use std::error::Error;
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::time::Instant;
+
+use quickfuzz_formats::{Format, Model, Options, Profile};
+
+/// Printing values is slow, and the first few hundred are enough to explain a rejected file.
+const DESCRIBED: u64 = 500;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let [name, profile, size, rest @ ..] = &arguments[..] else {
+        return Err("usage: sample FORMAT PROFILE SIZE [COUNT DIR]".into());
+    };
+    let format =
+        quickfuzz_formats::all().find(|format| format.name() == name).ok_or("no such format")?;
+    let mut options = Options::default();
+    options.size = size.parse()?;
+    options.profile = [Profile::Valid, Profile::Hostile, Profile::Mixed]
+        .into_iter()
+        .find(|known| known.to_string() == *profile)
+        .ok_or("no such profile")?;
+    let model = format.model(&options)?;
+    if let [count, folder] = rest {
+        return write_files(format, &model, count.parse()?, folder);
+    }
+    for count in model.predict().iter() {
+        println!(
+            "{:9.4} {:5.1}% {:7} {}",
+            count.mean,
+            100.0 * count.probability,
+            count.role,
+            count.name
+        );
+    }
+    Ok(())
+}
+
+fn write_files(
+    format: &Format,
+    model: &Model,
+    count: u64,
+    folder: &str,
+) -> Result<(), Box<dyn Error>> {
+    fs::create_dir_all(folder)?;
+    let mut values = BufWriter::new(File::create(format!("{folder}.txt"))?);
+    let (start, mut sizes) = (Instant::now(), Vec::new());
+    for seed in 0..count {
+        let file = model.generate(seed).map_err(|error| format!("file {seed}: {error}"))?;
+        sizes.push(file.len());
+        fs::write(format!("{folder}/{seed:06}.{}", format.extension()), file)?;
+        if seed < DESCRIBED {
+            writeln!(values, "== {seed:06}\n{}", model.describe(&model.record(seed)))?;
+        }
+    }
+    sizes.sort();
+    let (median, largest) = (sizes.get(sizes.len() / 2).ok_or("no files")?, sizes[sizes.len() - 1]);
+    let mean = sizes.iter().sum::<usize>() / sizes.len();
+    println!("bytes: median {median}, mean {mean}, largest {largest}; {:.1?}", start.elapsed());
+    Ok(values.flush()?)
+}

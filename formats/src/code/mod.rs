@@ -1,0 +1,5 @@
+//! Programming languages.
+
+use crate::Format;
+
+pub(crate) const FORMATS: &[Format] = &[];

@@ -1,0 +1,5 @@
+//! Documents.
+
+use crate::Format;
+
+pub(crate) const FORMATS: &[Format] = &[];

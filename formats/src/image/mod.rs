@@ -1,0 +1,10 @@
+//! Raster images.
+
+mod gif;
+
+use crate::Format;
+
+pub(crate) const FORMATS: &[Format] = &[
+    gif::FORMAT,
+    // One a line.
+];

@@ -1,0 +1,5 @@
+//! Markup and data languages.
+
+use crate::Format;
+
+pub(crate) const FORMATS: &[Format] = &[];

@@ -1,0 +1,5 @@
+//! Sound, music and fonts.
+
+use crate::Format;
+
+pub(crate) const FORMATS: &[Format] = &[];

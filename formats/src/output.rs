@@ -1,0 +1,66 @@
+//! What an encoder writes to.
+
+use std::fmt;
+use std::io::Write;
+use std::ops::{Deref, DerefMut};
+
+/// The bytes of a file so far: a `Vec<u8>` that knows its budget, and takes `write!`.
+#[derive(Debug)]
+pub struct Output {
+    bytes: Vec<u8>,
+    budget: usize,
+}
+
+impl Output {
+    /// An empty file that is to stay within `budget` bytes.
+    pub fn new(budget: usize) -> Self {
+        Self { bytes: Vec::new(), budget }
+    }
+
+    /// The bytes that are left of the budget.
+    ///
+    /// An encoder that repeats something an enormous number of times fits the number to this. A
+    /// file that ends up over its budget is thrown away.
+    pub fn room(&self) -> usize {
+        self.budget.saturating_sub(self.bytes.len())
+    }
+
+    /// The bytes that `encode` writes, apart from the file but within what is left of its budget:
+    /// for a part that is to be measured, compressed or summed before it goes in.
+    #[must_use]
+    pub fn nested(&self, encode: impl FnOnce(&mut Self)) -> Vec<u8> {
+        let mut inner = Self::new(self.room());
+        encode(&mut inner);
+        inner.bytes
+    }
+
+    /// Appends bytes or text.
+    pub fn put(&mut self, bytes: impl AsRef<[u8]>) {
+        self.bytes.extend_from_slice(bytes.as_ref());
+    }
+
+    /// Makes `write!` work, with no error to handle.
+    pub fn write_fmt(&mut self, arguments: fmt::Arguments<'_>) {
+        // A `Vec` takes whatever it is given.
+        let _ = self.bytes.write_fmt(arguments);
+    }
+
+    /// The file.
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
+}
+
+impl Deref for Output {
+    type Target = Vec<u8>;
+
+    fn deref(&self) -> &Vec<u8> {
+        &self.bytes
+    }
+}
+
+impl DerefMut for Output {
+    fn deref_mut(&mut self) -> &mut Vec<u8> {
+        &mut self.bytes
+    }
+}

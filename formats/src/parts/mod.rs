@@ -1,0 +1,17 @@
+//! What the models share: numbers that can lie, bulk data, text, and faults of structure.
+
+mod bits;
+mod data;
+mod deflate;
+mod numbers;
+mod put;
+mod structure;
+mod text;
+
+pub(crate) use bits::{LsbWriter, MsbWriter};
+pub(crate) use data::{Blob, Fill, Length, Seed, Side};
+pub(crate) use deflate::Deflate;
+pub(crate) use numbers::{Boundary, Checksum, Claim, Index, Number};
+pub(crate) use put::Put;
+pub(crate) use structure::{Ending, Order, Part, Times};
+pub(crate) use text::{Phrase, Unicode, Word};

@@ -1,0 +1,124 @@
+//! Faults that any format can have: parts that are missing, repeated, out of order or cut short.
+
+use quickfuzz_generate::Generate;
+
+use super::Blob;
+use crate::Output;
+
+/// An enormous number of repeats or levels. The encoder loops over it, and never recurses.
+#[derive(Clone, Copy, Generate)]
+pub(crate) enum Times {
+    /// Just past the limits that readers like to set.
+    PastPowerOfTwo(#[generate(range = 8..=16)] u32),
+    HundredThousand,
+}
+
+impl Times {
+    /// The number, lowered until that many pieces of `bytes_each` fit in what is left of the
+    /// budget, with some room for the rest of the file.
+    pub fn fitting(self, out: &Output, bytes_each: usize) -> usize {
+        let times = match self {
+            Self::PastPowerOfTwo(exponent) => (1 << exponent) + 1,
+            Self::HundredThousand => 100_000,
+        };
+        times.min(out.room() / 8 * 7 / bytes_each.max(1))
+    }
+}
+
+/// How often a part that belongs in a file once is there.
+#[derive(Clone, Copy, Generate)]
+pub(crate) enum Part {
+    Once,
+    #[generate(lie, weight = 0.5)]
+    Missing,
+    #[generate(lie, weight = 0.5)]
+    Twice,
+    #[generate(lie, weight = 0.05)]
+    Many(Times),
+}
+
+impl Part {
+    /// Appends what `encode` writes, as often as this says.
+    pub fn write(self, out: &mut Output, encode: impl FnOnce(&mut Output)) {
+        let start = out.len();
+        encode(out);
+        let part = start..out.len();
+        match self {
+            Self::Once => {}
+            Self::Missing => out.truncate(start),
+            Self::Twice => out.extend_from_within(part),
+            Self::Many(times) => {
+                (1..times.fitting(out, part.len()))
+                    .for_each(|_| out.extend_from_within(part.clone()));
+            }
+        }
+    }
+}
+
+/// What becomes of a sequence of parts. Positions are taken modulo its length.
+#[derive(Clone, Copy, Generate)]
+pub(crate) enum Order {
+    Proper,
+    #[generate(lie)]
+    Moved {
+        from: u8,
+        to: u8,
+    },
+    #[generate(lie)]
+    Dropped(u8),
+    #[generate(lie)]
+    Repeated {
+        from: u8,
+        to: u8,
+    },
+    #[generate(lie, weight = 0.2)]
+    Reversed,
+}
+
+impl Order {
+    pub fn apply<T: Clone>(self, parts: &mut Vec<T>) {
+        let len = parts.len();
+        let at = |position: u8| usize::from(position) % len;
+        match self {
+            _ if len == 0 => {}
+            Self::Proper => {}
+            Self::Moved { from, to } => {
+                let part = parts.remove(at(from));
+                parts.insert(at(to), part);
+            }
+            Self::Dropped(position) => drop(parts.remove(at(position))),
+            Self::Repeated { from, to } => parts.insert(at(to), parts[at(from)].clone()),
+            Self::Reversed => parts.reverse(),
+        }
+    }
+}
+
+/// Where a file or a stream inside it stops.
+#[derive(Clone, Copy, Generate)]
+pub(crate) enum Ending {
+    Whole,
+    /// After so many 65,536ths of it.
+    #[generate(lie)]
+    CutAt(#[generate(range = 0..=u16::MAX)] u16),
+    #[generate(lie, weight = 0.5)]
+    ShortBy(#[generate(range = 1..=16)] u8),
+    #[generate(lie, weight = 0.5)]
+    Trailed(Blob),
+}
+
+impl Ending {
+    /// Appends what `encode` writes, ended as this says.
+    pub fn write(self, out: &mut Output, encode: impl FnOnce(&mut Output)) {
+        let start = out.len();
+        encode(out);
+        let len = out.len() - start;
+        match self {
+            Self::Whole => {}
+            Self::CutAt(share) => {
+                out.truncate(start + ((len as u64 * u64::from(share)) >> 16) as usize)
+            }
+            Self::ShortBy(missing) => out.truncate(start + len.saturating_sub(missing.into())),
+            Self::Trailed(garbage) => out.put(garbage.bytes()),
+        }
+    }
+}
