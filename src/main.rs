@@ -1,3 +1,5 @@
 //! The `quickfuzz` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    quickfuzz::main_with(&[])
+}

@@ -1,0 +1,196 @@
+//! The fuzzing loop: take a case, run the target on it, keep what is a finding.
+
+mod findings;
+mod health;
+mod plan;
+mod summary;
+mod timeout;
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use crate::cases::{Case, Supply};
+use crate::error::Error;
+use crate::outdir::Outdir;
+use crate::report::{self, Live};
+use crate::target::{self, FileWatch, Outcome, Run, Runner, probe};
+use crate::triage::{Repeats, Signature};
+use crate::workers::{self, Stop, lock};
+use findings::Findings;
+use health::Health;
+pub(crate) use plan::Plan;
+pub(crate) use summary::{Ending, Finding, Summary, Totals};
+use timeout::Timeout;
+
+/// How often the counts are saved: a campaign that is killed loses at most this much of them.
+const CHECKPOINT: Duration = Duration::from_secs(5);
+
+struct Campaign<'a> {
+    plan: &'a Plan,
+    supply: Supply<'a>,
+    timeout: Timeout,
+    health: Health<'a>,
+    findings: Findings<'a>,
+    outdir: &'a Outdir,
+    totals: Mutex<Totals>,
+    ending: Mutex<Option<Ending>>,
+    started: Instant,
+    stop: &'a Stop,
+    live: &'a Live,
+}
+
+/// Runs a campaign to its end. An error after the start is in the summary, beside what was found.
+pub(crate) fn run(plan: &Plan, stop: &Stop) -> Result<Summary, Error> {
+    let live = &Live::new();
+    let supply = Supply::new(&plan.recipe, plan.tries, stop, live)?;
+    let outdir = &Outdir::open(&plan.outdir)?;
+    let campaign = Campaign {
+        plan,
+        supply,
+        timeout: Timeout::new(plan.timeout),
+        health: Health::new(plan, live),
+        findings: Findings::new(plan, outdir, live),
+        outdir,
+        totals: Mutex::default(),
+        ending: Mutex::default(),
+        started: Instant::now(),
+        stop,
+        live,
+    };
+    campaign.checkpoint(&campaign.summary())?;
+    live.note(&report::campaign::heading(plan));
+    if let Some(gap) = probe::sandbox_gap().filter(|_| plan.target.sandbox) {
+        live.warn(gap.to_owned());
+    }
+    let result = campaign.supervise();
+    Ok(campaign.conclude(result))
+}
+
+impl Campaign<'_> {
+    /// One worker's part.
+    fn fuzz(&self) -> Result<(), Error> {
+        let runner = &mut Runner::new(&self.plan.target, self.stop.flag())?;
+        for case in self.supply.cases() {
+            let run = self.timeout.run(runner, case.input())?;
+            self.count(&run);
+            if let Some(signature) = Signature::of(&run) {
+                self.keep(runner, &case, &run, &signature)?;
+            }
+            self.health.observe(runner, &run, self.timeout.current())?;
+        }
+        Ok(())
+    }
+
+    fn count(&self, run: &Run) {
+        let mut totals = lock(&self.totals);
+        totals.runs += 1;
+        totals.accepted += u64::from(run.outcome == Outcome::Accepted);
+    }
+
+    /// Saves a new finding before looking into it, so that nothing after can lose it.
+    fn keep(
+        &self,
+        runner: &mut Runner,
+        case: &Case,
+        run: &Run,
+        signature: &Signature,
+    ) -> Result<(), Error> {
+        let timeout = self.timeout.current();
+        let is_new = self.findings.add(signature, case, run, timeout)?;
+        if self.plan.fails_on(signature.kind) && !self.plan.keep_going {
+            self.end_with(Ending::Finding);
+            self.supply.close();
+        }
+        if is_new {
+            let repeats = Repeats::measure(runner, case.input(), timeout, signature)?;
+            self.findings.set_repeats(signature, repeats)?;
+        }
+        Ok(())
+    }
+
+    /// Runs the workers, and meanwhile minds the clock, the display and the checkpoints.
+    fn supervise(&self) -> Result<(), Error> {
+        let mut files = self.plan.target.command.watch_files();
+        let mut saved = Instant::now();
+        let fuzz = || match self.fuzz() {
+            Err(Error::Target(target::Error::Stopped)) => Ok(()),
+            result => result,
+        };
+        let result = workers::run(self.plan.jobs, self.stop, fuzz, || {
+            if self
+                .plan
+                .duration
+                .is_some_and(|limit| self.started.elapsed() >= limit)
+            {
+                self.end_with(Ending::Duration);
+                self.stop.raise();
+            }
+            self.warn_of_changes(&mut files);
+            let summary = self.summary();
+            self.live
+                .show(&report::campaign::status(self.plan, &summary));
+            if saved.elapsed() >= CHECKPOINT {
+                saved = Instant::now();
+                self.checkpoint(&summary)?;
+            }
+            Ok(())
+        });
+        self.warn_of_changes(&mut files);
+        result
+    }
+
+    fn warn_of_changes(&self, files: &mut FileWatch) {
+        for path in files.changed() {
+            self.live.warn(format!(
+                "{} changed during the campaign, so findings may not repeat; \
+                 if the target writes to it, put @out@ in its place",
+                report::text::path(&path)
+            ));
+        }
+    }
+
+    /// The first reason counts.
+    fn end_with(&self, ending: Ending) {
+        lock(&self.ending).get_or_insert(ending);
+    }
+
+    fn conclude(&self, result: Result<(), Error>) -> Summary {
+        self.end_with(match result {
+            Err(_) => Ending::Error,
+            Ok(()) if self.stop.is_raised() => Ending::Signal,
+            Ok(()) => Ending::Tries,
+        });
+        let mut summary = self.summary();
+        let mut verdict = result.and_then(|()| self.supply.check_encoder());
+        if !summary.has_failing_finding() && !self.plan.allow_same_error {
+            verdict = verdict.and_then(|()| self.health.verdict());
+        }
+        summary.error = verdict.err().map(|error| error.to_string());
+        if let Err(error) = self.checkpoint(&summary) {
+            summary.error.get_or_insert(error.to_string());
+        }
+        summary
+    }
+
+    fn checkpoint(&self, summary: &Summary) -> Result<(), Error> {
+        self.findings.save_counts()?;
+        self.outdir.write_campaign(&summary.stored_with(self.plan))
+    }
+
+    fn summary(&self) -> Summary {
+        Summary {
+            format: self.plan.recipe.format.name(),
+            seed: self.plan.recipe.seed,
+            totals: *lock(&self.totals),
+            elapsed_seconds: self.started.elapsed().as_secs_f64(),
+            timeout_seconds: self.timeout.current().as_secs_f64(),
+            slow_runs: self.timeout.slow_runs(),
+            skips: self.supply.skips(),
+            unsaved_findings: self.findings.unsaved(),
+            stopped_by: *lock(&self.ending),
+            error: None,
+            warnings: self.live.warnings(),
+            findings: self.findings.list(),
+        }
+    }
+}

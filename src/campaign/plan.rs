@@ -1,0 +1,66 @@
+//! A campaign's options, once they have been checked.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::cases::Recipe;
+use crate::target::Target;
+use crate::triage::Kind;
+
+pub(crate) struct Plan {
+    pub recipe: Recipe,
+    pub target: Target,
+    /// The command as the user gave it, and the folder that they gave it in.
+    pub command: String,
+    pub folder: String,
+    pub outdir: PathBuf,
+    pub jobs: NonZeroUsize,
+    pub tries: Option<u64>,
+    pub duration: Option<Duration>,
+    /// `None` to take it from the first runs.
+    pub timeout: Option<Duration>,
+    pub keep_going: bool,
+    pub fail_on: Vec<Kind>,
+    pub allow_same_error: bool,
+}
+
+impl Plan {
+    pub(crate) fn fails_on(&self, kind: Kind) -> bool {
+        self.fail_on.contains(&kind)
+    }
+
+    /// The `options` of `campaign.json`.
+    pub(super) fn to_json(&self) -> Value {
+        let Recipe {
+            format,
+            options,
+            actions,
+            seed,
+            ..
+        } = &self.recipe;
+        let seconds = |limit: Option<Duration>| limit.map(|limit| limit.as_secs_f64());
+        json!({
+            "format": format.name(),
+            "size": options.size,
+            "profile": options.profile.to_string(),
+            "only": options.only,
+            "without": options.without,
+            "weights": options.weights,
+            "actions": actions,
+            "seed": seed,
+            "command": self.command,
+            "folder": self.folder,
+            "target": self.target,
+            "jobs": self.jobs,
+            "tries": self.tries,
+            "duration_seconds": seconds(self.duration),
+            "timeout_seconds": seconds(self.timeout),
+            "keep_going": self.keep_going,
+            "fail_on": self.fail_on,
+            "allow_same_error": self.allow_same_error,
+        })
+    }
+}

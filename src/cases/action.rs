@@ -1,0 +1,37 @@
+//! What `-a` can name.
+
+use std::fmt;
+
+use clap::ValueEnum;
+use quickfuzz_fuzzers::Kind;
+use serde::{Deserialize, Serialize};
+
+/// What is done to a generated file before the target gets it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Action {
+    #[value(alias = "exec")]
+    None,
+    Havoc,
+    Radamsa,
+    Zzuf,
+    Honggfuzz,
+}
+
+impl Action {
+    pub(super) fn mutator(self) -> Option<Kind> {
+        match self {
+            Self::None => None,
+            Self::Havoc => Some(Kind::Havoc),
+            Self::Radamsa => Some(Kind::Radamsa),
+            Self::Zzuf => Some(Kind::Zzuf),
+            Self::Honggfuzz => Some(Kind::Honggfuzz),
+        }
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.mutator().map_or("none", Kind::name))
+    }
+}

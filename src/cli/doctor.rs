@@ -1,0 +1,97 @@
+//! `quickfuzz doctor`: what this machine offers. Nothing that it lacks is an error.
+
+use console::style;
+use quickfuzz_fuzzers::{Kind, Request};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::error::Error;
+use crate::report::{terminal, text};
+use crate::target::probe;
+
+#[derive(Serialize)]
+struct Check {
+    name: &'static str,
+    ok: bool,
+    detail: String,
+}
+
+pub(super) fn run(json: bool) -> Result<(), Error> {
+    let mutators = Kind::ALL.iter().map(|&kind| mutator(kind));
+    let checks: Vec<_> = mutators
+        .chain([sandbox(), core_dumps(), scratch()])
+        .collect();
+    if json {
+        let version = env!("CARGO_PKG_VERSION");
+        return terminal::print_json(&json!({ "version": version, "checks": checks }));
+    }
+    let row = |check: &Check| {
+        let verdict = if check.ok {
+            style("ok").green()
+        } else {
+            style("no").yellow().bold()
+        };
+        [
+            verdict.to_string(),
+            check.name.to_owned(),
+            text::safe(&check.detail),
+        ]
+    };
+    terminal::print(&text::table(&checks.iter().map(row).collect::<Vec<_>>()))
+}
+
+impl Check {
+    fn new(name: &'static str, ok: bool, detail: impl Into<String>) -> Self {
+        let detail = detail.into();
+        Self { name, ok, detail }
+    }
+}
+
+/// Being installed is not enough: honggfuzz, for one, needs `ptrace`, which containers may forbid.
+fn mutator(kind: Kind) -> Check {
+    let found = kind
+        .locate()
+        .and_then(|path| Ok((path, kind.mutator(Default::default())?)));
+    let (path, mutator) = match found {
+        Ok(found) => found,
+        Err(missing) => {
+            let detail = format!("not on PATH; {}", missing.how_to_install());
+            return Check::new(kind.name(), false, detail);
+        }
+    };
+    let place = path.map_or("built in".to_owned(), |path| path.display().to_string());
+    match mutator
+        .mutate(&[Request::new(b"quickfuzz doctor 1\n", 1)])
+        .pop()
+    {
+        Some(Err(failure)) => Check::new(kind.name(), false, format!("{place} failed: {failure}")),
+        _ => Check::new(kind.name(), true, place),
+    }
+}
+
+fn sandbox() -> Check {
+    match (probe::landlock_abi(), probe::sandbox_gap()) {
+        (Some(version), None) => Check::new("sandbox", true, format!("Landlock version {version}")),
+        (_, gap) => Check::new("sandbox", false, gap.unwrap_or_default()),
+    }
+}
+
+fn core_dumps() -> Check {
+    let detail = match probe::core_pattern() {
+        Some(pattern) if pattern.starts_with('|') => "turned off for targets, the handler too",
+        _ => "turned off for targets",
+    };
+    Check::new("core-dumps", true, detail)
+}
+
+fn scratch() -> Check {
+    let parent = probe::scratch_parent();
+    match tempfile::tempdir_in(&parent) {
+        Ok(_) => Check::new("scratch", true, parent.to_string_lossy()),
+        Err(error) => Check::new(
+            "scratch",
+            false,
+            format!("{error}; set TMPDIR to another place"),
+        ),
+    }
+}

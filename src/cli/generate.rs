@@ -1,0 +1,96 @@
+//! `quickfuzz gen`: writes the cases to files instead of running a target on them.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Mutex;
+use std::time::Instant;
+
+use serde::Serialize;
+
+use super::args::GenArgs;
+use super::catalogue::Catalogue;
+use super::options;
+use crate::cases::{Skips, Supply};
+use crate::error::Error;
+use crate::report::text::{self, counted};
+use crate::report::{self, Live, terminal};
+use crate::workers::{self, Stop, lock};
+
+#[derive(Serialize)]
+struct Summary {
+    format: &'static str,
+    seed: u64,
+    folder: String,
+    #[serde(flatten)]
+    written: Written,
+    elapsed_seconds: f64,
+    #[serde(flatten)]
+    skips: Skips,
+    warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+struct Written {
+    files: u64,
+    bytes: u64,
+}
+
+pub(super) fn run(args: GenArgs, catalogue: &Catalogue, json: bool) -> Result<(), Error> {
+    let summary = generate(args, catalogue)?;
+    if json {
+        return terminal::print_json(&summary);
+    }
+    let mut lines = vec![format!(
+        "Wrote {} ({}) to {}, seed {}",
+        counted(summary.written.files, &format!("{} file", summary.format)),
+        indicatif::HumanBytes(summary.written.bytes),
+        text::path(Path::new(&summary.folder)),
+        summary.seed,
+    )];
+    lines.extend(report::campaign::skips(&summary.skips));
+    terminal::print(&lines.join("\n"))
+}
+
+fn generate(args: GenArgs, catalogue: &Catalogue) -> Result<Summary, Error> {
+    let (stop, live, started) = (Stop::on_signals()?, Live::new(), Instant::now());
+    let recipe = options::recipe(args.model, args.action, catalogue)?;
+    let supply = Supply::new(&recipe, Some(args.count), &stop, &live)?;
+    fs::create_dir_all(&args.outdir).map_err(Error::writing(&args.outdir))?;
+
+    let written = Mutex::new(Written::default());
+    let write_cases = || {
+        for case in supply.cases() {
+            let name = format!("{:06}.{}", case.index, recipe.format.extension());
+            let path = args.outdir.join(name);
+            fs::write(&path, case.input()).map_err(Error::writing(&path))?;
+            let mut written = lock(&written);
+            written.files += 1;
+            written.bytes += case.input().len() as u64;
+        }
+        Ok(())
+    };
+    workers::run(
+        options::jobs(args.jobs, Some(args.count)),
+        &stop,
+        write_cases,
+        || {
+            let files = text::number(lock(&written).files);
+            live.show(&format!("{files} of {}", counted(args.count, "file")));
+            Ok(())
+        },
+    )?;
+    supply.check_encoder()?;
+    if stop.is_raised() {
+        live.warn("stopped by a signal, so some of the files are missing".to_owned());
+    }
+
+    Ok(Summary {
+        format: recipe.format.name(),
+        seed: recipe.seed,
+        folder: args.outdir.to_string_lossy().into_owned(),
+        written: *lock(&written),
+        elapsed_seconds: started.elapsed().as_secs_f64(),
+        skips: supply.skips(),
+        warnings: live.warnings(),
+    })
+}

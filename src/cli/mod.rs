@@ -1,0 +1,127 @@
+//! The command line: reads the arguments, runs a subcommand, and gives the exit status.
+
+mod args;
+mod catalogue;
+mod doctor;
+mod generate;
+mod list;
+mod options;
+mod predict;
+mod values;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use quickfuzz_formats::Format;
+use serde_json::json;
+
+use crate::campaign;
+use crate::error::Error;
+use crate::report::{self, terminal};
+use crate::workers::Stop;
+use args::{Cli, RunArgs, Sub};
+use catalogue::Catalogue;
+pub(crate) use options::UsageError;
+
+/// The exit statuses, which scripts depend on.
+#[derive(Clone, Copy)]
+enum Status {
+    Success = 0,
+    FailingFinding = 1,
+    CouldNotWork = 2,
+}
+
+pub(crate) fn main(own_formats: &'static [Format]) -> ExitCode {
+    let catalogue = Catalogue::new(own_formats);
+    let words: Vec<_> = std::env::args_os().collect();
+    // Known before parsing, so that bad usage gets its JSON too.
+    let json = words
+        .iter()
+        .take_while(|word| *word != "--")
+        .any(|word| word == "--json");
+    let result =
+        expand_short_form(words, &catalogue).and_then(|words| match Cli::try_parse_from(words) {
+            Ok(cli) => dispatch(cli, &catalogue),
+            Err(error) => Ok(explain(&error, json)),
+        });
+    let status = result.unwrap_or_else(|error| {
+        terminal::error(&error.to_string());
+        fail(&error.to_string(), json)
+    });
+    ExitCode::from(status as u8)
+}
+
+/// Puts in the `run` that the short form leaves out.
+fn expand_short_form(
+    mut words: Vec<OsString>,
+    catalogue: &Catalogue,
+) -> Result<Vec<OsString>, Error> {
+    let Some(first) = words.iter().skip(1).find(|word| *word != "--json") else {
+        return Ok(words);
+    };
+    let first = first.to_string_lossy();
+    let cli = Cli::command();
+    let subcommands: Vec<_> = cli.get_subcommands().map(clap::Command::get_name).collect();
+    if subcommands.contains(&&*first)
+        || matches!(&*first, "help" | "-h" | "--help" | "-V" | "--version")
+    {
+        return Ok(words);
+    }
+    if !first.starts_with('-') {
+        // Otherwise a mistyped subcommand would be told off for its options.
+        catalogue.find_or_suggest(&first, &subcommands)?;
+    }
+    words.insert(1, "run".into());
+    Ok(words)
+}
+
+fn dispatch(Cli { subcommand, json }: Cli, catalogue: &Catalogue) -> Result<Status, Error> {
+    match subcommand {
+        Sub::Run(args) => return run(*args, catalogue, json),
+        Sub::Gen(args) => generate::run(args, catalogue, json)?,
+        Sub::List => list::run(catalogue, json)?,
+        Sub::Predict(args) => predict::run(args, catalogue, json)?,
+        Sub::Doctor => doctor::run(json)?,
+    }
+    Ok(Status::Success)
+}
+
+fn run(args: RunArgs, catalogue: &Catalogue, json: bool) -> Result<Status, Error> {
+    let stop = Stop::on_signals()?;
+    let plan = options::plan(args, catalogue)?;
+    let summary = campaign::run(&plan, &stop)?;
+    if json {
+        terminal::print_json(&summary)?;
+    } else if summary.totals.runs > 0 || summary.error.is_none() {
+        terminal::print(&report::campaign::summary(&plan, &summary))?;
+    }
+    Ok(match &summary.error {
+        Some(message) => {
+            terminal::error(message);
+            Status::CouldNotWork
+        }
+        None if summary.has_failing_finding() => Status::FailingFinding,
+        None => Status::Success,
+    })
+}
+
+/// Prints what clap has to say, which may be the help that was asked for.
+fn explain(error: &clap::Error, json: bool) -> Status {
+    // A closed pipe must not change the status.
+    let _ = error.print();
+    if !error.use_stderr() {
+        return Status::Success;
+    }
+    let text = error.to_string();
+    let cause = text.split("\n\n").next().unwrap_or_default();
+    fail(cause.trim_start_matches("error: "), json)
+}
+
+fn fail(message: &str, json: bool) -> Status {
+    if json {
+        // Standard error has the message already, and the status is 2 either way.
+        let _ = terminal::print_json(&json!({ "error": message }));
+    }
+    Status::CouldNotWork
+}

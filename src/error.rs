@@ -1,0 +1,54 @@
+//! Why quickfuzz could not do its job. Each of these is exit status 2.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::{cli, outdir, target};
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error(transparent)]
+    Usage(#[from] cli::UsageError),
+    #[error(transparent)]
+    Model(#[from] quickfuzz_formats::Error),
+    #[error(transparent)]
+    Mutator(#[from] quickfuzz_fuzzers::Missing),
+    #[error(transparent)]
+    Target(#[from] target::Error),
+    #[error(transparent)]
+    Outdir(#[from] outdir::Refusal),
+    #[error("cannot write {path:?}: {source}")]
+    Write { path: PathBuf, source: io::Error },
+    #[error("cannot write to standard output: {0}")]
+    Stdout(io::Error),
+    #[error("cannot start a worker: {0}; try fewer with -j")]
+    Thread(io::Error),
+    #[error("cannot handle signals: {0}")]
+    Signals(io::Error),
+    #[error("no {format} file at all could be made: {first}")]
+    NothingEncodes {
+        format: &'static str,
+        first: quickfuzz_formats::EncodeError,
+    },
+    #[error(
+        "all {runs} runs ended with the same error, so nothing was tested; \
+         correct the command, or pass --allow-same-error if this is expected"
+    )]
+    NothingTested { runs: u64 },
+}
+
+impl Error {
+    /// For `map_err`.
+    pub(crate) fn writing(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        |source| Self::Write {
+            path: path.to_owned(),
+            source,
+        }
+    }
+}
+
+impl From<target::CommandError> for Error {
+    fn from(error: target::CommandError) -> Self {
+        Self::Target(error.into())
+    }
+}

@@ -1,0 +1,99 @@
+//! Worker threads, and the flag that stops them.
+
+use std::num::NonZeroUsize;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use crate::error::Error;
+
+const TICK: Duration = Duration::from_millis(100);
+
+/// Generators and encoders recurse, and a user's own may be wasteful. Untouched pages cost nothing.
+const STACK_SIZE: usize = 64 << 20;
+
+/// Once raised, ends all work, that in progress too.
+#[derive(Clone)]
+pub(crate) struct Stop(Arc<AtomicBool>);
+
+impl Stop {
+    /// A flag that SIGINT and SIGTERM raise.
+    pub(crate) fn on_signals() -> Result<Self, Error> {
+        let stop = Self(Arc::default());
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register(signal, stop.flag()).map_err(Error::Signals)?;
+        }
+        Ok(stop)
+    }
+
+    pub(crate) fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub(crate) fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.0)
+    }
+}
+
+/// Runs `work` on `jobs` threads, and `tick` on this one until they have all ended.
+///
+/// The first error from either raises `stop`, and is the result.
+pub(crate) fn run(
+    jobs: NonZeroUsize,
+    stop: &Stop,
+    work: impl Fn() -> Result<(), Error> + Sync,
+    mut tick: impl FnMut() -> Result<(), Error>,
+) -> Result<(), Error> {
+    let mut first_error = None;
+    let mut check = |result: Result<(), Error>| {
+        if let Err(error) = result {
+            stop.raise();
+            first_error.get_or_insert(error);
+        }
+    };
+    thread::scope(|scope| {
+        let (sender, results) = mpsc::channel();
+        for _ in 0..jobs.get() {
+            let (sender, work) = (sender.clone(), &work);
+            let worker = move || {
+                sender
+                    .send(panic::catch_unwind(AssertUnwindSafe(work)))
+                    .ok()
+            };
+            let builder = thread::Builder::new().stack_size(STACK_SIZE);
+            check(
+                builder
+                    .spawn_scoped(scope, worker)
+                    .map(drop)
+                    .map_err(Error::Thread),
+            );
+        }
+        drop(sender);
+        loop {
+            match results.recv_timeout(TICK) {
+                Ok(Ok(result)) => check(result),
+                Ok(Err(panic)) => {
+                    stop.raise();
+                    panic::resume_unwind(panic);
+                }
+                Err(RecvTimeoutError::Timeout) => check(tick()),
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+        }
+    });
+    first_error.map_or(Ok(()), Err)
+}
+
+/// Locks even after a worker's panic, which [`run`] is already passing on.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
