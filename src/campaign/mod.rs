@@ -160,6 +160,10 @@ impl Campaign<'_> {
             Ok(()) if self.stop.is_raised() => Ending::Signal,
             Ok(()) => Ending::Tries,
         });
+        if result.is_ok() && self.stop.is_raised() && lock(&self.totals).runs == 0 {
+            let message = "the campaign ended before its first run did, so nothing was tested";
+            self.live.warn(message.to_owned());
+        }
         let mut summary = self.summary();
         let mut verdict = result.and_then(|()| self.supply.check_encoder());
         if !summary.has_failing_finding() && !self.plan.allow_same_error {

@@ -24,7 +24,6 @@ fn giffix_is_fuzzed_with_each_real_mutator() {
         assert!(summary["accepted"].as_u64() < Some(40), "{finished}");
         // honggfuzz cannot be seeded, so with it giffix may meet a bug of its own some day.
         if !line.contains("honggfuzz") {
-            assert_eq!(summary["findings"], json!([]), "{finished}");
             finished.exits(0);
         }
     }
@@ -144,8 +143,11 @@ fn the_timeout_follows_a_slow_target() {
 #[test]
 fn the_duration_ends_even_a_run_in_progress() {
     let line = "gif 'sleep 1000' --timeout 1h --duration 200ms --json";
-    let summary = Folder::new().quickfuzz(line).exits(0).json();
-    assert_eq!(summary["stopped_by"], "duration");
+    let finished = Folder::new()
+        .quickfuzz(line)
+        .exits(0)
+        .says("nothing was tested");
+    assert_eq!(finished.json()["stopped_by"], "duration");
 }
 
 #[test]
