@@ -1,0 +1,98 @@
+//! Vocabularies: the operators and library functions that share a signature.
+
+use std::fmt;
+use std::ops::Deref;
+
+use super::{Emit, Language, Writer};
+
+/// One entry of a vocabulary, in which `<0>` to `<9>` stand for its operands: `max(<0>, <1>)`.
+///
+/// An operand stands at most once, or nested forms would grow exponentially.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Form(pub &'static str);
+
+/// Declares a leaf type for each vocabulary, which draws one of its entries and derefs to
+/// [`Form`]: `forms! { IntOfStr = ["len(<0>)", "<0>.count('a')"]; }`. Put the simplest first.
+macro_rules! forms {
+    ($($(#[$doc:meta])* $name:ident = [$($form:expr),+ $(,)?];)+) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, quickfuzz_generate::Generate)]
+        #[generate(with = |source| {
+            $name($crate::code::shared::Form(*source.pick(&[$($form),+])))
+        })]
+        pub(crate) struct $name($crate::code::shared::Form);
+
+        impl std::ops::Deref for $name {
+            type Target = $crate::code::shared::Form;
+
+            fn deref(&self) -> &Self::Target {
+                &self.0
+            }
+        }
+
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                std::fmt::Debug::fmt(&self.0, f)
+            }
+        }
+
+        impl<L: $crate::code::shared::Language> $crate::code::shared::Emit<L> for $name {
+            fn emit(&self, w: &mut $crate::code::shared::Writer<'_, L>) {
+                w.put(self.0.0);
+            }
+        }
+    )+};
+}
+
+pub(crate) use forms;
+
+impl Form {
+    /// Writes it, with `operands` in their places.
+    pub fn apply<L: Language>(self, w: &mut Writer<'_, L>, operands: &[&dyn Emit<L>]) {
+        let mut written = 0;
+        for (at, _) in self.0.match_indices('<') {
+            if let [_, digit @ b'0'..=b'9', b'>', ..] = self.0.as_bytes()[at..] {
+                w.put(&self.0[written..at]);
+                operands[usize::from(digit - b'0')].emit(w);
+                written = at + 3;
+            }
+        }
+        w.put(&self.0[written..]);
+    }
+
+    /// The text before `<0>` and the text after it.
+    pub fn halves(self) -> (&'static str, &'static str) {
+        self.0.split_once("<0>").unwrap_or((self.0, ""))
+    }
+}
+
+impl Deref for Form {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        self.0
+    }
+}
+
+impl fmt::Debug for Form {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self.0, f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use quickfuzz_generate::Generator;
+
+    use super::super::written;
+
+    forms! {
+        Comparison = ["(<1> <<0>) << 2"];
+    }
+
+    #[test]
+    fn operands_take_their_places() {
+        let form: Comparison = Generator::new().unwrap().generate(0);
+        assert_eq!(written(100, |w| form.apply(w, &[&"a", &7u8])), "(7 <a) << 2");
+    }
+}
