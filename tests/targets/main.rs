@@ -1,0 +1,15 @@
+//! How quickfuzz runs and judges a target: `docs/targets.md`, through the real binary.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod command;
+mod endings;
+mod limits;
+mod processes;
+mod reports;
+mod sandbox;
+mod scratch;
+mod streams;
+mod support;
+mod warnings;

@@ -1,0 +1,105 @@
+//! No process outlives its run, or the campaign.
+
+use std::fs;
+use std::os::unix::process::CommandExt;
+
+use rustix::process::{Pid, Signal, kill_process_group};
+
+use crate::common::{Finished, Folder, Running, is_alive, wait_until};
+use crate::support::{Campaign, arguments, bystander, fuzz, fuzz_unprivileged, misbehaving};
+
+/// A command that logs three process ids a run.
+fn logging(folder: &Folder, mode: &str) -> String {
+    format!("./misbehave {mode} '{}'", folder.path("pids").display())
+}
+
+fn logged(folder: &Folder) -> Vec<u32> {
+    let log = fs::read_to_string(folder.path("pids")).unwrap_or_default();
+    log.split_whitespace()
+        .map(|pid| pid.parse().unwrap())
+        .collect()
+}
+
+#[track_caller]
+fn assert_all_dead(folder: &Folder) {
+    let pids = logged(folder);
+    assert!(!pids.is_empty());
+    assert!(
+        !pids.iter().any(|&pid| is_alive(pid)),
+        "one of {pids:?} is alive"
+    );
+}
+
+/// Sends `signal` to a campaign's whole process group in the middle of a run, as a terminal would.
+fn signal_during_run(folder: &Folder, signal: Signal) -> Finished {
+    let mut leader = bystander();
+    let group = Pid::from_child(&leader);
+    let command = logging(folder, "leave-children-and-wait");
+    let mut quickfuzz = folder.command(arguments(folder, "gif", &command, "--timeout 1000s"));
+    let running = Running::start(quickfuzz.process_group(group.as_raw_pid()));
+    wait_until("the target has children", || logged(folder).len() == 3);
+    kill_process_group(group, signal).unwrap();
+    leader.wait().unwrap();
+    running.finish()
+}
+
+#[test]
+fn children_that_hold_the_output_die_with_their_run_and_cause_no_hang() {
+    let folder = misbehaving();
+    fuzz_unprivileged(&folder, &logging(&folder, "leave-children"), "").accepts_all();
+    assert_all_dead(&folder);
+}
+
+#[test]
+fn children_die_at_a_timeout() {
+    let folder = misbehaving();
+    fuzz(
+        &folder,
+        &logging(&folder, "leave-children-and-wait"),
+        "-t 1 --timeout 500ms",
+    )
+    .finds("hang");
+    assert_all_dead(&folder);
+}
+
+#[test]
+fn a_target_that_kills_its_parent_leaves_nothing_and_stops_nothing() {
+    let folder = misbehaving();
+    let finished = fuzz(
+        &folder,
+        &logging(&folder, "leave-children-and-kill-parent"),
+        "",
+    )
+    .rejects_all();
+    assert_eq!(finished.json()["runs"], 3);
+    assert_all_dead(&folder);
+}
+
+#[test]
+fn a_target_that_signals_its_group_hits_only_itself() {
+    let folder = Folder::new();
+    let mut quickfuzz = folder.command(arguments(&folder, "gif", "sh -c 'kill -TERM 0'", ""));
+    let finished = Campaign::of(&folder, quickfuzz.process_group(0)).rejects_all();
+    assert_eq!(finished.json()["runs"], 3);
+}
+
+#[test]
+fn an_interrupt_cuts_the_run_short_and_is_no_finding() {
+    for signal in [Signal::INT, Signal::TERM] {
+        let folder = misbehaving();
+        let finished = signal_during_run(&folder, signal).exits(0);
+        assert_eq!(finished.json()["findings"], serde_json::json!([]));
+        assert_all_dead(&folder);
+        assert!(folder.list("tmp").is_empty());
+    }
+}
+
+#[test]
+fn nothing_is_left_when_quickfuzz_is_killed() {
+    let folder = misbehaving();
+    assert_eq!(signal_during_run(&folder, Signal::KILL).code, None);
+    wait_until("the scratch folder is gone", || {
+        folder.list("tmp").is_empty()
+    });
+    assert_all_dead(&folder);
+}
