@@ -26,10 +26,7 @@ pub(crate) enum Error {
     #[error("cannot handle signals: {0}")]
     Signals(io::Error),
     #[error("no {format} file at all could be made: {first}")]
-    NothingEncodes {
-        format: &'static str,
-        first: quickfuzz_formats::EncodeError,
-    },
+    NothingEncodes { format: &'static str, first: quickfuzz_formats::EncodeError },
     #[error(
         "all {runs} runs ended with the same error, so nothing was tested; \
          correct the command, or pass --allow-same-error if this is expected"
@@ -40,10 +37,7 @@ pub(crate) enum Error {
 impl Error {
     /// For `map_err`.
     pub(crate) fn writing(path: &Path) -> impl FnOnce(io::Error) -> Self {
-        |source| Self::Write {
-            path: path.to_owned(),
-            source,
-        }
+        |source| Self::Write { path: path.to_owned(), source }
     }
 }
 

@@ -84,10 +84,7 @@ impl Repeats {
     ) -> Result<Self, target::Error> {
         if signature.kind == Kind::Hang {
             // It became a finding by repeating once, and each further run would cost a timeout.
-            return Ok(Self {
-                reruns: 1,
-                reproduced: 1,
-            });
+            return Ok(Self { reruns: 1, reproduced: 1 });
         }
         let mut repeats = Self::default();
         let mut spent = Duration::ZERO;

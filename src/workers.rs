@@ -64,18 +64,9 @@ pub(crate) fn run(
         let (sender, results) = mpsc::channel();
         for _ in 0..jobs.get() {
             let (sender, work) = (sender.clone(), &work);
-            let worker = move || {
-                sender
-                    .send(panic::catch_unwind(AssertUnwindSafe(work)))
-                    .ok()
-            };
+            let worker = move || sender.send(panic::catch_unwind(AssertUnwindSafe(work))).ok();
             let builder = thread::Builder::new().stack_size(STACK_SIZE);
-            check(
-                builder
-                    .spawn_scoped(scope, worker)
-                    .map(drop)
-                    .map_err(Error::Thread),
-            );
+            check(builder.spawn_scoped(scope, worker).map(drop).map_err(Error::Thread));
         }
         drop(sender);
         loop {

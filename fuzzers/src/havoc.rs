@@ -126,9 +126,7 @@ impl Editor {
         if first.end <= second.start {
             let between = first.end..second.start;
             let whole = first.start..second.end;
-            let swapped = [second, between, first]
-                .map(|part| &self.bytes[part])
-                .concat();
+            let swapped = [second, between, first].map(|part| &self.bytes[part]).concat();
             self.bytes[whole].copy_from_slice(&swapped);
         }
     }

@@ -55,9 +55,7 @@ impl Honggfuzz {
         let mut running = self.0.start(&mut command)?;
 
         // honggfuzz lets any mutant grow to the length of the longest original.
-        let limits = requests
-            .iter()
-            .map(|request| output_limit(request.original));
+        let limits = requests.iter().map(|request| output_limit(request.original));
         let limit = limits.max().unwrap_or_default();
         let mut stream = Vec::new();
         let mut mutants = vec![Vec::new(); requests.len()];

@@ -21,10 +21,7 @@ use crate::{Failure, Kind, Missing};
 const TIME_LIMIT: Duration = Duration::from_secs(5);
 
 /// How often a silent program's deadline and the cancel flag are looked at.
-const TICK: Timespec = Timespec {
-    tv_sec: 0,
-    tv_nsec: 50_000_000,
-};
+const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
 
 /// The most that a mutant of `original` may hold. Radamsa has no such limit of its own.
 pub(crate) fn output_limit(original: &[u8]) -> usize {
@@ -69,10 +66,7 @@ impl Program {
 
     pub(crate) fn start(&self, command: &mut Command) -> Result<Running<'_>, Failure> {
         // A group of its own lets us kill its children too, and keeps Ctrl-C from reaching it.
-        command
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .process_group(0);
+        command.stdout(Stdio::piped()).stderr(Stdio::null()).process_group(0);
         die_with_this_thread(command);
         let mut child = command.spawn()?;
         Ok(Running {
@@ -90,11 +84,7 @@ fn die_with_this_thread(command: &mut Command) {
     let parent = process::getpid();
     let ask = move || {
         process::set_parent_process_death_signal(Some(Signal::KILL))?;
-        if process::getppid() == Some(parent) {
-            Ok(())
-        } else {
-            Err(Errno::SRCH.into())
-        }
+        if process::getppid() == Some(parent) { Ok(()) } else { Err(Errno::SRCH.into()) }
     };
     // SAFETY: the closure makes two system calls, and neither allocates nor takes a lock.
     unsafe { command.pre_exec(ask) };

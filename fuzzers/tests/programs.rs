@@ -7,9 +7,7 @@ use quickfuzz_fuzzers::{Kind, Request};
 fn mutate(kind: Kind, originals: &[Vec<u8>]) -> Vec<Vec<u8>> {
     let mutator = kind.mutator(Default::default()).unwrap();
     let seeded = originals.iter().zip(u64::MAX - 1000..);
-    let requests: Vec<_> = seeded
-        .map(|(file, seed)| Request::new(file, seed))
-        .collect();
+    let requests: Vec<_> = seeded.map(|(file, seed)| Request::new(file, seed)).collect();
     let mutants = mutator.mutate(&requests);
     assert_eq!(mutants.len(), originals.len());
     mutants.into_iter().map(Result::unwrap).collect()

@@ -39,12 +39,7 @@ struct Kept {
 
 impl<'a> Findings<'a> {
     pub(super) fn new(plan: &'a Plan, outdir: &'a Outdir, live: &'a Live) -> Self {
-        Self {
-            plan,
-            outdir,
-            live,
-            state: Mutex::default(),
-        }
+        Self { plan, outdir, live, state: Mutex::default() }
     }
 
     /// Counts a run, and says whether it was saved as the first of its signature.
@@ -72,8 +67,7 @@ impl<'a> Findings<'a> {
             return Ok(false);
         }
         let kept = self.save(signature, case, run, timeout)?;
-        self.live
-            .note(&report::campaign::announcement(&kept.finding));
+        self.live.note(&report::campaign::announcement(&kept.finding));
         state.kept.insert(signature.clone(), kept);
         Ok(true)
     }
@@ -91,21 +85,14 @@ impl<'a> Findings<'a> {
 
     pub(super) fn save_counts(&self) -> Result<(), Error> {
         let mut state = lock(&self.state);
-        let mut stale = state
-            .kept
-            .values_mut()
-            .filter(|kept| kept.recorded < kept.finding.count);
+        let mut stale = state.kept.values_mut().filter(|kept| kept.recorded < kept.finding.count);
         stale.try_for_each(|kept| kept.write(self.outdir))
     }
 
     /// Crashes first.
     pub(super) fn list(&self) -> Vec<Finding> {
         let state = lock(&self.state);
-        state
-            .kept
-            .values()
-            .map(|kept| kept.finding.clone())
-            .collect()
+        state.kept.values().map(|kept| kept.finding.clone()).collect()
     }
 
     pub(super) fn unsaved(&self) -> u64 {
@@ -119,13 +106,7 @@ impl<'a> Findings<'a> {
         run: &Run,
         timeout: Duration,
     ) -> Result<Kept, Error> {
-        let Plan {
-            recipe,
-            target,
-            command,
-            folder,
-            ..
-        } = self.plan;
+        let Plan { recipe, target, command, folder, .. } = self.plan;
         let tape = &recipe.model.record(case.value_seed);
         let record = Record {
             id: outdir::identify(signature, command, case.input()),
@@ -149,21 +130,12 @@ impl<'a> Findings<'a> {
             versions: Versions::current(),
         };
         let finding = self.describe(&record, run);
-        let evidence = Evidence {
-            recipe,
-            case,
-            tape,
-            output: &run.output,
-        };
+        let evidence = Evidence { recipe, case, tape, output: &run.output };
         let (record, recorded) = match self.outdir.find(&record) {
             Some(earlier) => (earlier, 0),
             None => (self.outdir.add(&record, &evidence).map(|()| record)?, 1),
         };
-        Ok(Kept {
-            finding,
-            record,
-            recorded,
-        })
+        Ok(Kept { finding, record, recorded })
     }
 
     fn describe(&self, record: &Record, run: &Run) -> Finding {
@@ -188,10 +160,7 @@ impl<'a> Findings<'a> {
 
 impl Kept {
     fn write(&mut self, outdir: &Outdir) -> Result<(), Error> {
-        self.record.count = self
-            .record
-            .count
-            .saturating_add(self.finding.count - self.recorded);
+        self.record.count = self.record.count.saturating_add(self.finding.count - self.recorded);
         self.recorded = self.finding.count;
         outdir.update(&self.record)
     }

@@ -62,8 +62,7 @@ impl<'a> Health<'a> {
         timeout: Duration,
     ) -> Result<(), Error> {
         if let Some(language) = run.uncaught_exception {
-            self.hint
-                .call_once(|| self.hint_at_crash_output(language, run));
+            self.hint.call_once(|| self.hint_at_crash_output(language, run));
         }
         if self.is_varied.load(Relaxed) || !self.extend_streak(run, runner.scratch()) {
             return Ok(());
@@ -149,10 +148,7 @@ impl Symptom {
             // Times and process ids.
             message.retain(|character| !character.is_ascii_digit());
         }
-        Self {
-            outcome: run.outcome.clone(),
-            message,
-        }
+        Self { outcome: run.outcome.clone(), message }
     }
 }
 
@@ -165,8 +161,5 @@ fn wrong_command(run: &Run) -> String {
         excerpt if excerpt.is_empty() => "It printed nothing".to_owned(),
         excerpt => format!("It printed:\n{excerpt}"),
     };
-    format!(
-        "the command is probably wrong: {what} ({}). {output}",
-        run.outcome
-    )
+    format!("the command is probably wrong: {what} ({}). {output}", run.outcome)
 }

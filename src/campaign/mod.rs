@@ -117,18 +117,13 @@ impl Campaign<'_> {
             result => result,
         };
         let result = workers::run(self.plan.jobs, self.stop, fuzz, || {
-            if self
-                .plan
-                .duration
-                .is_some_and(|limit| self.started.elapsed() >= limit)
-            {
+            if self.plan.duration.is_some_and(|limit| self.started.elapsed() >= limit) {
                 self.end_with(Ending::Duration);
                 self.stop.raise();
             }
             self.warn_of_changes(&mut files);
             let summary = self.summary();
-            self.live
-                .show(&report::campaign::status(self.plan, &summary));
+            self.live.show(&report::campaign::status(self.plan, &summary));
             if saved.elapsed() >= CHECKPOINT {
                 saved = Instant::now();
                 self.checkpoint(&summary)?;

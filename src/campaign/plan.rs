@@ -34,13 +34,7 @@ impl Plan {
 
     /// The `options` of `campaign.json`.
     pub(super) fn to_json(&self) -> Value {
-        let Recipe {
-            format,
-            options,
-            actions,
-            seed,
-            ..
-        } = &self.recipe;
+        let Recipe { format, options, actions, seed, .. } = &self.recipe;
         let seconds = |limit: Option<Duration>| limit.map(|limit| limit.as_secs_f64());
         json!({
             "format": format.name(),

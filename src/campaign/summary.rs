@@ -87,11 +87,7 @@ impl Summary {
 
     /// The content of `campaign.json`.
     pub(super) fn stored_with(&self, plan: &Plan) -> impl Serialize {
-        Stored {
-            versions: Versions::current(),
-            options: plan.to_json(),
-            totals: self,
-        }
+        Stored { versions: Versions::current(), options: plan.to_json(), totals: self }
     }
 }
 

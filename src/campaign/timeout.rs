@@ -69,11 +69,7 @@ impl State {
     }
 
     fn learn(&mut self, elapsed: Duration) {
-        if let Some(samples) = self
-            .samples
-            .as_mut()
-            .filter(|samples| samples.len() < SAMPLES)
-        {
+        if let Some(samples) = self.samples.as_mut().filter(|samples| samples.len() < SAMPLES) {
             samples.push(elapsed);
             samples.sort();
             self.limit = SHORTEST.max(samples[(samples.len() - 1) / 2] * TIMES_MEDIAN);
@@ -105,10 +101,7 @@ mod tests {
     #[test]
     fn neither_an_outlier_nor_later_runs_move_it() {
         assert_eq!(limits(None, &[2, 9000]).0, 1000);
-        assert_eq!(
-            limits(None, &[&[200; SAMPLES][..], &[900; 100]].concat()).0,
-            2000
-        );
+        assert_eq!(limits(None, &[&[200; SAMPLES][..], &[900; 100]].concat()).0, 2000);
     }
 
     #[test]

@@ -45,15 +45,11 @@ struct Draw {
 
 impl Case {
     pub(crate) fn input(&self) -> &[u8] {
-        self.mutant
-            .as_ref()
-            .map_or(&self.original, |(_, bytes)| bytes)
+        self.mutant.as_ref().map_or(&self.original, |(_, bytes)| bytes)
     }
 
     pub(crate) fn action(&self) -> Action {
-        self.mutant
-            .as_ref()
-            .map_or(Action::None, |&(action, _)| action)
+        self.mutant.as_ref().map_or(Action::None, |&(action, _)| action)
     }
 }
 

@@ -71,10 +71,7 @@ impl<'a> Supply<'a> {
         live: &'a Live,
     ) -> Result<Self, Error> {
         let start = |action: &Action| action.mutator().map(|kind| kind.mutator(stop.flag()));
-        let mutators = recipe
-            .actions
-            .iter()
-            .map(|action| start(action).transpose());
+        let mutators = recipe.actions.iter().map(|action| start(action).transpose());
         Ok(Self {
             recipe,
             mutators: mutators.collect::<Result<_, _>>()?,
@@ -126,30 +123,19 @@ impl<'a> Supply<'a> {
 
     fn generate(&self, index: u64, value_seed: u64) -> Option<Case> {
         let original = quiet::generate(&self.recipe.model, value_seed);
-        let original = original
-            .map_err(|error| self.skip_case(index, error))
-            .ok()?;
+        let original = original.map_err(|error| self.skip_case(index, error)).ok()?;
         self.has_encoded.store(true, Relaxed);
-        Some(Case {
-            index,
-            value_seed,
-            original,
-            mutant: None,
-        })
+        Some(Case { index, value_seed, original, mutant: None })
     }
 
     fn batch_size(&self, slot: usize) -> usize {
-        self.mutators[slot]
-            .as_ref()
-            .map_or(1, |mutator| mutator.batch_size())
+        self.mutators[slot].as_ref().map_or(1, |mutator| mutator.batch_size())
     }
 
     fn mutate(&self, slot: usize, mut batch: Vec<(Case, u64)>) -> Vec<Case> {
         if let Some(mutator) = &self.mutators[slot] {
             let action = self.recipe.actions[slot];
-            let requests = batch
-                .iter()
-                .map(|(case, seed)| Request::new(&case.original, *seed));
+            let requests = batch.iter().map(|(case, seed)| Request::new(&case.original, *seed));
             let answers = mutator.mutate(&requests.collect::<Vec<_>>());
             for ((case, _), answer) in batch.iter_mut().zip(answers) {
                 match answer {

@@ -141,13 +141,7 @@ pub(super) struct RunArgs {
     pub words: Vec<String>,
 
     /// Mutators, of which one is drawn for each file
-    #[arg(
-        short,
-        long,
-        value_name = "LIST",
-        value_delimiter = ',',
-        ignore_case = true
-    )]
+    #[arg(short, long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
     #[arg(default_value = "none,havoc", help_heading = "Files")]
     pub action: Vec<Action>,
 
@@ -253,13 +247,7 @@ pub(super) struct GenArgs {
     pub model: ModelArgs,
 
     /// Mutators, of which one is drawn for each file
-    #[arg(
-        short,
-        long,
-        value_name = "LIST",
-        value_delimiter = ',',
-        ignore_case = true
-    )]
+    #[arg(short, long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
     #[arg(default_value = "none", help_heading = "Files")]
     pub action: Vec<Action>,
 }

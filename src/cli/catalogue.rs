@@ -54,12 +54,7 @@ fn nearest<'a>(typed: &str, candidates: impl Iterator<Item = &'a str>) -> Option
     let typed = typed.to_ascii_lowercase();
     let slips = if typed.len() > 4 { 2 } else { 1 };
     candidates
-        .map(|name| {
-            (
-                strsim::osa_distance(&typed, &name.to_ascii_lowercase()),
-                name,
-            )
-        })
+        .map(|name| (strsim::osa_distance(&typed, &name.to_ascii_lowercase()), name))
         .filter(|&(distance, _)| distance <= slips)
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, name)| name)

@@ -18,24 +18,14 @@ struct Check {
 
 pub(super) fn run(json: bool) -> Result<(), Error> {
     let mutators = Kind::ALL.iter().map(|&kind| mutator(kind));
-    let checks: Vec<_> = mutators
-        .chain([sandbox(), core_dumps(), scratch()])
-        .collect();
+    let checks: Vec<_> = mutators.chain([sandbox(), core_dumps(), scratch()]).collect();
     if json {
         let version = env!("CARGO_PKG_VERSION");
         return terminal::print_json(&json!({ "version": version, "checks": checks }));
     }
     let row = |check: &Check| {
-        let verdict = if check.ok {
-            style("ok").green()
-        } else {
-            style("no").yellow().bold()
-        };
-        [
-            verdict.to_string(),
-            check.name.to_owned(),
-            text::safe(&check.detail),
-        ]
+        let verdict = if check.ok { style("ok").green() } else { style("no").yellow().bold() };
+        [verdict.to_string(), check.name.to_owned(), text::safe(&check.detail)]
     };
     terminal::print(&text::table(&checks.iter().map(row).collect::<Vec<_>>()))
 }
@@ -49,9 +39,7 @@ impl Check {
 
 /// Being installed is not enough: honggfuzz, for one, needs `ptrace`, which containers may forbid.
 fn mutator(kind: Kind) -> Check {
-    let found = kind
-        .locate()
-        .and_then(|path| Ok((path, kind.mutator(Default::default())?)));
+    let found = kind.locate().and_then(|path| Ok((path, kind.mutator(Default::default())?)));
     let (path, mutator) = match found {
         Ok(found) => found,
         Err(missing) => {
@@ -60,10 +48,7 @@ fn mutator(kind: Kind) -> Check {
         }
     };
     let place = path.map_or("built in".to_owned(), |path| path.display().to_string());
-    match mutator
-        .mutate(&[Request::new(b"quickfuzz doctor 1\n", 1)])
-        .pop()
-    {
+    match mutator.mutate(&[Request::new(b"quickfuzz doctor 1\n", 1)]).pop() {
         Some(Err(failure)) => Check::new(kind.name(), false, format!("{place} failed: {failure}")),
         _ => Check::new(kind.name(), true, place),
     }
@@ -88,10 +73,6 @@ fn scratch() -> Check {
     let parent = probe::scratch_parent();
     match tempfile::tempdir_in(&parent) {
         Ok(_) => Check::new("scratch", true, parent.to_string_lossy()),
-        Err(error) => Check::new(
-            "scratch",
-            false,
-            format!("{error}; set TMPDIR to another place"),
-        ),
+        Err(error) => Check::new("scratch", false, format!("{error}; set TMPDIR to another place")),
     }
 }

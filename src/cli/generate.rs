@@ -69,16 +69,11 @@ fn generate(args: GenArgs, catalogue: &Catalogue) -> Result<Summary, Error> {
         }
         Ok(())
     };
-    workers::run(
-        options::jobs(args.jobs, Some(args.count)),
-        &stop,
-        write_cases,
-        || {
-            let files = text::number(lock(&written).files);
-            live.show(&format!("{files} of {}", counted(args.count, "file")));
-            Ok(())
-        },
-    )?;
+    workers::run(options::jobs(args.jobs, Some(args.count)), &stop, write_cases, || {
+        let files = text::number(lock(&written).files);
+        live.show(&format!("{files} of {}", counted(args.count, "file")));
+        Ok(())
+    })?;
     supply.check_encoder()?;
     if stop.is_raised() {
         live.warn("stopped by a signal, so some of the files are missing".to_owned());

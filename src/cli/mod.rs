@@ -36,10 +36,7 @@ pub(crate) fn main(own_formats: &'static [Format]) -> ExitCode {
     let catalogue = Catalogue::new(own_formats);
     let words: Vec<_> = std::env::args_os().collect();
     // Known before parsing, so that bad usage gets its JSON too.
-    let json = words
-        .iter()
-        .take_while(|word| *word != "--")
-        .any(|word| word == "--json");
+    let json = words.iter().take_while(|word| *word != "--").any(|word| word == "--json");
     let result =
         expand_short_form(words, &catalogue).and_then(|words| match Cli::try_parse_from(words) {
             Ok(cli) => dispatch(cli, &catalogue),

@@ -22,10 +22,7 @@ pub(crate) enum UsageError {
         "there is no format {name:?}; {}`quickfuzz list` shows them all",
         .suggestion.as_ref().map_or(String::new(), |name| format!("did you mean `{name}`? "))
     )]
-    UnknownFormat {
-        name: String,
-        suggestion: Option<String>,
-    },
+    UnknownFormat { name: String, suggestion: Option<String> },
     #[error(
         "no command was given; try `quickfuzz {0} 'PROGRAM @@'`, \
          or `quickfuzz gen {0}` to only write the files"
@@ -46,10 +43,7 @@ pub(super) fn plan(args: RunArgs, catalogue: &Catalogue) -> Result<Plan, Error> 
         target: target(args.target, command, format)?,
         recipe: recipe(args.model, args.action, catalogue)?,
         command: typed,
-        folder: env::current_dir()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned(),
+        folder: env::current_dir().unwrap_or_default().to_string_lossy().into_owned(),
         outdir: campaign.outdir,
         jobs: jobs(campaign.jobs, campaign.tries.map(NonZeroU64::get)),
         tries: campaign.tries.map(NonZeroU64::get),
@@ -88,9 +82,7 @@ pub(super) fn recipe(
 /// All cores unless chosen, but no more workers than there are cases.
 pub(super) fn jobs(chosen: Option<NonZeroUsize>, cases: Option<u64>) -> NonZeroUsize {
     let jobs = chosen.or_else(|| thread::available_parallelism().ok());
-    let cases = cases
-        .and_then(|cases| usize::try_from(cases).ok())
-        .unwrap_or(usize::MAX);
+    let cases = cases.and_then(|cases| usize::try_from(cases).ok()).unwrap_or(usize::MAX);
     NonZeroUsize::new(jobs.map_or(1, usize::from).min(cases)).unwrap_or(NonZeroUsize::MIN)
 }
 
@@ -104,10 +96,7 @@ fn command(args: &RunArgs, format: &Format) -> Result<(String, Command), Error> 
     let (env, cwd) = (&args.target.env, args.target.cwd.as_deref());
     match (&args.command, &args.words[..]) {
         (None, []) => Err(UsageError::NoCommand(format.name()).into()),
-        (None, words) => Ok((
-            shell_words::join(words),
-            Command::from_words(words, env, cwd)?,
-        )),
+        (None, words) => Ok((shell_words::join(words), Command::from_words(words, env, cwd)?)),
         (Some(line), []) if args.stray.is_empty() => {
             Ok((line.clone(), Command::parse(line, env, cwd)?))
         }
@@ -120,17 +109,11 @@ fn command(args: &RunArgs, format: &Format) -> Result<(String, Command), Error> 
 }
 
 fn target(args: TargetArgs, command: Command, format: &Format) -> Result<Target, Error> {
-    let name = args
-        .name
-        .unwrap_or_else(|| format!("input.{}", format.extension()));
+    let name = args.name.unwrap_or_else(|| format!("input.{}", format.extension()));
     let mut target = Target::new(command, name);
     target.memory_limit = args.memory;
     target.sandbox = args.sandbox || (format.needs_sandbox() && !args.no_sandbox);
-    target.allow_write = args
-        .allow_write
-        .into_iter()
-        .map(absolute)
-        .collect::<Result<_, _>>()?;
+    target.allow_write = args.allow_write.into_iter().map(absolute).collect::<Result<_, _>>()?;
     target.crash_exit = args.crash_exit;
     target.crash_output = args.crash_output;
     target.check()?;

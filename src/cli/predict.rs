@@ -43,9 +43,7 @@ pub(super) fn run(args: PredictArgs, catalogue: &Catalogue, json: bool) -> Resul
         role: count.role.to_string(),
         probability: count.probability,
         predicted: count.mean,
-        observed: observed
-            .as_ref()
-            .and_then(|observed| observed.get(&count.name)),
+        observed: observed.as_ref().and_then(|observed| observed.get(&count.name)),
     });
     let prediction = Prediction {
         format: recipe.format.name(),
@@ -64,48 +62,29 @@ pub(super) fn run(args: PredictArgs, catalogue: &Catalogue, json: bool) -> Resul
 
 impl Prediction {
     fn title(&self) -> String {
-        let Self {
-            format,
-            profile,
-            size,
-            ..
-        } = self;
+        let Self { format, profile, size, .. } = self;
         let mut title =
             format!("Mean counts in one {format} file (profile {profile}, size {size})");
         if let (Some(sample), Some(seed)) = (self.sample, self.seed) {
-            title += &format!(
-                ", observed in {} of seed {seed}",
-                text::counted(sample, "file")
-            );
+            title += &format!(", observed in {} of seed {seed}", text::counted(sample, "file"));
         }
         title
     }
 
     fn table(&self) -> String {
-        let counts = self
-            .constructions
-            .iter()
-            .flat_map(|it| [Some(it.predicted), it.observed]);
+        let counts = self.constructions.iter().flat_map(|it| [Some(it.predicted), it.observed]);
         let largest = counts.flatten().fold(f64::MIN_POSITIVE, f64::max);
         let measure = |count: f64| format!("{count:>9.3} {}", bar(count / largest));
         let row = |it: &Construction| {
             [
                 it.name.clone(),
-                if it.role == "plain" {
-                    String::new()
-                } else {
-                    it.role.clone()
-                },
+                if it.role == "plain" { String::new() } else { it.role.clone() },
                 format!("{:>5.1}%", it.probability * 100.0),
                 measure(it.predicted),
                 it.observed.map(measure).unwrap_or_default(),
             ]
         };
-        let observed = if self.sample.is_some() {
-            " OBSERVED"
-        } else {
-            ""
-        };
+        let observed = if self.sample.is_some() { " OBSERVED" } else { "" };
         let heading = ["CONSTRUCTION", "ROLE", "CHANCE", "PREDICTED", observed];
         let mut rows = vec![heading.map(|word| style(word).bold().to_string())];
         rows.extend(self.constructions.iter().map(row));

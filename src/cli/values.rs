@@ -45,10 +45,7 @@ pub(super) fn memory(text: &str) -> Result<u64, Invalid> {
     let number: f64 = number.trim().parse().map_err(|_| Invalid::Memory)?;
     let bytes = number * (1u64 << shift) as f64;
     let plausible = (1u64 << 20) as f64..(1u64 << 62) as f64;
-    plausible
-        .contains(&bytes)
-        .then_some(bytes as u64)
-        .ok_or(Invalid::Memory)
+    plausible.contains(&bytes).then_some(bytes as u64).ok_or(Invalid::Memory)
 }
 
 pub(super) fn variable(text: &str) -> Result<(String, String), Invalid> {
@@ -70,8 +67,7 @@ pub(super) fn weight(text: &str) -> Result<(String, f64), Invalid> {
 
 pub(super) fn jobs(text: &str) -> Result<NonZeroUsize, Invalid> {
     let jobs = text.parse::<NonZeroUsize>().ok();
-    jobs.filter(|jobs| jobs.get() <= MOST_JOBS)
-        .ok_or(Invalid::Jobs)
+    jobs.filter(|jobs| jobs.get() <= MOST_JOBS).ok_or(Invalid::Jobs)
 }
 
 #[cfg(test)]

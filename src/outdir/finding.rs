@@ -60,10 +60,7 @@ impl Versions {
     pub(crate) fn current() -> Self {
         Self {
             quickfuzz: env!("CARGO_PKG_VERSION").to_owned(),
-            kernel: rustix::system::uname()
-                .release()
-                .to_string_lossy()
-                .into_owned(),
+            kernel: rustix::system::uname().release().to_string_lossy().into_owned(),
         }
     }
 }
@@ -77,10 +74,7 @@ impl Evidence<'_> {
         };
         [
             entry(&record.input, self.case.input()),
-            entry(
-                &format!("original.{}", format.extension()),
-                &self.case.original,
-            ),
+            entry(&format!("original.{}", format.extension()), &self.case.original),
             entry("value.txt", model.describe(self.tape).as_bytes()),
             entry("tape", &self.tape.to_bytes()),
             entry("output.txt", self.output),
@@ -96,17 +90,10 @@ impl Evidence<'_> {
 pub(crate) fn identify(signature: &Signature, command: &str, input: &[u8]) -> String {
     let key = signature.key.to_ascii_lowercase();
     let words = key.split(|letter: char| !letter.is_ascii_alphanumeric());
-    let mut slug = words
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join("-");
+    let mut slug = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
     slug.truncate(SLUG_LENGTH);
     let parts = [signature.key.as_bytes(), command.as_bytes(), input];
-    let id = format!(
-        "{}-{:012x}",
-        slug.trim_end_matches('-'),
-        fnv1a(&parts.join(&0)) >> 16
-    );
+    let id = format!("{}-{:012x}", slug.trim_end_matches('-'), fnv1a(&parts.join(&0)) >> 16);
     id.trim_start_matches('-').to_owned()
 }
 
@@ -114,11 +101,7 @@ pub(crate) fn identify(signature: &Signature, command: &str, input: &[u8]) -> St
 fn fnv1a(bytes: &[u8]) -> u64 {
     let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
     // The padding carries the last bytes' influence into the high bits, which are the ones used.
-    bytes
-        .iter()
-        .copied()
-        .chain([0; 4])
-        .fold(0xcbf2_9ce4_8422_2325, step)
+    bytes.iter().copied().chain([0; 4]).fold(0xcbf2_9ce4_8422_2325, step)
 }
 
 #[cfg(test)]
@@ -129,19 +112,13 @@ mod tests {
     use super::*;
 
     fn id(key: &str, command: &str, input: &[u8]) -> String {
-        let signature = Signature {
-            kind: Kind::Crash,
-            key: key.to_owned(),
-        };
+        let signature = Signature { kind: Kind::Crash, key: key.to_owned() };
         identify(&signature, command, input)
     }
 
     #[test]
     fn ids_never_change() {
-        assert_eq!(
-            id("SIGSEGV", "giffix @@", b"GIF89a"),
-            "sigsegv-f51eeb02395d"
-        );
+        assert_eq!(id("SIGSEGV", "giffix @@", b"GIF89a"), "sigsegv-f51eeb02395d");
     }
 
     proptest! {

@@ -80,10 +80,7 @@ impl Outdir {
             fs::remove_dir_all(&staging).map_err(unusable)?;
         }
         fs::create_dir(&staging).map_err(unusable)?;
-        Ok(Self {
-            root: root.to_owned(),
-            _lock: lock,
-        })
+        Ok(Self { root: root.to_owned(), _lock: lock })
     }
 
     /// Replaces `campaign.json`.
@@ -141,10 +138,7 @@ impl Outdir {
     }
 
     fn replace(&self, path: &Path, content: &impl Serialize) -> Result<(), Error> {
-        let staged = self
-            .root
-            .join(STAGING)
-            .join(path.file_name().unwrap_or_default());
+        let staged = self.root.join(STAGING).join(path.file_name().unwrap_or_default());
         to_json(content)
             .and_then(|json| write_durably(&staged, &json))
             .and_then(|()| fs::rename(&staged, path))
@@ -185,10 +179,8 @@ fn fill_gaps(staged: &Path, folder: &Path) -> io::Result<()> {
 }
 
 fn to_json(content: &impl Serialize) -> io::Result<Vec<u8>> {
-    let mut json = serde_json::to_vec_pretty(&Versioned {
-        format_version: FORMAT_VERSION,
-        content,
-    })?;
+    let mut json =
+        serde_json::to_vec_pretty(&Versioned { format_version: FORMAT_VERSION, content })?;
     json.push(b'\n');
     Ok(json)
 }
@@ -196,12 +188,7 @@ fn to_json(content: &impl Serialize) -> io::Result<Vec<u8>> {
 fn write_durably(path: &Path, content: &[u8]) -> io::Result<()> {
     let mode = if path.ends_with(SCRIPT) { 0o777 } else { 0o666 };
     let mut options = File::options();
-    let mut file = options
-        .write(true)
-        .create(true)
-        .truncate(true)
-        .mode(mode)
-        .open(path)?;
+    let mut file = options.write(true).create(true).truncate(true).mode(mode).open(path)?;
     file.write_all(content)?;
     file.sync_all()
 }

@@ -17,10 +17,7 @@ pub(super) fn write(record: &Record, format: &Format) -> String {
         .collect();
     let input = quote(&record.input);
     let name = quote(&record.target.input_name);
-    let command = record
-        .target
-        .command
-        .script_line("scratch", &record.target.input_name);
+    let command = record.target.command.script_line("scratch", &record.target.input_name);
     format!(
         r#"#!/bin/sh
 # Runs the target on this finding's input, or on the file given, and exits as the target does.

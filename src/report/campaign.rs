@@ -21,11 +21,7 @@ pub(crate) fn heading(plan: &Plan) -> String {
         plan.recipe.seed,
         actions.join(","),
         counted(plan.jobs.get() as u64, "job"),
-        if plan.target.sandbox {
-            ", sandboxed"
-        } else {
-            ""
-        },
+        if plan.target.sandbox { ", sandboxed" } else { "" },
     )
 }
 
@@ -50,10 +46,7 @@ pub(crate) fn status(plan: &Plan, summary: &Summary) -> String {
 pub(crate) fn announcement(finding: &Finding) -> String {
     format!(
         "{} {}, saved in {}",
-        alarm(
-            style(format!("New {}:", finding.kind)).for_stderr(),
-            finding.failing
-        ),
+        alarm(style(format!("New {}:", finding.kind)).for_stderr(), finding.failing),
         text::safe(&finding.outcome),
         text::path(&finding.path),
     )
@@ -61,11 +54,7 @@ pub(crate) fn announcement(finding: &Finding) -> String {
 
 pub(crate) fn summary(plan: &Plan, summary: &Summary) -> String {
     let Totals { runs, accepted } = summary.totals;
-    let mut lines: Vec<_> = summary
-        .findings
-        .iter()
-        .map(|found| details(plan, found))
-        .collect();
+    let mut lines: Vec<_> = summary.findings.iter().map(|found| details(plan, found)).collect();
     lines.push(format!(
         "\n{}: {} in {} ({}/s), {} accepted, seed {}",
         style(capitalised(&tally(&summary.findings))).bold(),
@@ -78,21 +67,14 @@ pub(crate) fn summary(plan: &Plan, summary: &Summary) -> String {
     lines.extend(skips(&summary.skips));
     if summary.slow_runs > 0 {
         let slow = counted(summary.slow_runs, "run");
-        lines.push(format!(
-            "{slow} passed the timeout, but ended when given longer."
-        ));
+        lines.push(format!("{slow} passed the timeout, but ended when given longer."));
     }
     if summary.unsaved_findings > 0 {
         let unsaved = counted(summary.unsaved_findings, "run");
-        lines.push(format!(
-            "{unsaved} gave findings past the limit, which were not saved."
-        ));
+        lines.push(format!("{unsaved} gave findings past the limit, which were not saved."));
     }
     if !summary.warnings.is_empty() {
-        lines.push(format!(
-            "See {} above.",
-            counted(summary.warnings.len() as u64, "warning")
-        ));
+        lines.push(format!("See {} above.", counted(summary.warnings.len() as u64, "warning")));
     }
     lines.extend(match summary.stopped_by {
         Some(Ending::Finding) => {
@@ -116,11 +98,7 @@ pub(crate) fn skips(skips: &Skips) -> impl Iterator<Item = String> {
 }
 
 fn details(plan: &Plan, finding: &Finding) -> String {
-    let title = format!(
-        "{}: {}",
-        capitalised(finding.kind.name()),
-        text::safe(&finding.outcome)
-    );
+    let title = format!("{}: {}", capitalised(finding.kind.name()), text::safe(&finding.outcome));
     let mut lines = vec![format!("\n{}", alarm(style(title), finding.failing))];
     if !finding.excerpt.is_empty() {
         lines.push(finding.excerpt.clone());
@@ -128,19 +106,13 @@ fn details(plan: &Plan, finding: &Finding) -> String {
     let mut field = |name: &str, value: String| lines.push(format!("  {name:<9}{value}"));
     field("seen", sightings(finding));
     if !finding.failing {
-        field(
-            "note",
-            format!("fails the campaign only with --fail-on {}", finding.kind),
-        );
+        field("note", format!("fails the campaign only with --fail-on {}", finding.kind));
     }
     field("saved", text::path(&finding.path));
     field("repeat", script_command(&finding.path));
     // Outside the script there is no scratch folder, no --name and no warning.
     if !plan.target.sandbox && finding.input.ends_with(&plan.target.input_name) {
-        field(
-            "or",
-            text::safe(&plan.target.command.shell_line(&finding.input)),
-        );
+        field("or", text::safe(&plan.target.command.shell_line(&finding.input)));
     }
     lines.join("\n")
 }
@@ -160,10 +132,7 @@ fn sightings(finding: &Finding) -> String {
         ),
     };
     let times = counted(finding.count, "time");
-    format!(
-        "{times}, first in case {} ({mutator}); {repeats}",
-        finding.case
-    )
+    format!("{times}, first in case {} ({mutator}); {repeats}", finding.case)
 }
 
 fn script_command(folder: &Path) -> String {
@@ -177,23 +146,12 @@ fn tally(findings: &[Finding]) -> String {
     for finding in findings {
         *kinds.entry(finding.kind).or_default() += 1;
     }
-    let parts: Vec<_> = kinds
-        .iter()
-        .map(|(kind, &count)| counted(count, kind.name()))
-        .collect();
-    if parts.is_empty() {
-        "no findings".to_owned()
-    } else {
-        parts.join(", ")
-    }
+    let parts: Vec<_> = kinds.iter().map(|(kind, &count)| counted(count, kind.name())).collect();
+    if parts.is_empty() { "no findings".to_owned() } else { parts.join(", ") }
 }
 
 fn alarm(text: StyledObject<String>, is_failing: bool) -> StyledObject<String> {
-    if is_failing {
-        text.red().bold()
-    } else {
-        text.yellow().bold()
-    }
+    if is_failing { text.red().bold() } else { text.yellow().bold() }
 }
 
 fn capitalised(text: &str) -> String {
@@ -214,9 +172,7 @@ fn rate(summary: &Summary) -> String {
 }
 
 fn time_left(plan: &Plan, summary: &Summary) -> Option<Duration> {
-    let by_clock = plan
-        .duration
-        .map(|limit| limit.saturating_sub(elapsed(summary)));
+    let by_clock = plan.duration.map(|limit| limit.saturating_sub(elapsed(summary)));
     let done = summary.totals.runs + summary.skips.cases();
     let by_tries = plan.tries.and_then(|tries| {
         let left = tries.saturating_sub(done) as f64;

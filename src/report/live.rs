@@ -24,9 +24,7 @@ impl Live {
         let style = ProgressStyle::with_template("{spinner:.cyan} {wide_msg}")
             .expect("the template is valid");
         Self {
-            bar: ProgressBar::new_spinner()
-                .with_style(style)
-                .with_finish(ProgressFinish::AndClear),
+            bar: ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear),
             next_line: Mutex::new(FIRST_LINE),
             warnings: Mutex::default(),
         }

@@ -80,9 +80,7 @@ pub(crate) fn duration(duration: Duration) -> String {
 /// Rows as left-aligned columns, two spaces apart.
 pub(crate) fn table<const N: usize>(rows: &[[String; N]]) -> String {
     let width_of = |column: usize| {
-        let widths = rows
-            .iter()
-            .map(|row| console::measure_text_width(&row[column]));
+        let widths = rows.iter().map(|row| console::measure_text_width(&row[column]));
         widths.max().unwrap_or_default()
     };
     let widths: [usize; N] = std::array::from_fn(width_of);
@@ -122,10 +120,7 @@ mod tests {
 
     #[test]
     fn escapes_are_spelled_out() {
-        assert_eq!(
-            safe("\x1b[2Jé\r\u{9b}\u{202e}"),
-            r"\u{1b}[2Jé\r\u{9b}\u{202e}"
-        );
+        assert_eq!(safe("\x1b[2Jé\r\u{9b}\u{202e}"), r"\u{1b}[2Jé\r\u{9b}\u{202e}");
     }
 
     #[test]

@@ -72,11 +72,7 @@ pub(super) enum Stage {
 impl Stage {
     pub(super) fn failed(self, error: impl Into<io::Error>) -> Failure {
         let error = error.into();
-        Failure {
-            stage: self,
-            code: error.raw_os_error(),
-            message: error.to_string(),
-        }
+        Failure { stage: self, code: error.raw_os_error(), message: error.to_string() }
     }
 }
 
@@ -88,10 +84,8 @@ impl From<io::Error> for Failure {
 
 impl Failure {
     pub(super) fn to_io_error(&self) -> io::Error {
-        self.code.map_or_else(
-            || io::Error::other(self.message.clone()),
-            io::Error::from_raw_os_error,
-        )
+        self.code
+            .map_or_else(|| io::Error::other(self.message.clone()), io::Error::from_raw_os_error)
     }
 }
 
@@ -109,14 +103,8 @@ struct Socket {
 
 impl Channel {
     pub(super) fn new(stream: UnixStream) -> Self {
-        let socket = Socket {
-            stream,
-            stop: Arc::default(),
-        };
-        Self {
-            socket: BufReader::new(socket),
-            frame: Vec::new(),
-        }
+        let socket = Socket { stream, stop: Arc::default() };
+        Self { socket: BufReader::new(socket), frame: Vec::new() }
     }
 
     /// A channel on which receiving fails once `stop` is raised.

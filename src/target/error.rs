@@ -43,10 +43,7 @@ pub(crate) enum CommandError {
         "script {script:?} needs the interpreter {interpreter:?}, which is missing or not \
          executable; install it, or correct the #! line"
     )]
-    BadInterpreter {
-        script: PathBuf,
-        interpreter: String,
-    },
+    BadInterpreter { script: PathBuf, interpreter: String },
     #[error(
         "{0:?} is a libFuzzer harness: without a file it would ignore the input and fuzz by \
          itself; add @@ to the command"

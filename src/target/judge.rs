@@ -9,9 +9,8 @@ use super::channel::Ending;
 use super::{Cause, Error, Exhaustion, Outcome, Run, Signal, Status, Target, reports};
 
 /// The supervisor reports its own SIGKILL as a timeout or a limit, so this one is someone else's.
-const CRASH_SIGNALS: [i32; 8] = [
-    SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS, SIGKILL,
-];
+const CRASH_SIGNALS: [i32; 8] =
+    [SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS, SIGKILL];
 
 /// How programs end themselves on purpose: `abort`, or a trap instruction.
 const ABORT_SIGNALS: [i32; 3] = [SIGABRT, SIGILL, SIGTRAP];
@@ -45,12 +44,7 @@ impl Judge {
             Outcome::Rejected(_) => reports::uncaught_exception(&output),
             _ => None,
         };
-        Run {
-            outcome,
-            output,
-            elapsed,
-            uncaught_exception,
-        }
+        Run { outcome, output, elapsed, uncaught_exception }
     }
 
     fn outcome(&self, input: &[u8], ending: Ending, output: &[u8]) -> Outcome {
@@ -63,11 +57,7 @@ impl Judge {
             Some(reported) => reported,
             None => ended,
         };
-        let matches_rule = || {
-            self.crash_output
-                .as_ref()
-                .is_some_and(|rule| rule.is_match(output))
-        };
+        let matches_rule = || self.crash_output.as_ref().is_some_and(|rule| rule.is_match(output));
         match outcome {
             _ if is_abort(&outcome) && reports::mentions_failed_allocation(output) => {
                 Outcome::Oom(Exhaustion::Allocation)
@@ -105,9 +95,7 @@ impl Judge {
                 if self.wrapped_in_shell && CRASH_SIGNALS.contains(&signal) {
                     Some(Cause::InferredSignal(Signal(signal)))
                 } else {
-                    self.crash_exit
-                        .contains(&code)
-                        .then_some(Cause::CrashExit(code))
+                    self.crash_exit.contains(&code).then_some(Cause::CrashExit(code))
                 }
             }
             _ => None,
@@ -121,9 +109,7 @@ fn is_abort(outcome: &Outcome) -> bool {
         Outcome::Crash(Cause::Sanitizer { error, .. }) => {
             matches!(error.as_str(), "ABRT" | "deadly-signal")
         }
-        _ => outcome
-            .signal()
-            .is_some_and(|signal| ABORT_SIGNALS.contains(&signal.0)),
+        _ => outcome.signal().is_some_and(|signal| ABORT_SIGNALS.contains(&signal.0)),
     }
 }
 
@@ -137,9 +123,7 @@ mod tests {
     const LEAK: &str = "==7==ERROR: LeakSanitizer: detected memory leaks\n";
 
     fn verdict(ending: Ending, output: &str) -> String {
-        Judge::default()
-            .outcome(b"", ending, output.as_bytes())
-            .to_string()
+        Judge::default().outcome(b"", ending, output.as_bytes()).to_string()
     }
 
     #[test]
@@ -154,18 +138,10 @@ mod tests {
             (Ending::Ended(segfault), LEAK, "SIGSEGV"),
             (Ending::Ended(segfault), no_memory, "SIGSEGV"),
             (FAILED, no_memory, "exit status 1"),
-            (
-                FAILED,
-                &format!("{no_memory}{deadly}"),
-                "an allocation failed",
-            ),
+            (FAILED, &format!("{no_memory}{deadly}"), "an allocation failed"),
             (FAILED, &format!("{PANIC}{deadly}"), "Rust panic"),
             (Ending::EndedOverLimit(segfault), "", "SIGSEGV"),
-            (
-                Ending::EndedOverLimit(Status::Exit(0)),
-                "",
-                "passed the memory limit",
-            ),
+            (Ending::EndedOverLimit(Status::Exit(0)), "", "passed the memory limit"),
         ] {
             assert_eq!(verdict(ending, output), expected, "{output}");
         }

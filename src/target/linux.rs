@@ -1,9 +1,6 @@
 //! The system calls that no safe crate offers in the form we need.
 
-#![allow(
-    unsafe_code,
-    reason = "starting a process in shared memory, and raw signal state"
-)]
+#![allow(unsafe_code, reason = "starting a process in shared memory, and raw signal state")]
 
 use std::ffi::{CStr, CString, c_char, c_int, c_long, c_void};
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
@@ -45,13 +42,7 @@ fn set_signal_mask(mask: SignalSet) -> io::Result<()> {
     let old = ptr::null_mut::<SignalSet>();
     // SAFETY: `mask` is a live set of the stated size, and the old one is not asked for.
     check(unsafe {
-        libc::syscall(
-            libc::SYS_rt_sigprocmask,
-            libc::SIG_SETMASK,
-            &raw const mask,
-            old,
-            SET_BYTES,
-        )
+        libc::syscall(libc::SYS_rt_sigprocmask, libc::SIG_SETMASK, &raw const mask, old, SET_BYTES)
     })
     .map(drop)
 }
@@ -66,13 +57,7 @@ pub(super) fn block_and_reset_signals() -> io::Result<()> {
         let old = ptr::null_mut::<c_void>();
         // SAFETY: zeroes are the kernel's `sigaction` for SIG_DFL, which is at most 32 bytes long.
         check(unsafe {
-            libc::syscall(
-                libc::SYS_rt_sigaction,
-                signal,
-                &raw const default_action,
-                old,
-                SET_BYTES,
-            )
+            libc::syscall(libc::SYS_rt_sigaction, signal, &raw const default_action, old, SET_BYTES)
         })?;
     }
     Ok(())
@@ -92,10 +77,7 @@ pub(super) fn child_signals() -> io::Result<OwnedFd> {
 /// Keeps the descriptors that this process inherited, beyond the standard three, from its children.
 pub(super) fn hide_inherited_descriptors() -> io::Result<()> {
     for entry in std::fs::read_dir("/proc/self/fd")? {
-        let fd = entry?
-            .file_name()
-            .to_str()
-            .and_then(|name| name.parse::<c_int>().ok());
+        let fd = entry?.file_name().to_str().and_then(|name| name.parse::<c_int>().ok());
         if let Some(fd @ 3..) = fd {
             // SAFETY: setting this flag touches no memory and closes nothing in this process.
             check(unsafe { libc::fcntl(fd, libc::F_SETFD, libc::FD_CLOEXEC) })?;
@@ -106,11 +88,7 @@ pub(super) fn hide_inherited_descriptors() -> io::Result<()> {
 
 /// What [`reap`] found.
 pub(super) enum Reaped {
-    Child {
-        pid: Pid,
-        status: Status,
-        peak_memory: u64,
-    },
+    Child { pid: Pid, status: Status, peak_memory: u64 },
     NoneEnded,
     NoChildren,
 }
@@ -122,12 +100,7 @@ pub(super) fn reap() -> io::Result<Reaped> {
     let mut usage: libc::rusage = unsafe { mem::zeroed() };
     // SAFETY: both pointers are to live values of the right types.
     let pid = match check(unsafe {
-        libc::wait4(
-            -1,
-            &raw mut status,
-            libc::WNOHANG | libc::__WALL,
-            &raw mut usage,
-        )
+        libc::wait4(-1, &raw mut status, libc::WNOHANG | libc::__WALL, &raw mut usage)
     }) {
         Err(error) if error.raw_os_error() == Some(libc::ECHILD) => return Ok(Reaped::NoChildren),
         result => result?,
@@ -143,11 +116,7 @@ pub(super) fn reap() -> io::Result<Reaped> {
         // A child that asked to be traced reports its stops here. It has not ended.
         return Ok(Reaped::NoneEnded);
     };
-    Ok(Reaped::Child {
-        pid,
-        status,
-        peak_memory: usage.ru_maxrss as u64 * 1024,
-    })
+    Ok(Reaped::Child { pid, status, peak_memory: usage.ru_maxrss as u64 * 1024 })
 }
 
 /// Strings in the form that `execve` takes.
@@ -159,19 +128,9 @@ pub(super) struct CStrings {
 
 impl CStrings {
     pub(super) fn new(strings: impl IntoIterator<Item = impl Into<Vec<u8>>>) -> io::Result<Self> {
-        let owner = strings
-            .into_iter()
-            .map(CString::new)
-            .collect::<Result<Vec<_>, _>>()?;
-        let pointers = owner
-            .iter()
-            .map(|string| string.as_ptr())
-            .chain([ptr::null()])
-            .collect();
-        Ok(Self {
-            _owner: owner,
-            pointers,
-        })
+        let owner = strings.into_iter().map(CString::new).collect::<Result<Vec<_>, _>>()?;
+        let pointers = owner.iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect();
+        Ok(Self { _owner: owner, pointers })
     }
 }
 
@@ -201,10 +160,7 @@ impl Launch<'_> {
     /// parent-death signal, and it spends a system call or two on each of 64 signals.
     pub(super) fn start(&self) -> io::Result<Pid> {
         let mut stack = [mem::MaybeUninit::<u128>::uninit(); CHILD_STACK_BYTES / size_of::<u128>()];
-        let mut shared = Shared {
-            launch: self,
-            error: None,
-        };
+        let mut shared = Shared { launch: self, error: None };
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
         let top = stack.as_mut_ptr_range().end;
         // SAFETY: CLONE_VFORK suspends this thread until the child has left our memory, so `stack`

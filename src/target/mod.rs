@@ -73,24 +73,13 @@ impl Target {
             return Err(Error::InputName(name.to_owned()));
         }
         for path in &self.allow_write {
-            path.metadata().map_err(|source| Error::AllowWrite {
-                path: path.clone(),
-                source,
-            })?;
+            path.metadata().map_err(|source| Error::AllowWrite { path: path.clone(), source })?;
         }
         self.crash_pattern().map(drop)
     }
 
     fn crash_pattern(&self) -> Result<Option<regex::bytes::Regex>, Error> {
-        let compile = |pattern| {
-            regex::bytes::RegexBuilder::new(pattern)
-                .multi_line(true)
-                .build()
-        };
-        self.crash_output
-            .as_deref()
-            .map(compile)
-            .transpose()
-            .map_err(Error::CrashOutput)
+        let compile = |pattern| regex::bytes::RegexBuilder::new(pattern).multi_line(true).build();
+        self.crash_output.as_deref().map(compile).transpose().map_err(Error::CrashOutput)
     }
 }

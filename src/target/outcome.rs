@@ -127,9 +127,7 @@ impl TryFrom<String> for Signal {
 
     fn try_from(name: String) -> Result<Self, UnknownSignal> {
         let mut signals = (1..=libc::SIGRTMAX()).map(Self);
-        signals
-            .find(|signal| signal.to_string() == name)
-            .ok_or(UnknownSignal(name))
+        signals.find(|signal| signal.to_string() == name).ok_or(UnknownSignal(name))
     }
 }
 
@@ -171,11 +169,7 @@ impl fmt::Display for Cause {
         match self {
             Self::Signal(signal) => signal.fmt(f),
             Self::InferredSignal(signal) => {
-                write!(
-                    f,
-                    "{signal} (inferred from the shell's exit status {})",
-                    128 + signal.0
-                )
+                write!(f, "{signal} (inferred from the shell's exit status {})", 128 + signal.0)
             }
             Self::Sanitizer { name, error } => write!(f, "{name}: {error}"),
             Self::Panic => f.write_str("Rust panic"),

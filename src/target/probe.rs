@@ -43,11 +43,7 @@ pub(crate) fn scratch_parent() -> PathBuf {
     let chosen = env::var_os("TMPDIR").and_then(|folder| std::path::absolute(folder).ok());
     chosen.unwrap_or_else(|| {
         let memory = Path::new("/dev/shm");
-        if suits_scratch(memory) {
-            memory.into()
-        } else {
-            "/tmp".into()
-        }
+        if suits_scratch(memory) { memory.into() } else { "/tmp".into() }
     })
 }
 

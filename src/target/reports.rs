@@ -49,11 +49,7 @@ const OUT_OF_MEMORY: [&str; 7] = [
 
 fn pattern(alternatives: &[&str]) -> Regex {
     let mut builder = RegexBuilder::new(&alternatives.join("|"));
-    builder
-        .unicode(false)
-        .multi_line(true)
-        .build()
-        .expect("the pattern is valid")
+    builder.unicode(false).multi_line(true).build().expect("the pattern is valid")
 }
 
 /// What the reports in `output` say: the first crash, or else the first report.
@@ -62,10 +58,7 @@ fn pattern(alternatives: &[&str]) -> Regex {
 pub(super) fn reported(output: &[u8], input: &[u8]) -> Option<Outcome> {
     let is_echo = |line: &[u8]| input.windows(line.len()).any(|window| window == line);
     let mut lesser = None;
-    for report in REPORT
-        .captures_iter(output)
-        .filter(|report| !is_echo(&report[0]))
-    {
+    for report in REPORT.captures_iter(output).filter(|report| !is_echo(&report[0])) {
         match read_report(&report, output) {
             crash @ Outcome::Crash(_) => return Some(crash),
             other => lesser = lesser.or(Some(other)),
@@ -76,10 +69,7 @@ pub(super) fn reported(output: &[u8], input: &[u8]) -> Option<Outcome> {
 
 fn read_report(report: &Captures<'_>, output: &[u8]) -> Outcome {
     let crash = |name: &str, error: &str| {
-        Outcome::Crash(Cause::Sanitizer {
-            name: name.to_owned(),
-            error: error.to_owned(),
-        })
+        Outcome::Crash(Cause::Sanitizer { name: name.to_owned(), error: error.to_owned() })
     };
     if report.name("undefined").is_some() {
         return crash("UndefinedBehaviorSanitizer", "undefined-behavior");
@@ -104,11 +94,7 @@ fn read_report(report: &Captures<'_>, output: &[u8]) -> Outcome {
 fn error_name(message: &str, rest: &[u8]) -> String {
     let is_word =
         |word: &&str| *word != "on" && word.chars().all(|c| c.is_ascii_alphabetic() || c == '-');
-    let words: Vec<_> = message
-        .split_whitespace()
-        .take_while(is_word)
-        .take(4)
-        .collect();
+    let words: Vec<_> = message.split_whitespace().take_while(is_word).take(4).collect();
     match SUMMARY.captures(rest) {
         // ThreadSanitizer's names have spaces, so its summary would give only `data`.
         Some(summary) if !message.contains("(pid=") => {
@@ -124,8 +110,6 @@ pub(super) fn mentions_failed_allocation(output: &[u8]) -> bool {
 }
 
 pub(super) fn uncaught_exception(output: &[u8]) -> Option<Language> {
-    let found = EXCEPTIONS
-        .iter()
-        .find(|(_, pattern)| pattern.is_match(output));
+    let found = EXCEPTIONS.iter().find(|(_, pattern)| pattern.is_match(output));
     found.map(|&(language, _)| language)
 }

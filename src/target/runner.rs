@@ -69,11 +69,9 @@ impl Runner {
                     self.supervisor = Some(supervisor);
                     (ending, elapsed, output)
                 }
-                (Reply::Killed, output) => (
-                    Ending::Ended(Status::KilledParent),
-                    started.elapsed(),
-                    output,
-                ),
+                (Reply::Killed, output) => {
+                    (Ending::Ended(Status::KilledParent), started.elapsed(), output)
+                }
                 (reply, _) => return Err(self.error(reply)),
             };
         Ok(self.judge.judge(input, ending, output, elapsed))
@@ -115,15 +113,9 @@ impl Runner {
         };
         let source = failure.to_io_error();
         match failure.stage {
-            Stage::Scratch => Error::Scratch {
-                parent: self.scratch_parent.clone(),
-                source,
-            },
+            Stage::Scratch => Error::Scratch { parent: self.scratch_parent.clone(), source },
             Stage::Sandbox => Error::Sandbox(source),
-            Stage::Start => Error::Start {
-                program: self.target.command.program().into(),
-                source,
-            },
+            Stage::Start => Error::Start { program: self.target.command.program().into(), source },
             Stage::Supervise => Error::Supervisor(source),
         }
     }

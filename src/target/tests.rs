@@ -28,33 +28,13 @@ fn each_input_gets_its_own_outcome_and_output() {
     let mut runner = runner(&shell());
     for (script, outcome, output) in [
         ("echo err >&2; printf out", Outcome::Accepted, "out\nerr\n"),
-        (
-            "kill -SEGV $$",
-            Outcome::Crash(Cause::Signal(Signal(libc::SIGSEGV))),
-            "",
-        ),
-        (
-            "kill -KILL $PPID; sleep 120",
-            Outcome::Rejected(Status::KilledParent),
-            "",
-        ),
+        ("kill -SEGV $$", Outcome::Crash(Cause::Signal(Signal(libc::SIGSEGV))), ""),
+        ("kill -KILL $PPID; sleep 120", Outcome::Rejected(Status::KilledParent), ""),
         ("kill -STOP $PPID; kill -TERM $PPID", Outcome::Accepted, ""),
-        (
-            "kill -TERM 0",
-            Outcome::Rejected(Status::Signal(Signal(libc::SIGTERM))),
-            "",
-        ),
-        (
-            "ls; exit 139",
-            Outcome::Rejected(Status::Exit(139)),
-            "input.sh\n",
-        ),
+        ("kill -TERM 0", Outcome::Rejected(Status::Signal(Signal(libc::SIGTERM))), ""),
+        ("ls; exit 139", Outcome::Rejected(Status::Exit(139)), "input.sh\n"),
     ] {
-        assert_eq!(
-            run(&mut runner, script),
-            (outcome, output.to_owned()),
-            "{script}"
-        );
+        assert_eq!(run(&mut runner, script), (outcome, output.to_owned()), "{script}");
     }
 }
 
@@ -94,10 +74,7 @@ fn raising_the_flag_cuts_a_run_short_and_the_runner_stays_usable() {
 
 #[test]
 fn inputs_of_any_size_arrive_whole() {
-    let mut runner = runner(&Target::new(
-        Command::parse("wc -c", &[], None).unwrap(),
-        "input",
-    ));
+    let mut runner = runner(&Target::new(Command::parse("wc -c", &[], None).unwrap(), "input"));
     for size in [0, 1, 8192, 5 << 20] {
         let run = runner.run(&vec![0xff; size], LONG).unwrap();
         assert_eq!(run.output, format!("{size}\n").into_bytes());
@@ -110,32 +87,20 @@ fn a_stored_target_loads_and_runs_the_same() {
     target.crash_exit = vec![3];
     let loaded: Target = serde_json::from_str(&serde_json::to_string(&target).unwrap()).unwrap();
     loaded.check().unwrap();
-    assert_eq!(
-        run(&mut runner(&loaded), "exit 3").0,
-        Outcome::Crash(Cause::CrashExit(3))
-    );
+    assert_eq!(run(&mut runner(&loaded), "exit 3").0, Outcome::Crash(Cause::CrashExit(3)));
 }
 
 #[test]
 fn a_name_that_would_leave_the_scratch_folder_is_refused() {
     for name in ["", ".", "..", "../x", "/x", "a\0b", &"x".repeat(256)] {
-        let target = Target {
-            input_name: name.to_owned(),
-            ..shell()
-        };
-        assert!(
-            matches!(target.check(), Err(Error::InputName(_))),
-            "{name:?}"
-        );
+        let target = Target { input_name: name.to_owned(), ..shell() };
+        assert!(matches!(target.check(), Err(Error::InputName(_))), "{name:?}");
     }
 }
 
 #[test]
 fn every_signal_is_stored_by_a_name_that_loads_again() {
-    assert_eq!(
-        serde_json::to_value(Signal(libc::SIGBUS)).unwrap(),
-        "SIGBUS"
-    );
+    assert_eq!(serde_json::to_value(Signal(libc::SIGBUS)).unwrap(), "SIGBUS");
     for signal in (1..=libc::SIGRTMAX()).map(Signal) {
         assert_eq!(Signal::try_from(signal.to_string()).unwrap(), signal);
     }

@@ -7,27 +7,16 @@ use crate::{assert_has_keys, files};
 
 fn generate(options: &str) -> Vec<Vec<u8>> {
     let folder = Folder::new();
-    folder
-        .quickfuzz(&format!("gen gif -o out {options}"))
-        .exits(0);
+    folder.quickfuzz(&format!("gen gif -o out {options}")).exits(0);
     files(&folder, "out")
 }
 
 #[test]
 fn files_are_numbered_and_counted() {
     let folder = Folder::new();
-    let summary = folder
-        .quickfuzz("gen GIF -c 3 -o new/deep --json")
-        .exits(0)
-        .json();
-    assert_eq!(
-        folder.list("new/deep"),
-        ["000000.gif", "000001.gif", "000002.gif"]
-    );
-    assert_has_keys(
-        &summary,
-        "format seed folder elapsed_seconds skipped_mutations warnings",
-    );
+    let summary = folder.quickfuzz("gen GIF -c 3 -o new/deep --json").exits(0).json();
+    assert_eq!(folder.list("new/deep"), ["000000.gif", "000001.gif", "000002.gif"]);
+    assert_has_keys(&summary, "format seed folder elapsed_seconds skipped_mutations warnings");
     assert_eq!(summary["files"], 3);
     assert_eq!(summary["bytes"], files(&folder, "new/deep").concat().len());
 }
@@ -62,9 +51,6 @@ fn cases_that_wait_for_a_batch_are_all_written() {
     let plain = generate("-c 150 --seed 1");
     let mixed = generate("-c 150 --seed 1 -a none,honggfuzz -j 2");
     assert_eq!(mixed.len(), 150);
-    let changed = plain
-        .iter()
-        .zip(&mixed)
-        .filter(|(plain, mixed)| plain != mixed);
+    let changed = plain.iter().zip(&mixed).filter(|(plain, mixed)| plain != mixed);
     assert!((20..100).contains(&changed.count()));
 }

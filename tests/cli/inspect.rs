@@ -20,17 +20,9 @@ fn every_listed_name_and_alias_generates_a_file() {
     for format in list["formats"].as_array().unwrap() {
         assert_has_keys(format, "name aliases extension family about sandbox");
         assert!(table.contains(format["about"].as_str().unwrap()));
-        for name in format["aliases"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .chain([&format["name"]])
-        {
+        for name in format["aliases"].as_array().unwrap().iter().chain([&format["name"]]) {
             let line = format!("gen {name} -c 1 -s 1 --seed 1 --json");
-            assert_eq!(
-                folder.quickfuzz(&line).exits(0).json()["format"],
-                format["name"]
-            );
+            assert_eq!(folder.quickfuzz(&line).exits(0).json()["format"], format["name"]);
         }
     }
 }
@@ -55,18 +47,12 @@ fn predict_shows_predicted_and_observed_counts() {
     let folder = Folder::new();
     let line = "predict gif --profile valid --sample 500 --seed 1";
     folder.quickfuzz(line).exits(0).says("OBSERVED").says("█");
-    folder
-        .quickfuzz("predict gif")
-        .exits(0)
-        .never_says("OBSERVED");
+    folder.quickfuzz("predict gif").exits(0).never_says("OBSERVED");
 
     let prediction = folder.quickfuzz(&format!("{line} --json")).exits(0).json();
     let total = |key: &str| -> f64 {
         let constructions = prediction["constructions"].as_array().unwrap();
-        constructions
-            .iter()
-            .map(|it| it[key].as_f64().unwrap())
-            .sum()
+        constructions.iter().map(|it| it[key].as_f64().unwrap()).sum()
     };
     assert!(total("probability") > 1.0);
     assert!((total("observed") / total("predicted") - 1.0).abs() < 0.2);
@@ -78,9 +64,7 @@ fn only_without_and_weight_steer_the_counts() {
     let count = |options: &str, name: &str| {
         let line = format!("predict gif --profile valid --sample 200 --seed 1 --json {options}");
         let prediction = folder.quickfuzz(&line).exits(0).json();
-        named(&prediction["constructions"], name)["observed"]
-            .as_f64()
-            .unwrap()
+        named(&prediction["constructions"], name)["observed"].as_f64().unwrap()
     };
     let (one, other) = ("Block::Extension", "Block::Frame");
     let usual = count("", one);
@@ -92,11 +76,7 @@ fn only_without_and_weight_steer_the_counts() {
 
 #[test]
 fn a_wrong_construction_gets_a_suggestion_from_every_subcommand() {
-    for start in [
-        "predict gif --only",
-        "gen gif --without",
-        "gif true --without",
-    ] {
+    for start in ["predict gif --only", "gen gif --without", "gif true --without"] {
         let finished = Folder::new().quickfuzz(&format!("{start} Block::Frme"));
         finished.exits(2).says("did you mean `Block::Frame`?");
     }

@@ -26,11 +26,7 @@ fn crashing() -> Folder {
 /// The folder of a campaign's only finding.
 #[track_caller]
 fn only_finding(summary: &Value) -> String {
-    assert_eq!(
-        summary["findings"].as_array().unwrap().len(),
-        1,
-        "{summary}"
-    );
+    assert_eq!(summary["findings"].as_array().unwrap().len(), 1, "{summary}");
     summary["findings"][0]["path"].as_str().unwrap().to_owned()
 }
 

@@ -10,43 +10,30 @@ const PROGRAMS: [&str; 3] = ["radamsa", "zzuf", "honggfuzz"];
 /// Installs a mutator that starts a child, notes both their ids, and never ends.
 fn install_hanging(folder: &Folder, name: &str) {
     let pids = folder.path("pids");
-    let body = format!(
-        "sleep 1000 &\necho $$ $! >{0}.new; mv {0}.new {0}\nwait",
-        pids.display()
-    );
+    let body = format!("sleep 1000 &\necho $$ $! >{0}.new; mv {0}.new {0}\nwait", pids.display());
     folder.script(&format!("bin/{name}"), &body);
 }
 
 fn pids(folder: &Folder) -> Vec<u32> {
     wait_until("the mutator has started", || folder.path("pids").exists());
     let pids = folder.read_text("pids");
-    pids.split_whitespace()
-        .map(|pid| pid.parse().unwrap())
-        .collect()
+    pids.split_whitespace().map(|pid| pid.parse().unwrap()).collect()
 }
 
 fn wait_for_the_end_of(pids: &[u32]) {
-    wait_until("the mutator is gone", || {
-        !pids.iter().any(|&pid| is_alive(pid))
-    });
+    wait_until("the mutator is gone", || !pids.iter().any(|&pid| is_alive(pid)));
 }
 
 #[test]
 fn a_missing_mutator_is_exit_2_with_both_ways_out() {
     let folder = Folder::new();
     for (name, advice) in
-        PROGRAMS
-            .into_iter()
-            .zip(["build it from", "apt install", "build it from"])
+        PROGRAMS.into_iter().zip(["build it from", "apt install", "build it from"])
     {
         for start in [["gif", "/bin/true"], ["gen", "gif"]] {
             let mut command = folder.command(start);
             command.args(["-a", name]).env("PATH", folder.path("bin"));
-            Finished::of(&mut command)
-                .exits(2)
-                .says(name)
-                .says(advice)
-                .says("-a havoc");
+            Finished::of(&mut command).exits(2).says(name).says(advice).says("-a havoc");
             assert!(!folder.path("outdir").exists());
         }
     }
@@ -102,10 +89,8 @@ fn an_interrupt_ends_a_waiting_mutator_and_its_children() {
 #[test]
 fn a_mutator_dies_even_if_quickfuzz_is_killed() {
     let folder = Folder::new();
-    let body = format!(
-        "echo $$ >{0}.new; mv {0}.new {0}; exec sleep 1000",
-        folder.path("pids").display()
-    );
+    let body =
+        format!("echo $$ >{0}.new; mv {0}.new {0}; exec sleep 1000", folder.path("pids").display());
     folder.script("bin/zzuf", &body);
     let running = folder.start("gen gif -c 1 -a zzuf");
     let pids = pids(&folder);

@@ -10,15 +10,9 @@ fn sigint_and_sigterm_end_a_clean_campaign_with_its_summary() {
     for signal in [Signal::INT, Signal::TERM] {
         let folder = Folder::new();
         let running = folder.start("gif 'sleep 1000' --timeout 1h");
-        wait_until("it has started", || {
-            running.stderr_so_far().contains("Fuzzing")
-        });
+        wait_until("it has started", || running.stderr_so_far().contains("Fuzzing"));
         running.signal(signal);
-        running
-            .finish()
-            .exits(0)
-            .says("No findings")
-            .says("Stopped by a signal");
+        running.finish().exits(0).says("No findings").says("Stopped by a signal");
         assert_eq!(folder.list("tmp"), [""; 0]);
     }
 }
@@ -27,9 +21,7 @@ fn sigint_and_sigterm_end_a_clean_campaign_with_its_summary() {
 fn a_signal_keeps_the_status_and_the_counts_of_what_was_found() {
     let folder = crashing();
     let running = folder.start("gif './crashes @@' -k --json");
-    wait_until("it has found the crash", || {
-        running.stderr_so_far().contains("New crash")
-    });
+    wait_until("it has found the crash", || running.stderr_so_far().contains("New crash"));
     running.signal(Signal::TERM);
     let summary = running.finish().exits(1).json();
     assert_eq!(summary["stopped_by"], "signal");
@@ -43,19 +35,11 @@ fn a_signal_keeps_the_status_and_the_counts_of_what_was_found() {
 fn an_announced_finding_is_whole_after_sigkill() {
     let folder = crashing();
     let running = folder.start("gif './crashes @@' -k");
-    wait_until("it has found the crash", || {
-        running.stderr_so_far().contains("New crash")
-    });
+    wait_until("it has found the crash", || running.stderr_so_far().contains("New crash"));
     drop(running);
 
     let finding = format!("outdir/crashes/{}", folder.list("outdir/crashes")[0]);
     assert_eq!(folder.list(&finding).len(), 7);
-    assert_eq!(
-        folder.read_json(format!("{finding}/finding.json"))["signal"],
-        "SIGSEGV"
-    );
-    assert_eq!(
-        folder.read_json("outdir/campaign.json")["format_version"],
-        1
-    );
+    assert_eq!(folder.read_json(format!("{finding}/finding.json"))["signal"], "SIGSEGV");
+    assert_eq!(folder.read_json("outdir/campaign.json")["format_version"], 1);
 }

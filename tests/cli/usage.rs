@@ -44,11 +44,7 @@ const MISTAKES: &[(&str, &str)] = &[
 fn each_mistake_is_exit_2_names_its_cause_and_leaves_nothing() {
     let folder = Folder::new();
     for (line, cause) in MISTAKES {
-        let finished = folder
-            .quickfuzz(line)
-            .exits(2)
-            .says(cause)
-            .never_says("panicked");
+        let finished = folder.quickfuzz(line).exits(2).says(cause).never_says("panicked");
         assert_eq!(finished.stdout, "", "{line}");
         assert_eq!(folder.list("."), ["tmp"], "{line}");
 
@@ -60,19 +56,10 @@ fn each_mistake_is_exit_2_names_its_cause_and_leaves_nothing() {
 #[test]
 fn help_has_examples_and_no_arguments_are_bad_usage() {
     let folder = Folder::new();
-    for line in [
-        "--help",
-        "gif --help",
-        "help run",
-        "gen -h",
-        "predict --help",
-    ] {
+    for line in ["--help", "gif --help", "help run", "gen -h", "predict --help"] {
         folder.quickfuzz(line).exits(0).says("Examples:");
     }
-    folder
-        .quickfuzz("--version")
-        .exits(0)
-        .says(env!("CARGO_PKG_VERSION"));
+    folder.quickfuzz("--version").exits(0).says(env!("CARGO_PKG_VERSION"));
     folder.quickfuzz("").exits(2).says("Usage:");
 }
 
@@ -95,9 +82,7 @@ fn every_option_is_in_the_manual() {
     let manual = include_str!("../../docs/options.md");
     let option = regex::Regex::new("--[a-z-]+").unwrap();
     for subcommand in ["run", "gen", "predict"] {
-        let help = Folder::new()
-            .quickfuzz(&format!("{subcommand} --help"))
-            .stdout;
+        let help = Folder::new().quickfuzz(&format!("{subcommand} --help")).stdout;
         assert!(option.is_match(&help));
         for name in option.find_iter(&help) {
             assert!(manual.contains(name.as_str()), "{}", name.as_str());

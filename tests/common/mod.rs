@@ -88,12 +88,7 @@ impl Folder {
         let source = project().join(format!("tests/programs/{name}.c"));
         let program = self.path(name);
         let mut command = Command::new(compiler);
-        succeed(
-            command
-                .args(["-g", "-o"])
-                .args([&program, &source])
-                .args(flags),
-        );
+        succeed(command.args(["-g", "-o"]).args([&program, &source]).args(flags));
         program
     }
 
@@ -137,11 +132,7 @@ impl Running {
         let writer = |file: &NamedTempFile| File::options().append(true).open(file).unwrap();
         command.stdout(writer(&stdout)).stderr(writer(&stderr));
         let child = command.spawn().unwrap();
-        Self {
-            child,
-            stdout,
-            stderr,
-        }
+        Self { child, stdout, stderr }
     }
 
     pub fn signal(&self, signal: Signal) {
@@ -153,9 +144,7 @@ impl Running {
     }
 
     pub fn finish(mut self) -> Finished {
-        wait_until("the process ends", || {
-            self.child.try_wait().unwrap().is_some()
-        });
+        wait_until("the process ends", || self.child.try_wait().unwrap().is_some());
         Finished {
             code: self.child.wait().unwrap().code(),
             stdout: String::from_utf8_lossy(&fs::read(&self.stdout).unwrap()).into_owned(),
@@ -217,11 +206,7 @@ impl Finished {
 impl fmt::Display for Finished {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(formatter, "exit code: {:?}", self.code)?;
-        write!(
-            formatter,
-            "stdout:\n{}stderr:\n{}",
-            self.stdout, self.stderr
-        )
+        write!(formatter, "stdout:\n{}stderr:\n{}", self.stdout, self.stderr)
     }
 }
 

@@ -16,30 +16,17 @@ fn programs_and_arguments_are_found_in_the_users_folder() {
     fuzz(&folder, "./tools/tool @@", "").accepts_all();
     fuzz(&folder, "PATH=tools tool @@", "").accepts_all();
     fuzz(&folder, "bash -o pipefail -c 'tools/tool @@ | cat'", "").accepts_all();
-    fuzz(
-        &folder,
-        "python3 tools/x.py @@",
-        "-t 1 --env PYTHONPATH=modules",
-    )
-    .accepts_all();
+    fuzz(&folder, "python3 tools/x.py @@", "-t 1 --env PYTHONPATH=modules").accepts_all();
 }
 
 #[test]
 fn a_relative_library_path_loads_the_users_library() {
     let folder = Folder::new();
     folder.write("build/answer.c", "int answer(void) { return 0; }");
-    folder.write(
-        "tool.c",
-        "int answer(void); int main(void) { return answer(); }",
-    );
+    folder.write("tool.c", "int answer(void); int main(void) { return answer(); }");
     let build =
         "cc -shared -o build/libanswer.so build/answer.c && cc -o tool tool.c -Lbuild -lanswer";
-    Finished::of(
-        Command::new("sh")
-            .args(["-c", build])
-            .current_dir(folder.root()),
-    )
-    .exits(0);
+    Finished::of(Command::new("sh").args(["-c", build]).current_dir(folder.root())).exits(0);
 
     fuzz(&folder, "./tool", "").rejects_all();
     fuzz(&folder, "LD_LIBRARY_PATH=./build ./tool", "").accepts_all();
@@ -51,12 +38,7 @@ fn a_relative_library_path_loads_the_users_library() {
 fn a_relative_class_path_is_made_absolute() {
     let folder = Folder::new();
     folder.write("classes/Main.class", "");
-    fuzz(
-        &folder,
-        "CLASSPATH=classes sh -c 'test -e \"$CLASSPATH\"/Main.class'",
-        "",
-    )
-    .accepts_all();
+    fuzz(&folder, "CLASSPATH=classes sh -c 'test -e \"$CLASSPATH\"/Main.class'", "").accepts_all();
 }
 
 #[test]
@@ -75,12 +57,7 @@ fn a_file_named_in_an_argument_that_changes_gets_a_warning() {
     let folder = Folder::new();
     folder.write("reference.gif", "");
     let finished = fuzz(&folder, "cp @@ reference.gif", "").accepts_all();
-    assert!(
-        finished.json()["warnings"]
-            .to_string()
-            .contains("reference.gif"),
-        "{finished}"
-    );
+    assert!(finished.json()["warnings"].to_string().contains("reference.gif"), "{finished}");
 }
 
 #[test]
@@ -93,11 +70,8 @@ fn a_program_that_cannot_run_refuses_with_the_cause() {
         ("windows", "#!/bin/sh\r\n"),
         ("bare", "echo\n"),
     ] {
-        fs::set_permissions(
-            folder.write(name, content),
-            fs::Permissions::from_mode(0o755),
-        )
-        .unwrap();
+        fs::set_permissions(folder.write(name, content), fs::Permissions::from_mode(0o755))
+            .unwrap();
     }
     for (command, cause) in [
         ("no-such-program @@", "not found on PATH"),

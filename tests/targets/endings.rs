@@ -32,9 +32,7 @@ fn a_wrapping_shells_status_gives_an_inferred_signal() {
         "./wrapper @@",
         &format!("sh {} @@", wrapper.display()),
     ] {
-        let finding = fuzz(&folder, command, "")
-            .finds("crash")
-            .holds("finding.json", "inferred");
+        let finding = fuzz(&folder, command, "").finds("crash").holds("finding.json", "inferred");
         assert_eq!(finding.summary["signal"], "SIGSEGV");
     }
 }
@@ -58,15 +56,9 @@ fn no_signal_is_inferred_from_a_shell_that_is_being_fuzzed() {
 #[test]
 fn ordinary_failures_are_no_crashes() {
     let folder = misbehaving();
-    for ending in [
-        "exit 1",
-        "exit 23",
-        "exit 143",
-        "exit 253",
-        "exit 255",
-        "signal 15",
-        "signal 13",
-    ] {
+    for ending in
+        ["exit 1", "exit 23", "exit 143", "exit 253", "exit 255", "signal 15", "signal 13"]
+    {
         fuzz(&folder, &format!("./misbehave {ending}"), "").rejects_all();
         fuzz(&folder, &format!("sh -c './misbehave {ending}; exit'"), "").rejects_all();
     }
@@ -87,32 +79,19 @@ fn a_crash_leaves_no_core_and_starts_no_handler() {
     let hard = rustix::process::getrlimit(rustix::process::Resource::Core).maximum;
     // The kernel skips a piped handler at a limit of exactly 1.
     let limit = format!("core limit {}\n", hard.map_or(1, |hard| hard.min(1)));
-    fuzz(&folder, "./misbehave dump-core", "--cwd cwd")
-        .finds("crash")
-        .holds("output.txt", &limit);
+    fuzz(&folder, "./misbehave dump-core", "--cwd cwd").finds("crash").holds("output.txt", &limit);
     assert_eq!(folder.list("cwd"), ["keep"]);
 }
 
 #[test]
 fn ignored_and_blocked_signals_are_not_inherited() {
     let folder = Folder::new();
-    let spoil = [
-        "--ignore-signal=HUP,PIPE,USR1,CHLD,SEGV",
-        "--block-signal=ALRM,USR2,CHLD",
-    ];
+    let spoil = ["--ignore-signal=HUP,PIPE,USR1,CHLD,SEGV", "--block-signal=ALRM,USR2,CHLD"];
     let probe = "grep -E '^Sig(Blk|Ign):.*[1-9a-f]' /proc/self/status";
-    Finished::of(
-        Command::new("env")
-            .args(spoil)
-            .args(shell_words::split(probe).unwrap()),
-    )
-    .exits(0);
+    Finished::of(Command::new("env").args(spoil).args(shell_words::split(probe).unwrap())).exits(0);
 
     let mut quickfuzz = Command::new("env");
-    quickfuzz
-        .args(spoil)
-        .arg(env!("CARGO_BIN_EXE_quickfuzz"))
-        .current_dir(folder.root());
+    quickfuzz.args(spoil).arg(env!("CARGO_BIN_EXE_quickfuzz")).current_dir(folder.root());
     quickfuzz.args(arguments(&folder, "gif", probe, "--crash-exit 0,2"));
     Campaign::of(&folder, &mut quickfuzz).rejects_all();
 }

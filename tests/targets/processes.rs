@@ -15,19 +15,14 @@ fn logging(folder: &Folder, mode: &str) -> String {
 
 fn logged(folder: &Folder) -> Vec<u32> {
     let log = fs::read_to_string(folder.path("pids")).unwrap_or_default();
-    log.split_whitespace()
-        .map(|pid| pid.parse().unwrap())
-        .collect()
+    log.split_whitespace().map(|pid| pid.parse().unwrap()).collect()
 }
 
 #[track_caller]
 fn assert_all_dead(folder: &Folder) {
     let pids = logged(folder);
     assert!(!pids.is_empty());
-    assert!(
-        !pids.iter().any(|&pid| is_alive(pid)),
-        "one of {pids:?} is alive"
-    );
+    assert!(!pids.iter().any(|&pid| is_alive(pid)), "one of {pids:?} is alive");
 }
 
 /// Sends `signal` to a campaign's whole process group in the middle of a run, as a terminal would.
@@ -53,24 +48,16 @@ fn children_that_hold_the_output_die_with_their_run_and_cause_no_hang() {
 #[test]
 fn children_die_at_a_timeout() {
     let folder = misbehaving();
-    fuzz(
-        &folder,
-        &logging(&folder, "leave-children-and-wait"),
-        "-t 1 --timeout 500ms",
-    )
-    .finds("hang");
+    fuzz(&folder, &logging(&folder, "leave-children-and-wait"), "-t 1 --timeout 500ms")
+        .finds("hang");
     assert_all_dead(&folder);
 }
 
 #[test]
 fn a_target_that_kills_its_parent_leaves_nothing_and_stops_nothing() {
     let folder = misbehaving();
-    let finished = fuzz(
-        &folder,
-        &logging(&folder, "leave-children-and-kill-parent"),
-        "",
-    )
-    .rejects_all();
+    let finished =
+        fuzz(&folder, &logging(&folder, "leave-children-and-kill-parent"), "").rejects_all();
     assert_eq!(finished.json()["runs"], 3);
     assert_all_dead(&folder);
 }
@@ -98,8 +85,6 @@ fn an_interrupt_cuts_the_run_short_and_is_no_finding() {
 fn nothing_is_left_when_quickfuzz_is_killed() {
     let folder = misbehaving();
     assert_eq!(signal_during_run(&folder, Signal::KILL).code, None);
-    wait_until("the scratch folder is gone", || {
-        folder.list("tmp").is_empty()
-    });
+    wait_until("the scratch folder is gone", || folder.list("tmp").is_empty());
     assert_all_dead(&folder);
 }

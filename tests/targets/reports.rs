@@ -19,23 +19,12 @@ fn source(name: &str) -> String {
 fn address_sanitizer_reports_are_told_apart() {
     for compiler in ["gcc", "clang"] {
         let folder = sanitized(compiler, "address");
-        let once = |error| {
-            fuzz(
-                &folder,
-                &format!("ASAN_OPTIONS=symbolize=0 ./sanitized {error}"),
-                "-t 1",
-            )
-        };
+        let once =
+            |error| fuzz(&folder, &format!("ASAN_OPTIONS=symbolize=0 ./sanitized {error}"), "-t 1");
         once("none").accepts_all();
-        once("overflow")
-            .finds("crash")
-            .holds("finding.json", "heap-buffer-overflow");
-        once("double-free")
-            .finds("crash")
-            .holds("finding.json", "AddressSanitizer: double-free");
-        once("too-big")
-            .finds("oom")
-            .holds("output.txt", "allocation-size-too-big");
+        once("overflow").finds("crash").holds("finding.json", "heap-buffer-overflow");
+        once("double-free").finds("crash").holds("finding.json", "AddressSanitizer: double-free");
+        once("too-big").finds("oom").holds("output.txt", "allocation-size-too-big");
         once("leak").finds("leak");
     }
 }
@@ -44,31 +33,19 @@ fn address_sanitizer_reports_are_told_apart() {
 fn the_users_sanitizer_options_win_and_a_report_still_counts() {
     let folder = sanitized("gcc", "address");
     let with_options = |options, error| {
-        let mut quickfuzz = folder.command(arguments(
-            &folder,
-            "gif",
-            &format!("./sanitized {error}"),
-            "-t 1",
-        ));
-        Campaign::of(
-            &folder,
-            quickfuzz.env("ASAN_OPTIONS", format!("symbolize=0:{options}")),
-        )
+        let mut quickfuzz =
+            folder.command(arguments(&folder, "gif", &format!("./sanitized {error}"), "-t 1"));
+        Campaign::of(&folder, quickfuzz.env("ASAN_OPTIONS", format!("symbolize=0:{options}")))
     };
     with_options("detect_leaks=0", "leak").accepts_all();
-    for options in [
-        "abort_on_error=0",
-        "abort_on_error=0:exitcode=0:color=always",
-    ] {
+    for options in ["abort_on_error=0", "abort_on_error=0:exitcode=0:color=always"] {
         with_options(options, "overflow")
             .finds("crash")
             .holds("finding.json", "heap-buffer-overflow");
     }
     // The report goes elsewhere, but our own option still makes the program abort.
     assert_eq!(
-        with_options("log_path=report", "overflow")
-            .finds("crash")
-            .summary["signal"],
+        with_options("log_path=report", "overflow").finds("crash").summary["signal"],
         "SIGABRT"
     );
 }
@@ -89,12 +66,8 @@ fn undefined_behaviour_is_a_crash_even_with_status_0() {
 #[test]
 fn a_memory_sanitizer_report_is_a_crash() {
     let folder = sanitized("clang", "memory");
-    let finding = fuzz(
-        &folder,
-        "MSAN_OPTIONS=symbolize=0 ./sanitized uninitialized",
-        "",
-    )
-    .finds("crash");
+    let finding =
+        fuzz(&folder, "MSAN_OPTIONS=symbolize=0 ./sanitized uninitialized", "").finds("crash");
     finding.holds("finding.json", "use-of-uninitialized-value");
 }
 
@@ -108,41 +81,24 @@ fn a_thread_sanitizer_report_is_a_crash() {
 #[test]
 fn a_cpp_program_that_cannot_allocate_is_no_crash() {
     let folder = Folder::new();
-    folder.write(
-        "grow.cc",
-        "int main() { return new char[1ul << 60] == nullptr; }",
-    );
-    Finished::of(
-        Command::new("c++")
-            .arg("grow.cc")
-            .current_dir(folder.root()),
-    )
-    .exits(0);
-    fuzz(&folder, "./a.out", "")
-        .finds("oom")
-        .holds("output.txt", "bad_alloc");
+    folder.write("grow.cc", "int main() { return new char[1ul << 60] == nullptr; }");
+    Finished::of(Command::new("c++").arg("grow.cc").current_dir(folder.root())).exits(0);
+    fuzz(&folder, "./a.out", "").finds("oom").holds("output.txt", "bad_alloc");
 }
 
 #[test]
 fn a_libfuzzer_harness_needs_a_file_and_then_its_crashes_count() {
     let folder = Folder::new();
     folder.compile_with("clang", "harness", &["-fsanitize=fuzzer", "-s"]);
-    fuzz(&folder, "./harness", "")
-        .refuses("libFuzzer harness")
-        .says("@@");
-    fuzz(&folder, "./harness @@", "")
-        .finds("crash")
-        .holds("finding.json", "deadly-signal");
+    fuzz(&folder, "./harness", "").refuses("libFuzzer harness").says("@@");
+    fuzz(&folder, "./harness @@", "").finds("crash").holds("finding.json", "deadly-signal");
 }
 
 #[test]
 fn a_rust_panic_is_a_crash_and_a_failed_allocation_is_not() {
     let folder = Folder::new();
     Finished::of(
-        Command::new("rustc")
-            .arg(source("failing.rs"))
-            .arg("--out-dir")
-            .arg(folder.root()),
+        Command::new("rustc").arg(source("failing.rs")).arg("--out-dir").arg(folder.root()),
     )
     .exits(0);
     for mode in ["panic", "panic-in-thread"] {
@@ -155,10 +111,7 @@ fn a_rust_panic_is_a_crash_and_a_failed_allocation_is_not() {
 #[test]
 fn node_out_of_heap_is_no_crash() {
     let folder = Folder::new();
-    folder.write(
-        "grow.js",
-        "for (const all = []; ; ) all.push(new Array(10000).fill(0));",
-    );
+    folder.write("grow.js", "for (const all = []; ; ) all.push(new Array(10000).fill(0));");
     fuzz(&folder, "node --max-old-space-size=16 grow.js", "-t 1")
         .finds("oom")
         .holds("output.txt", "heap");
@@ -166,14 +119,9 @@ fn node_out_of_heap_is_no_crash() {
 
 /// Checks that the exception is no crash, and that the hint's pattern makes it one.
 fn exception_gets_a_working_hint(folder: &Folder, command: &str, pattern: &str) {
-    fuzz(folder, command, "-t 1")
-        .rejects_all()
-        .says("--crash-output")
-        .says(pattern);
+    fuzz(folder, command, "-t 1").rejects_all().says("--crash-output").says(pattern);
     let options = format!("-t 1 --crash-output '{pattern}'");
-    fuzz(folder, command, &options)
-        .finds("crash")
-        .holds("output.txt", "bad input");
+    fuzz(folder, command, &options).finds("crash").holds("output.txt", "bad input");
 }
 
 #[test]
@@ -197,12 +145,7 @@ fn a_node_exception_gets_a_hint() {
 #[test]
 fn a_java_exception_gets_a_hint() {
     let folder = Folder::new();
-    Finished::of(
-        Command::new("javac")
-            .arg("-d")
-            .arg(folder.root())
-            .arg(source("Throws.java")),
-    )
-    .exits(0);
+    Finished::of(Command::new("javac").arg("-d").arg(folder.root()).arg(source("Throws.java")))
+        .exits(0);
     exception_gets_a_working_hint(&folder, "java Throws @@", "^Exception in thread ");
 }

@@ -17,11 +17,7 @@ fn reaching_out() -> Folder {
 }
 
 fn attempt(folder: &Folder, action: &str, options: &str) -> Campaign {
-    fuzz(
-        folder,
-        &format!("./reach_out {action}"),
-        &format!("{DENIAL} {options}"),
-    )
+    fuzz(folder, &format!("./reach_out {action}"), &format!("{DENIAL} {options}"))
 }
 
 #[test]
@@ -29,12 +25,7 @@ fn files_outside_can_be_read_but_not_changed() {
     let folder = reaching_out();
     folder.write("precious", "kept");
     let new = format!("write '{}'", folder.path("new").display());
-    for action in [
-        "write precious",
-        "truncate precious",
-        "remove precious",
-        &new,
-    ] {
+    for action in ["write precious", "truncate precious", "remove precious", &new] {
         attempt(&folder, action, "--sandbox").finds("crash");
     }
     attempt(&folder, "read precious", "--sandbox").accepts_all();

@@ -30,10 +30,7 @@ fn a_finding_holds_the_input_as_it_was_given() {
     let command = "sh -c 'test -s seen.gif || cp @@ seen.gif; echo junk > @@; kill -SEGV $$'";
     let finding = fuzz(&folder, command, "-t 1").finds("crash");
     assert!(finding.read("input.gif").starts_with("GIF"));
-    assert_eq!(
-        fs::read(finding.folder.join("input.gif")).unwrap(),
-        fs::read(copy).unwrap()
-    );
+    assert_eq!(fs::read(finding.folder.join("input.gif")).unwrap(), fs::read(copy).unwrap());
 }
 
 #[test]
@@ -62,17 +59,9 @@ fn many_large_files_are_stopped_and_are_no_crash() {
 #[test]
 fn the_input_is_a_real_file_with_the_formats_extension() {
     let folder = Folder::new();
-    folder.script(
-        "named",
-        "test -f \"$1\" && test ! -L \"$1\" && test \"${1##*/}\" = \"$2\"",
-    );
+    folder.script("named", "test -f \"$1\" && test ! -L \"$1\" && test \"${1##*/}\" = \"$2\"");
     fuzz(&folder, "./named @@ input.gif", "").accepts_all();
-    fuzz(
-        &folder,
-        "./named @@ 'my $picture.jpg'",
-        "-n 'my $picture.jpg'",
-    )
-    .accepts_all();
+    fuzz(&folder, "./named @@ 'my $picture.jpg'", "-n 'my $picture.jpg'").accepts_all();
 }
 
 #[test]

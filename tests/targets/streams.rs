@@ -13,15 +13,9 @@ fn a_flood_of_output_is_no_hang() {
 #[test]
 fn only_the_end_of_a_flood_is_kept_with_the_match_from_its_start() {
     let folder = misbehaving();
-    let finding = fuzz(
-        &folder,
-        "./misbehave flood MISMATCH",
-        "--crash-output ^MISMATCH$",
-    )
-    .finds("crash");
-    let finding = finding
-        .holds("output.txt", "MISMATCH\n")
-        .holds("output.txt", "6999\nthe end\n");
+    let finding =
+        fuzz(&folder, "./misbehave flood MISMATCH", "--crash-output ^MISMATCH$").finds("crash");
+    let finding = finding.holds("output.txt", "MISMATCH\n").holds("output.txt", "6999\nthe end\n");
     assert!(finding.read("output.txt").len() < 200_000);
 }
 
@@ -48,21 +42,12 @@ fn the_target_cannot_wait_on_our_terminal() {
     let folder = Folder::new();
     let words = arguments(&folder, "gif", "cat /dev/tty", "");
     let quickfuzz = shell_words::quote(env!("CARGO_BIN_EXE_quickfuzz"));
-    let line = format!(
-        ": < /dev/tty && {quickfuzz} {} > summary.json",
-        shell_words::join(words)
-    );
+    let line = format!(": < /dev/tty && {quickfuzz} {} > summary.json", shell_words::join(words));
     let mut terminal = Command::new("script");
-    terminal
-        .args(["-qec", &line, "/dev/null"])
-        .current_dir(folder.root())
-        .stdin(Stdio::piped());
+    terminal.args(["-qec", &line, "/dev/null"]).current_dir(folder.root()).stdin(Stdio::piped());
     Finished::of(&mut terminal).exits(0);
     let summary = folder.read_json("summary.json");
-    assert_eq!(
-        (&summary["runs"], &summary["accepted"]),
-        (&3.into(), &0.into())
-    );
+    assert_eq!((&summary["runs"], &summary["accepted"]), (&3.into(), &0.into()));
     assert_eq!(summary["findings"], serde_json::json!([]));
 }
 
@@ -71,12 +56,7 @@ fn descriptors_that_we_inherited_do_not_reach_the_target() {
     let folder = Folder::new();
     let mut shell = Command::new("sh");
     shell
-        .args([
-            "-c",
-            "\"$@\" 9> held",
-            "sh",
-            env!("CARGO_BIN_EXE_quickfuzz"),
-        ])
+        .args(["-c", "\"$@\" 9> held", "sh", env!("CARGO_BIN_EXE_quickfuzz")])
         .current_dir(folder.root());
     shell.args(arguments(
         &folder,

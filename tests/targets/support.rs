@@ -32,19 +32,13 @@ pub fn misbehaving() -> Folder {
 
 /// An idle process in a group of its own. It ends when it is waited for or dropped.
 pub fn bystander() -> Child {
-    Command::new("cat")
-        .stdin(Stdio::piped())
-        .process_group(0)
-        .spawn()
-        .unwrap()
+    Command::new("cat").stdin(Stdio::piped()).process_group(0).spawn().unwrap()
 }
 
 /// The arguments of a short campaign whose output folder is new.
 pub fn arguments(folder: &Folder, format: &str, command: &str, options: &str) -> Vec<String> {
     let outdir = format!("out{}", folder.list(".").len());
-    let mut words = [format, command, "--json", "-o", &outdir]
-        .map(String::from)
-        .to_vec();
+    let mut words = [format, command, "--json", "-o", &outdir].map(String::from).to_vec();
     words.extend(shell_words::split(options).unwrap());
     for default in DEFAULTS {
         if !words.iter().any(|word| word == default[0]) {
@@ -56,10 +50,7 @@ pub fn arguments(folder: &Folder, format: &str, command: &str, options: &str) ->
 
 /// Runs `command` on a few GIFs.
 pub fn fuzz(folder: &Folder, command: &str, options: &str) -> Campaign {
-    Campaign::of(
-        folder,
-        &mut folder.command(arguments(folder, "gif", command, options)),
-    )
+    Campaign::of(folder, &mut folder.command(arguments(folder, "gif", command, options)))
 }
 
 /// As [`fuzz`], but never as root, whom no permission stops.
@@ -69,25 +60,15 @@ pub fn fuzz_unprivileged(folder: &Folder, command: &str, options: &str) -> Campa
     }
     // The build folder may be out of that user's reach.
     let copy = folder.path("quickfuzz");
-    Finished::of(
-        Command::new("cp")
-            .arg(env!("CARGO_BIN_EXE_quickfuzz"))
-            .arg(&copy),
-    )
-    .exits(0);
+    Finished::of(Command::new("cp").arg(env!("CARGO_BIN_EXE_quickfuzz")).arg(&copy)).exits(0);
     for name in [".", "tmp"] {
         fs::set_permissions(folder.path(name), fs::Permissions::from_mode(0o777)).unwrap();
     }
     let mut quickfuzz = Command::new(copy);
-    quickfuzz
-        .args(arguments(folder, "gif", command, options))
-        .current_dir(folder.root());
+    quickfuzz.args(arguments(folder, "gif", command, options)).current_dir(folder.root());
     Campaign::of(
         folder,
-        quickfuzz
-            .env("TMPDIR", folder.path("tmp"))
-            .uid(UNPRIVILEGED)
-            .gid(UNPRIVILEGED),
+        quickfuzz.env("TMPDIR", folder.path("tmp")).uid(UNPRIVILEGED).gid(UNPRIVILEGED),
     )
 }
 
@@ -109,10 +90,7 @@ impl Campaign {
     pub fn of(folder: &Folder, quickfuzz: &mut Command) -> Self {
         let finished = Finished::of(quickfuzz);
         assert_eq!(folder.list("tmp"), [""; 0], "{finished}");
-        Self {
-            finished,
-            root: folder.root().into(),
-        }
+        Self { finished, root: folder.root().into() }
     }
 
     /// Checks that the target exited 0 every time.
@@ -134,12 +112,7 @@ impl Campaign {
     pub fn finds_nothing(self) -> Finished {
         let json = self.finished.json();
         assert!(json["runs"].as_u64() > Some(0), "{}", self.finished);
-        assert_eq!(
-            json["findings"],
-            Value::Array(Vec::new()),
-            "{}",
-            self.finished
-        );
+        assert_eq!(json["findings"], Value::Array(Vec::new()), "{}", self.finished);
         self.finished.exits(0)
     }
 
@@ -151,12 +124,7 @@ impl Campaign {
             panic!("expected one finding\n{}", self.finished);
         };
         assert_eq!(summary["kind"], kind, "{}", self.finished);
-        assert_eq!(
-            self.finished.code,
-            Some(i32::from(kind == "crash")),
-            "{}",
-            self.finished
-        );
+        assert_eq!(self.finished.code, Some(i32::from(kind == "crash")), "{}", self.finished);
         Finding {
             summary: summary.clone(),
             folder: self.root.join(summary["path"].as_str().unwrap()),
@@ -179,10 +147,7 @@ impl Finding {
     #[track_caller]
     pub fn holds(self, name: &str, text: &str) -> Self {
         let content = self.read(name);
-        assert!(
-            content.contains(text),
-            "expected {text:?} in {name}:\n{content}"
-        );
+        assert!(content.contains(text), "expected {text:?} in {name}:\n{content}");
         self
     }
 }

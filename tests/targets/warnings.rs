@@ -9,20 +9,13 @@ const ALWAYS_FAILS: &str = "sh -c 'echo @@: unknown option >&2; exit 1'";
 #[test]
 fn the_same_error_for_every_case_gets_a_warning_with_its_output() {
     let finished = fuzz(&Folder::new(), ALWAYS_FAILS, "-t 99").rejects_all();
-    assert!(
-        finished.json()["warnings"]
-            .to_string()
-            .contains("unknown option"),
-        "{finished}"
-    );
+    assert!(finished.json()["warnings"].to_string().contains("unknown option"), "{finished}");
 }
 
 #[test]
 fn a_hundred_runs_with_nothing_but_one_error_exit_2_unless_allowed() {
     let folder = Folder::new();
-    fuzz(&folder, ALWAYS_FAILS, "-t 100 -j 2")
-        .refuses("unknown option")
-        .says("--allow-same-error");
+    fuzz(&folder, ALWAYS_FAILS, "-t 100 -j 2").refuses("unknown option").says("--allow-same-error");
     fuzz(&folder, ALWAYS_FAILS, "-t 100 --allow-same-error").rejects_all();
 }
 
@@ -31,21 +24,13 @@ fn a_target_that_crashes_on_any_input_gets_a_warning_with_its_output() {
     let campaign = fuzz(&Folder::new(), "sh -c 'echo no display; kill -ABRT $$'", "");
     campaign.finds("crash");
     let finished = campaign.finished;
-    assert!(
-        finished.json()["warnings"]
-            .to_string()
-            .contains("no display"),
-        "{finished}"
-    );
+    assert!(finished.json()["warnings"].to_string().contains("no display"), "{finished}");
 }
 
 #[test]
 fn a_crash_that_does_not_repeat_is_kept_and_marked() {
     let folder = Folder::new();
-    folder.script(
-        "flaky",
-        "if mkdir \"$(dirname \"$0\")/crashed\"; then kill -SEGV $$; fi",
-    );
+    folder.script("flaky", "if mkdir \"$(dirname \"$0\")/crashed\"; then kill -SEGV $$; fi");
     let finding = fuzz(&folder, "./flaky", "").finds("crash");
     let record: serde_json::Value = serde_json::from_str(&finding.read("finding.json")).unwrap();
     assert_eq!(record["repeats"]["reproduced"], 0);

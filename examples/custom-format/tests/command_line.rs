@@ -14,10 +14,7 @@ const FAULTY: &str = env!("CARGO_BIN_EXE_faulty-formats");
 #[track_caller]
 fn run(program: &str, folder: &Path, line: &str, code: i32) -> (Value, String) {
     let mut command = Command::new(program);
-    command
-        .current_dir(folder)
-        .arg("--json")
-        .args(line.split(' '));
+    command.current_dir(folder).arg("--json").args(line.split(' '));
     let output = command.assert().code(code).get_output().clone();
     let json = serde_json::from_slice(&output.stdout).unwrap();
     (json, String::from_utf8(output.stderr).unwrap())
@@ -27,10 +24,7 @@ fn run(program: &str, folder: &Path, line: &str, code: i32) -> (Value, String) {
 fn skip_value(bytes: &[u8]) -> Option<&[u8]> {
     let number = |bytes: &[u8], end: u8| {
         let length = bytes.iter().position(|&byte| byte == end)?;
-        Some((
-            str::from_utf8(&bytes[..length]).ok()?.parse::<i64>().ok()?,
-            length + 1,
-        ))
+        Some((str::from_utf8(&bytes[..length]).ok()?.parse::<i64>().ok()?, length + 1))
     };
     match bytes.split_first()? {
         (b'i', rest) => Some(&rest[number(rest, b'e')?.1..]),
@@ -50,16 +44,9 @@ fn skip_value(bytes: &[u8]) -> Option<&[u8]> {
 /// How many of 200 files are well formed.
 fn well_formed(options: &str) -> usize {
     let folder = tempdir().unwrap();
-    run(
-        EXAMPLE,
-        folder.path(),
-        &format!("gen Torrent -c 200 --seed 1 {options}"),
-        0,
-    );
+    run(EXAMPLE, folder.path(), &format!("gen Torrent -c 200 --seed 1 {options}"), 0);
     let read = |index| fs::read(folder.path().join(format!("outdir/{index:06}.torrent"))).unwrap();
-    (0..200)
-        .filter(|index| skip_value(&read(*index)) == Some(&[]))
-        .count()
+    (0..200).filter(|index| skip_value(&read(*index)) == Some(&[])).count()
 }
 
 #[test]
@@ -73,9 +60,7 @@ fn a_campaign_names_the_lie_behind_a_crash() {
     let folder = tempdir().unwrap();
     let line = "bencode -a none -t 2000 -j 1 --seed 1 --crash-exit 0 -- grep -qF -e -1: @@";
     let (summary, _) = run(EXAMPLE, folder.path(), line, 1);
-    let finding = folder
-        .path()
-        .join(summary["findings"][0]["path"].as_str().unwrap());
+    let finding = folder.path().join(summary["findings"][0]["path"].as_str().unwrap());
     assert!(finding.join("input.torrent").exists());
     let record = fs::read_to_string(finding.join("finding.json")).unwrap();
     assert!(record.contains("Length::Negative"), "{record}");
@@ -86,16 +71,11 @@ fn own_formats_are_listed_first_and_replace_built_in_ones() {
     let names = |program| {
         let (list, _) = run(program, Path::new("."), "list", 0);
         let formats = list["formats"].as_array().unwrap().iter();
-        formats
-            .map(|format| format["name"].clone())
-            .collect::<Vec<_>>()
+        formats.map(|format| format["name"].clone()).collect::<Vec<_>>()
     };
     assert_eq!(names(EXAMPLE)[0], "bencode");
     for program in [EXAMPLE, FAULTY] {
-        assert_eq!(
-            names(program).iter().filter(|name| *name == "gif").count(),
-            1
-        );
+        assert_eq!(names(program).iter().filter(|name| *name == "gif").count(), 1);
     }
 }
 
@@ -107,10 +87,7 @@ fn an_encoders_panic_silently_costs_one_case() {
     assert!(runs > 0 && panics > 0 && runs + panics == 60, "{summary}");
     assert_eq!(summary["first_encoder_panic"], "a planted fault");
     assert_eq!(stderr.matches("warning").count(), 1, "{stderr}");
-    assert!(
-        !stderr.contains("panic") && !stderr.contains("planted"),
-        "{stderr}"
-    );
+    assert!(!stderr.contains("panic") && !stderr.contains("planted"), "{stderr}");
 }
 
 #[test]
@@ -122,9 +99,6 @@ fn an_encoder_that_never_works_is_exit_2() {
         ("oversized true -t 3", "does not fit"),
     ] {
         let (summary, _) = run(FAULTY, folder.path(), line, 2);
-        assert!(
-            summary["error"].as_str().unwrap().contains(cause),
-            "{summary}"
-        );
+        assert!(summary["error"].as_str().unwrap().contains(cause), "{summary}");
     }
 }

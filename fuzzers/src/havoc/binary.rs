@@ -77,9 +77,7 @@ fn set_boundary(editor: &mut Editor) {
 
 /// A value that passes for an offset or a length within the file, or only just fails to.
 fn set_length(editor: &mut Editor) {
-    change_integer(editor, |editor, _, _| {
-        (editor.gap() + editor.below(3)) as u64
-    });
+    change_integer(editor, |editor, _, _| (editor.gap() + editor.below(3)) as u64);
 }
 
 fn add_a_little(editor: &mut Editor) {

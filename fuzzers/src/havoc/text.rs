@@ -87,9 +87,7 @@ pub(super) fn is_text(bytes: &[u8]) -> bool {
 fn find(editor: &mut Editor, wanted: impl Fn(u8) -> bool) -> Option<usize> {
     let length = editor.bytes.len();
     let start = editor.below(length + 1);
-    (start..length)
-        .chain(0..start)
-        .find(|&at| wanted(editor.bytes[at]))
+    (start..length).chain(0..start).find(|&at| wanted(editor.bytes[at]))
 }
 
 /// The longest run of `member` bytes that ends before `at` or goes through it.
@@ -205,14 +203,7 @@ fn scale_numeral(editor: &mut Editor) {
     let Some(range) = digits(editor) else { return };
     if let Ok(value) = String::from_utf8_lossy(&editor.bytes[range.clone()]).parse::<u64>() {
         let value = i128::from(value);
-        let near = editor.pick(&[
-            value + 1,
-            value - 1,
-            value * 2,
-            value / 2,
-            value * 1000,
-            -value,
-        ]);
+        let near = editor.pick(&[value + 1, value - 1, value * 2, value / 2, value * 1000, -value]);
         editor.replace(range, near.to_string().as_bytes());
     }
 }

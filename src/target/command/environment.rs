@@ -10,27 +10,15 @@ use crate::target::CommandError;
 type Variables = BTreeMap<String, String>;
 
 /// Lists of places that code is loaded from.
-const SEARCH_PATHS: [&str; 5] = [
-    "PATH",
-    "LD_LIBRARY_PATH",
-    "PYTHONPATH",
-    "CLASSPATH",
-    "NODE_PATH",
-];
+const SEARCH_PATHS: [&str; 5] = ["PATH", "LD_LIBRARY_PATH", "PYTHONPATH", "CLASSPATH", "NODE_PATH"];
 
 /// Aborting makes an error visible even if a wrapper hides the report. `disable_coredump` would
 /// replace our core limit of 1 by 0, which a piped core handler ignores.
 const SANITIZER_OPTIONS: [(&str, &str); 4] = [
     ("ASAN_OPTIONS", "abort_on_error=1:disable_coredump=0"),
     ("MSAN_OPTIONS", "abort_on_error=1:disable_coredump=0"),
-    (
-        "TSAN_OPTIONS",
-        "abort_on_error=1:disable_coredump=0:halt_on_error=1",
-    ),
-    (
-        "UBSAN_OPTIONS",
-        "abort_on_error=1:disable_coredump=0:halt_on_error=1:print_stacktrace=1",
-    ),
+    ("TSAN_OPTIONS", "abort_on_error=1:disable_coredump=0:halt_on_error=1"),
+    ("UBSAN_OPTIONS", "abort_on_error=1:disable_coredump=0:halt_on_error=1:print_stacktrace=1"),
 ];
 
 /// Adds absolute search paths and sanitizer options to the variables that the user gave.
@@ -44,10 +32,7 @@ pub(super) fn complete(
         if !syntax::is_variable_name(name) {
             return Err(CommandError::VariableName(name.clone()));
         }
-        if let Some(path) = folder
-            .existing(value)
-            .filter(|_| value.contains(['/', '.']))
-        {
+        if let Some(path) = folder.existing(value).filter(|_| value.contains(['/', '.'])) {
             *value = path;
         }
     }
@@ -94,24 +79,13 @@ fn resolve_search_paths(variables: &mut Variables, folder: &UserFolder) {
 fn add_sanitizer_options(variables: &mut Variables) {
     // One runtime reads several of these variables, so a default of ours in one would override the
     // user's choice in another.
-    let names = SANITIZER_OPTIONS
-        .iter()
-        .map(|&(name, _)| name)
-        .chain(["LSAN_OPTIONS"]);
+    let names = SANITIZER_OPTIONS.iter().map(|&(name, _)| name).chain(["LSAN_OPTIONS"]);
     let chosen: String = names.filter_map(|name| lookup(variables, name)).collect();
-    let is_free = |option: &&str| {
-        option
-            .split_inclusive('=')
-            .next()
-            .is_some_and(|key| !chosen.contains(key))
-    };
+    let is_free =
+        |option: &&str| option.split_inclusive('=').next().is_some_and(|key| !chosen.contains(key));
     for (name, defaults) in SANITIZER_OPTIONS {
         let users = lookup(variables, name);
-        let options: Vec<_> = defaults
-            .split(':')
-            .filter(is_free)
-            .chain(users.as_deref())
-            .collect();
+        let options: Vec<_> = defaults.split(':').filter(is_free).chain(users.as_deref()).collect();
         variables.insert(name.to_owned(), options.join(":"));
     }
 }

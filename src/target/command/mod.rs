@@ -56,10 +56,8 @@ impl Command {
         env: &[(String, String)],
         cwd: Option<&Path>,
     ) -> Result<Self, CommandError> {
-        let here = env::current_dir().map_err(|source| CommandError::Folder {
-            path: ".".into(),
-            source,
-        })?;
+        let here = env::current_dir()
+            .map_err(|source| CommandError::Folder { path: ".".into(), source })?;
         Self::resolve(words, env, cwd, &here)
     }
 
@@ -70,39 +68,17 @@ impl Command {
         here: &Path,
     ) -> Result<Self, CommandError> {
         let mut given: BTreeMap<_, _> = env.iter().cloned().collect();
-        let assignments: Vec<_> = words
-            .iter()
-            .map_while(|word| syntax::assignment(word))
-            .collect();
-        let (name, args) = words[assignments.len()..]
-            .split_first()
-            .ok_or(CommandError::Empty)?;
-        given.extend(
-            assignments
-                .iter()
-                .map(|&(name, value)| (name.into(), value.into())),
-        );
+        let assignments: Vec<_> = words.iter().map_while(|word| syntax::assignment(word)).collect();
+        let (name, args) = words[assignments.len()..].split_first().ok_or(CommandError::Empty)?;
+        given.extend(assignments.iter().map(|&(name, value)| (name.into(), value.into())));
 
         let mut folder = UserFolder::new(here)?;
-        let cwd = cwd
-            .map(|cwd| folder.absolute(cwd))
-            .transpose()?
-            .map(PathBuf::from);
+        let cwd = cwd.map(|cwd| folder.absolute(cwd)).transpose()?.map(PathBuf::from);
         let env = environment::complete(given, name, args, &folder)?;
-        let program = program::find(
-            name,
-            &environment::search_path(&env),
-            &folder,
-            cwd.as_deref(),
-        )?;
+        let program =
+            program::find(name, &environment::search_path(&env), &folder, cwd.as_deref())?;
         let args = folder.resolve_arguments(&program, args);
-        Ok(Self {
-            program,
-            args,
-            env,
-            cwd,
-            files: folder.into_named_files(),
-        })
+        Ok(Self { program, args, env, cwd, files: folder.into_named_files() })
     }
 
     /// The program's absolute path.
@@ -122,21 +98,12 @@ impl Command {
 
     /// Whether the input arrives on standard input, for want of an `@@`.
     pub(crate) fn reads_stdin(&self) -> bool {
-        !self
-            .args
-            .iter()
-            .chain(self.env.values())
-            .any(|word| word.contains(INPUT))
+        !self.args.iter().chain(self.env.values()).any(|word| word.contains(INPUT))
     }
 
     /// Starts watching the program and the files that its arguments name.
     pub(crate) fn watch_files(&self) -> FileWatch {
-        FileWatch::new(
-            self.files
-                .iter()
-                .map(PathBuf::as_path)
-                .chain([self.program()]),
-        )
+        FileWatch::new(self.files.iter().map(PathBuf::as_path).chain([self.program()]))
     }
 
     /// Whether a shell stands between us and the program under test, and so hides its signals.
@@ -152,10 +119,7 @@ impl Command {
         if let Some(path) = &self.cwd {
             // Going through `.` also proves that it is a folder, and that we may enter it.
             let entered = path.join(".").metadata();
-            entered.map_err(|source| CommandError::Folder {
-                path: path.clone(),
-                source,
-            })?;
+            entered.map_err(|source| CommandError::Folder { path: path.clone(), source })?;
         }
         program::check(self.program(), &environment::search_path(&self.env))?;
         if self.reads_stdin() && program::is_libfuzzer_harness(self.program()) {

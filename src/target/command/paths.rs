@@ -18,10 +18,7 @@ pub(super) struct UserFolder {
 
 impl UserFolder {
     pub(super) fn new(path: &Path) -> Result<Self, CommandError> {
-        Ok(Self {
-            path: unicode(path)?.to_owned(),
-            named_files: Vec::new(),
-        })
+        Ok(Self { path: unicode(path)?.to_owned(), named_files: Vec::new() })
     }
 
     pub(super) fn absolute(&self, path: &Path) -> Result<String, CommandError> {
@@ -44,11 +41,7 @@ impl UserFolder {
     /// Makes each entry of a list such as `PATH` absolute, but for the loader's `$ORIGIN`.
     pub(super) fn join_list(&self, list: &str) -> String {
         let join = |entry: &str| {
-            if entry.starts_with('$') {
-                entry.to_owned()
-            } else {
-                self.join(entry)
-            }
+            if entry.starts_with('$') { entry.to_owned() } else { self.join(entry) }
         };
         list.split(':').map(join).collect::<Vec<_>>().join(":")
     }
@@ -108,11 +101,7 @@ impl UserFolder {
         let mut start = 0;
         for end in ends.chain([script.len()]) {
             let word = &script[start..end];
-            match word
-                .contains(['/', '.'])
-                .then(|| self.resolve_word(word))
-                .flatten()
-            {
+            match word.contains(['/', '.']).then(|| self.resolve_word(word)).flatten() {
                 Some((option, path)) => resolved.extend([option, &syntax::quote(&path)]),
                 None => resolved.push_str(word),
             }
@@ -128,6 +117,5 @@ pub(super) fn has_placeholder(word: &str) -> bool {
 }
 
 fn unicode(path: &Path) -> Result<&str, CommandError> {
-    path.to_str()
-        .ok_or_else(|| CommandError::NotUnicode(path.into()))
+    path.to_str().ok_or_else(|| CommandError::NotUnicode(path.into()))
 }

@@ -41,9 +41,7 @@ pub(super) fn find(
 fn search(name: &str, search_path: &str) -> Option<String> {
     let folders = search_path.split(':').filter(|folder| !folder.is_empty());
     let paths = folders.map(|folder| format!("{}/{name}", folder.trim_end_matches('/')));
-    paths
-        .filter(|path| Path::new(path).is_file())
-        .min_by_key(|path| !is_executable(path.as_ref()))
+    paths.filter(|path| Path::new(path).is_file()).min_by_key(|path| !is_executable(path.as_ref()))
 }
 
 fn is_executable(path: &Path) -> bool {
@@ -84,10 +82,7 @@ fn check_script(script: &Path, header: &str, search_path: &str) -> Result<(), Co
         }
         _ => return Ok(()),
     };
-    Err(CommandError::BadInterpreter {
-        script: script.into(),
-        interpreter: missing.to_owned(),
-    })
+    Err(CommandError::BadInterpreter { script: script.into(), interpreter: missing.to_owned() })
 }
 
 pub(super) fn is_shell_script(program: &Path) -> bool {
@@ -98,22 +93,13 @@ pub(super) fn is_shell_script(program: &Path) -> bool {
 /// The start of the file, or `None` if it may be run but not read.
 fn header(program: &Path) -> Option<String> {
     let mut header = Vec::new();
-    File::open(program)
-        .ok()?
-        .take(HEADER_BYTES)
-        .read_to_end(&mut header)
-        .ok()?;
+    File::open(program).ok()?.take(HEADER_BYTES).read_to_end(&mut header).ok()?;
     Some(String::from_utf8_lossy(&header).into_owned())
 }
 
 fn interpreter_words(header: &str) -> Vec<&str> {
-    let line = header
-        .strip_prefix("#!")
-        .and_then(|rest| rest.split('\n').next());
-    line.unwrap_or_default()
-        .split([' ', '\t'])
-        .filter(|word| !word.is_empty())
-        .collect()
+    let line = header.strip_prefix("#!").and_then(|rest| rest.split('\n').next());
+    line.unwrap_or_default().split([' ', '\t']).filter(|word| !word.is_empty()).collect()
 }
 
 /// Looks for a message of libFuzzer's, which survives stripping. The name of the entry point would
@@ -127,11 +113,7 @@ pub(super) fn is_libfuzzer_harness(program: &Path) -> bool {
         return false;
     };
     let mut window = Vec::new();
-    while (&file)
-        .take(CHUNK)
-        .read_to_end(&mut window)
-        .is_ok_and(|count| count > 0)
-    {
+    while (&file).take(CHUNK).read_to_end(&mut window).is_ok_and(|count| count > 0) {
         if message.is_match(&window) {
             return true;
         }

@@ -30,9 +30,7 @@ impl Command {
         };
         let input = input.to_string_lossy();
         let mut filled = self.fill(&input, OUTPUT_NAME);
-        filled
-            .env
-            .retain(|(name, value)| !super::environment::is_our_default(name, value));
+        filled.env.retain(|(name, value)| !super::environment::is_our_default(name, value));
         self.render(&filled, &input, |word| quote(word).into_owned())
     }
 
@@ -44,21 +42,13 @@ impl Command {
             if word.is_empty() {
                 return quote(word).into_owned();
             }
-            let parts = word.split(VARIABLE).map(|part| {
-                if part.is_empty() {
-                    "".into()
-                } else {
-                    quote(part)
-                }
-            });
+            let parts = word
+                .split(VARIABLE)
+                .map(|part| if part.is_empty() { "".into() } else { quote(part) });
             parts.collect::<Vec<_>>().join(&expansion)
         };
         let filled = self.in_scratch(VARIABLE, input_name);
-        let line = self.render(
-            &filled,
-            &format!("{VARIABLE}/{input_name}"),
-            quote_around_variable,
-        );
+        let line = self.render(&filled, &format!("{VARIABLE}/{input_name}"), quote_around_variable);
         match self.cwd {
             Some(_) => line,
             None => format!("cd {expansion} && {line}"),
@@ -67,10 +57,8 @@ impl Command {
 
     /// The command as it runs with `scratch` for its scratch folder.
     pub(in crate::target) fn in_scratch(&self, scratch: &str, input_name: &str) -> Filled {
-        let mut filled = self.fill(
-            &format!("{scratch}/{input_name}"),
-            &format!("{scratch}/{OUTPUT_NAME}"),
-        );
+        let mut filled =
+            self.fill(&format!("{scratch}/{input_name}"), &format!("{scratch}/{OUTPUT_NAME}"));
         if !self.env.contains_key("TMPDIR") {
             filled.env.push(("TMPDIR".to_owned(), scratch.to_owned()));
         }
@@ -80,45 +68,22 @@ impl Command {
     fn fill(&self, input: &str, output: &str) -> Filled {
         let script = shell::inline_script(&self.program, &self.args);
         let fill = |word, is_script| fill_word(word, is_script, [(INPUT, input), (OUTPUT, output)]);
-        let args = self
-            .args
-            .iter()
-            .enumerate()
-            .map(|(index, arg)| fill(arg, script == Some(index)));
+        let args =
+            self.args.iter().enumerate().map(|(index, arg)| fill(arg, script == Some(index)));
         Filled {
             words: [self.program.clone()].into_iter().chain(args).collect(),
-            env: self
-                .env
-                .iter()
-                .map(|(name, value)| (name.clone(), fill(value, false)))
-                .collect(),
+            env: self.env.iter().map(|(name, value)| (name.clone(), fill(value, false))).collect(),
         }
     }
 
     fn render(&self, filled: &Filled, input: &str, quote: impl Fn(&str) -> String) -> String {
-        let cd = self
-            .cwd
-            .iter()
-            .map(|cwd| format!("cd {} &&", quote(&cwd.to_string_lossy())));
+        let cd = self.cwd.iter().map(|cwd| format!("cd {} &&", quote(&cwd.to_string_lossy())));
         // A name from a stored command may be anything. Quoted, it is at worst an unknown program.
-        let env = filled
-            .env
-            .iter()
-            .map(|(name, value)| format!("{}={}", quote(name), quote(value)));
+        let env =
+            filled.env.iter().map(|(name, value)| format!("{}={}", quote(name), quote(value)));
         let words = filled.words.iter().map(|word| quote(word));
-        let stdin = format!(
-            "< {}",
-            quote(if self.reads_stdin() {
-                input
-            } else {
-                "/dev/null"
-            })
-        );
-        cd.chain(env)
-            .chain(words)
-            .chain([stdin])
-            .collect::<Vec<_>>()
-            .join(" ")
+        let stdin = format!("< {}", quote(if self.reads_stdin() { input } else { "/dev/null" }));
+        cd.chain(env).chain(words).chain([stdin]).collect::<Vec<_>>().join(" ")
     }
 }
 
@@ -127,9 +92,8 @@ fn fill_word(word: &str, is_script: bool, paths: [(&str, &str); 2]) -> String {
     let mut filled = String::new();
     let mut done = 0;
     for (offset, _, quoting) in syntax::scan(word) {
-        let found = paths
-            .iter()
-            .find(|(mark, _)| offset >= done && word[offset..].starts_with(mark));
+        let found =
+            paths.iter().find(|(mark, _)| offset >= done && word[offset..].starts_with(mark));
         let Some(&(mark, path)) = found else { continue };
         filled.push_str(&word[done..offset]);
         if is_script {

@@ -4,9 +4,7 @@ use super::syntax::INPUT;
 
 const SHELLS: [&str; 7] = ["sh", "ash", "bash", "dash", "ksh", "mksh", "zsh"];
 /// Programs that run the rest of their arguments as a command.
-const LAUNCHERS: [&str; 7] = [
-    "busybox", "env", "nice", "nohup", "stdbuf", "taskset", "timeout",
-];
+const LAUNCHERS: [&str; 7] = ["busybox", "env", "nice", "nohup", "stdbuf", "taskset", "timeout"];
 
 /// Where a shell takes its commands from, as an index into the arguments.
 enum Source {
@@ -59,9 +57,5 @@ fn source(program: &str, args: &[String]) -> Option<Source> {
         }
         index += 1;
     }
-    Some(if inline {
-        Source::Inline(index)
-    } else {
-        Source::File(index)
-    })
+    Some(if inline { Source::Inline(index) } else { Source::File(index) })
 }

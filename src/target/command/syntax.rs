@@ -61,15 +61,12 @@ pub(super) fn split(line: &str) -> Result<Vec<String>, CommandError> {
 
 fn operator_at(text: &str) -> Option<&'static str> {
     let operators = ["&&", "||", ">>", "$(", "|", "&", ";", "<", ">", "`"];
-    operators
-        .into_iter()
-        .find(|operator| text.starts_with(operator))
+    operators.into_iter().find(|operator| text.starts_with(operator))
 }
 
 /// The two halves of `VAR=value`.
 pub(super) fn assignment(word: &str) -> Option<(&str, &str)> {
-    word.split_once('=')
-        .filter(|(name, _)| is_variable_name(name))
+    word.split_once('=').filter(|(name, _)| is_variable_name(name))
 }
 
 pub(super) fn is_variable_name(name: &str) -> bool {

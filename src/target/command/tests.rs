@@ -24,31 +24,14 @@ fn resolve(line: &str, folder: &TempDir) -> Command {
 
 #[test]
 fn shell_operators_are_refused_unless_quoted() {
-    for line in [
-        "a | b", "a>b", "a && b", "a; b", "a 2>&1", "a &", "a $(b)", "a `b`", "a < b",
-    ] {
+    for line in ["a | b", "a>b", "a && b", "a; b", "a 2>&1", "a &", "a $(b)", "a `b`", "a < b"] {
         let message = syntax::split(line).unwrap_err().to_string();
-        assert!(
-            message.ends_with(&format!("bash -o pipefail -c '{line}'")),
-            "{message}"
-        );
+        assert!(message.ends_with(&format!("bash -o pipefail -c '{line}'")), "{message}");
     }
-    assert_eq!(
-        syntax::split(r#"a '|' ">;" \& "\"|""#).unwrap(),
-        ["a", "|", ">;", "&", "\"|"]
-    );
-    assert!(matches!(
-        syntax::split("a < @@"),
-        Err(CommandError::InputRedirection)
-    ));
-    assert!(matches!(
-        syntax::split("a 'b"),
-        Err(CommandError::UnclosedQuote)
-    ));
-    assert!(matches!(
-        Command::parse("A=1", &[], None),
-        Err(CommandError::Empty)
-    ));
+    assert_eq!(syntax::split(r#"a '|' ">;" \& "\"|""#).unwrap(), ["a", "|", ">;", "&", "\"|"]);
+    assert!(matches!(syntax::split("a < @@"), Err(CommandError::InputRedirection)));
+    assert!(matches!(syntax::split("a 'b"), Err(CommandError::UnclosedQuote)));
+    assert!(matches!(Command::parse("A=1", &[], None), Err(CommandError::Empty)));
 }
 
 #[test]
@@ -56,15 +39,9 @@ fn arguments_become_absolute_only_where_they_name_files() {
     let folder = user_folder();
     let here = folder.path().to_str().unwrap();
     for (given, expected) in [
-        (
-            "tool.py ./lib --load=lib/a.jar",
-            "HERE/tool.py HERE/lib --load=HERE/lib/a.jar",
-        ),
+        ("tool.py ./lib --load=lib/a.jar", "HERE/tool.py HERE/lib --load=HERE/lib/a.jar"),
         ("-cp .:lib/*", "-cp HERE:HERE/lib/*"),
-        (
-            "test . .. / missing.py @@ a=b",
-            "test . .. / missing.py @@ a=b",
-        ),
+        ("test . .. / missing.py @@ a=b", "test . .. / missing.py @@ a=b"),
         (
             "sh -c 'cat<tool.py|test lib/a.jar \"a tool.py b\"'",
             "sh -c cat<HERE/tool.py|test HERE/lib/a.jar \"a tool.py b\"",
@@ -80,43 +57,28 @@ fn search_paths_become_absolute() {
     let folder = user_folder();
     let command = resolve("LD_LIBRARY_PATH='lib::/usr/lib:$ORIGIN/x' sh A=1", &folder);
     let here = folder.path().display();
-    assert_eq!(
-        command.env["LD_LIBRARY_PATH"],
-        format!("{here}/lib:{here}:/usr/lib:$ORIGIN/x")
-    );
+    assert_eq!(command.env["LD_LIBRARY_PATH"], format!("{here}/lib:{here}:/usr/lib:$ORIGIN/x"));
     assert_eq!(command.args, ["A=1"]);
 }
 
 #[test]
 fn no_sanitizer_option_of_ours_overrides_the_users() {
     let command = resolve("ASAN_OPTIONS=abort_on_error=0 sh", &user_folder());
-    assert_eq!(
-        command.env["ASAN_OPTIONS"],
-        "disable_coredump=0:abort_on_error=0"
-    );
+    assert_eq!(command.env["ASAN_OPTIONS"], "disable_coredump=0:abort_on_error=0");
     assert!(!command.env["UBSAN_OPTIONS"].contains("abort_on_error=1"));
 }
 
 #[test]
 fn a_shell_is_a_wrapper_unless_it_runs_the_input() {
     let folder = user_folder();
-    for line in [
-        "sh -c 'a @@'",
-        "bash -o pipefail -c a",
-        "sh -ec a",
-        "sh wrap.sh @@",
-        "env A=1 sh -c a",
-    ] {
+    for line in
+        ["sh -c 'a @@'", "bash -o pipefail -c a", "sh -ec a", "sh wrap.sh @@", "env A=1 sh -c a"]
+    {
         assert!(resolve(line, &folder).is_wrapped_in_shell(), "{line}");
     }
-    for line in [
-        "sh",
-        "sh @@",
-        "bash -o posix -n @@",
-        "bash --norc -s a",
-        "env sh @@",
-        "cat sh -c a",
-    ] {
+    for line in
+        ["sh", "sh @@", "bash -o posix -n @@", "bash --norc -s a", "env sh @@", "cat sh -c a"]
+    {
         assert!(!resolve(line, &folder).is_wrapped_in_shell(), "{line}");
     }
 }
@@ -134,12 +96,8 @@ fn a_changed_file_is_reported_once() {
 
 fn output_of(line: &str, scratch: &Path) -> String {
     let mut shell = process::Command::new("sh");
-    let output = shell
-        .args(["-c", line])
-        .env("scratch", scratch)
-        .current_dir(scratch)
-        .output()
-        .unwrap();
+    let output =
+        shell.args(["-c", line]).env("scratch", scratch).current_dir(scratch).output().unwrap();
     assert!(output.status.success(), "{line}: {output:?}");
     String::from_utf8(output.stdout).unwrap()
 }

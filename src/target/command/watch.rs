@@ -20,28 +20,16 @@ impl FileWatch {
     pub(super) fn new<'a>(paths: impl Iterator<Item = &'a Path>) -> Self {
         // These name another file in each process.
         let is_alias = |path: &Path| {
-            let aliases = [
-                "/proc",
-                "/dev/fd",
-                "/dev/stdin",
-                "/dev/stdout",
-                "/dev/stderr",
-            ];
+            let aliases = ["/proc", "/dev/fd", "/dev/stdin", "/dev/stdout", "/dev/stderr"];
             aliases.iter().any(|alias| path.starts_with(alias))
         };
         let files = paths.filter(|path| !is_alias(path));
-        Self(
-            files
-                .filter_map(|path| Some((path.to_owned(), version(path)?)))
-                .collect(),
-        )
+        Self(files.filter_map(|path| Some((path.to_owned(), version(path)?))).collect())
     }
 
     /// The files that were changed, replaced or removed. Each is reported once.
     pub(crate) fn changed(&mut self) -> Vec<PathBuf> {
-        let changed = self
-            .0
-            .extract_if(.., |path, known| version(path).as_ref() != Some(known));
+        let changed = self.0.extract_if(.., |path, known| version(path).as_ref() != Some(known));
         changed.map(|(path, _)| path).collect()
     }
 }

@@ -53,36 +53,21 @@ impl Program {
             .to_str()
             .ok_or_else(|| Stage::Scratch.failed(io::ErrorKind::InvalidFilename))?;
         let command = target.command.in_scratch(folder, &target.input_name);
-        let cwd = target
-            .command
-            .cwd()
-            .unwrap_or(scratch)
-            .as_os_str()
-            .to_owned();
+        let cwd = target.command.cwd().unwrap_or(scratch).as_os_str().to_owned();
 
         let mut variables: BTreeMap<_, _> = env::vars_os().collect();
         variables.insert("PWD".into(), cwd.clone());
-        variables.extend(
-            command
-                .env
-                .into_iter()
-                .map(|(name, value)| (name.into(), value.into())),
-        );
+        variables.extend(command.env.into_iter().map(|(name, value)| (name.into(), value.into())));
         let env = variables
             .into_iter()
             .map(|(name, value)| [name.into_vec(), value.into_vec()].join(&b'='));
 
-        let sandbox = target
-            .sandbox
-            .then(|| sandbox::prepare(scratch, &target.allow_write));
+        let sandbox = target.sandbox.then(|| sandbox::prepare(scratch, &target.allow_write));
         Ok(Self {
             words: CStrings::new(command.words)?,
             env: CStrings::new(env)?,
             cwd: CString::new(cwd.into_vec()).map_err(io::Error::from)?,
-            sandbox: sandbox
-                .transpose()
-                .map_err(|error| Stage::Sandbox.failed(error))?
-                .flatten(),
+            sandbox: sandbox.transpose().map_err(|error| Stage::Sandbox.failed(error))?.flatten(),
         })
     }
 }

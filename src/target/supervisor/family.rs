@@ -36,17 +36,10 @@ fn walk(mut children_of: impl FnMut(Pid) -> Vec<Pid>) -> Vec<Pid> {
 
 /// A process may end at any moment, so here and below what cannot be read counts as absent.
 fn listed_children(parent: Pid) -> Vec<Pid> {
-    let threads = fs::read_dir(format!("/proc/{parent}/task"))
-        .into_iter()
-        .flatten()
-        .flatten();
+    let threads = fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten();
     let lists =
         threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok());
-    lists
-        .collect::<String>()
-        .split_whitespace()
-        .filter_map(parse_pid)
-        .collect()
+    lists.collect::<String>().split_whitespace().filter_map(parse_pid).collect()
 }
 
 /// The slow way, for kernels without `CONFIG_PROC_CHILDREN`.
@@ -64,13 +57,7 @@ fn children_by_parent() -> HashMap<Pid, Vec<Pid>> {
 fn parent_of(pid: Pid) -> Option<Pid> {
     // "PID (NAME) STATE PARENT ...", where NAME may hold any byte.
     let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
-    parse_pid(
-        String::from_utf8_lossy(&stat)
-            .rsplit_once(')')?
-            .1
-            .split_whitespace()
-            .nth(1)?,
-    )
+    parse_pid(String::from_utf8_lossy(&stat).rsplit_once(')')?.1.split_whitespace().nth(1)?)
 }
 
 fn parse_pid(text: &str) -> Option<Pid> {
@@ -80,10 +67,7 @@ fn parse_pid(text: &str) -> Option<Pid> {
 /// Bytes that `pid` has resident.
 pub(super) fn resident_memory(pid: Pid) -> u64 {
     let statm = fs::read_to_string(format!("/proc/{pid}/statm")).unwrap_or_default();
-    let pages = statm
-        .split_whitespace()
-        .nth(1)
-        .and_then(|pages| pages.parse::<u64>().ok());
+    let pages = statm.split_whitespace().nth(1).and_then(|pages| pages.parse::<u64>().ok());
     pages.unwrap_or(0) * rustix::param::page_size() as u64
 }
 
@@ -95,9 +79,7 @@ pub(super) fn kill_all() -> io::Result<()> {
             Reaped::NoChildren => return Ok(()),
             Reaped::Child { .. } => {}
             Reaped::NoneEnded if started.elapsed() > PATIENCE => {
-                return Err(io::Error::other(
-                    "the target left a process that cannot be killed",
-                ));
+                return Err(io::Error::other("the target left a process that cannot be killed"));
             }
             Reaped::NoneEnded => {
                 for pid in descendants() {

@@ -50,9 +50,9 @@ pub(crate) fn supervise_if_asked() {
     };
     let result = match name.to_str() {
         Some(KEEPER) => take_role(KEEPER, |channel| keeper::keep(channel, folder.as_ref())),
-        Some(SUPERVISOR) => take_role(SUPERVISOR, |channel| {
-            server::serve(channel, folder.as_ref())
-        }),
+        Some(SUPERVISOR) => {
+            take_role(SUPERVISOR, |channel| server::serve(channel, folder.as_ref()))
+        }
         _ => return,
     };
     process::exit(i32::from(result.is_err()));
@@ -64,10 +64,7 @@ pub(super) fn start(socket: UnixStream, scratch_parent: &Path) -> Result<Child, 
         return Err(Error::NoHook);
     }
     let mut keeper = this_executable(KEEPER, scratch_parent);
-    keeper
-        .stdin(OwnedFd::from(socket))
-        .stdout(Stdio::null())
-        .process_group(0);
+    keeper.stdin(OwnedFd::from(socket)).stdout(Stdio::null()).process_group(0);
     keeper.spawn().map_err(Error::Supervisor)
 }
 
@@ -80,10 +77,7 @@ fn this_executable(name: &str, folder: &Path) -> process::Command {
 
 fn take_role(name: &str, job: impl FnOnce(&mut Channel) -> Result<(), Failure>) -> io::Result<()> {
     let mut channel = Channel::new(io::stdin().as_fd().try_clone_to_owned()?.into());
-    match prepare_process(name)
-        .map_err(Failure::from)
-        .and_then(|()| job(&mut channel))
-    {
+    match prepare_process(name).map_err(Failure::from).and_then(|()| job(&mut channel)) {
         Ok(()) => Ok(()),
         Err(failure) => channel.send(&Reply::Failed(failure), &[]),
     }
@@ -93,7 +87,5 @@ fn prepare_process(name: &str) -> io::Result<()> {
     linux::block_and_reset_signals()?;
     linux::hide_inherited_descriptors()?;
     rustix::thread::set_name(&CString::new(name)?)?;
-    Ok(rustix::process::set_child_subreaper(Some(
-        rustix::process::getpid(),
-    ))?)
+    Ok(rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?)
 }

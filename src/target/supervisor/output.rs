@@ -29,11 +29,7 @@ impl Stream {
     pub(super) fn new(crash_output: Option<Regex>) -> io::Result<Self> {
         let (reader, writer) = pipe_with(PipeFlags::CLOEXEC)?;
         fcntl_setfl(&reader, OFlags::NONBLOCK)?;
-        Ok(Self {
-            reader,
-            writer,
-            tail: Tail::new(crash_output),
-        })
+        Ok(Self { reader, writer, tail: Tail::new(crash_output) })
     }
 
     pub(super) fn reader(&self) -> BorrowedFd<'_> {
@@ -79,13 +75,7 @@ struct Tail {
 impl Tail {
     fn new(crash_output: Option<Regex>) -> Self {
         let bytes = Vec::with_capacity(BUFFER_BYTES);
-        Self {
-            bytes,
-            dropped: 0,
-            crash_output,
-            report: None,
-            rule_match: None,
-        }
+        Self { bytes, dropped: 0, crash_output, report: None, rule_match: None }
     }
 
     fn trim(&mut self) {
@@ -93,9 +83,7 @@ impl Tail {
             return;
         };
         // Cutting between lines keeps the meaning of `^` in a pattern.
-        let line_end = self.bytes[excess..][..EXCERPT_BYTES]
-            .iter()
-            .position(|&byte| byte == b'\n');
+        let line_end = self.bytes[excess..][..EXCERPT_BYTES].iter().position(|&byte| byte == b'\n');
         let cut = excess + line_end.map_or(0, |end| end + 1);
         if self.report.is_none() {
             self.report = self.excerpt(&REPORT, cut);
@@ -109,9 +97,7 @@ impl Tail {
 
     /// The text from the line of the first match on, if that match begins before `cut`.
     fn excerpt(&self, pattern: &Regex, cut: usize) -> Option<Vec<u8>> {
-        let found = pattern
-            .find(&self.bytes)
-            .filter(|found| found.start() < cut)?;
+        let found = pattern.find(&self.bytes).filter(|found| found.start() < cut)?;
         let before = self.bytes[..found.start()].iter().rev().take(EXCERPT_BYTES);
         let start = found.start() - before.take_while(|&&byte| byte != b'\n').count();
         Some(self.bytes[start..found.end().max(found.start() + EXCERPT_BYTES)].to_vec())
@@ -119,10 +105,7 @@ impl Tail {
 
     fn take(&mut self, output: &mut Vec<u8>) -> io::Result<()> {
         self.trim();
-        for excerpt in [self.report.take(), self.rule_match.take()]
-            .into_iter()
-            .flatten()
-        {
+        for excerpt in [self.report.take(), self.rule_match.take()].into_iter().flatten() {
             output.extend(excerpt);
             output.push(b'\n');
         }
@@ -152,21 +135,14 @@ mod tests {
         let mut stream = Stream::new(Some(Regex::new("(?m)^BAD$").unwrap())).unwrap();
         for before in [0, cut - 1, cut, cut + 1, cut + 30, 599] {
             for index in 0..600 {
-                let signs = if index == before {
-                    format!("{PANIC}BAD\n")
-                } else {
-                    String::new()
-                };
+                let signs = if index == before { format!("{PANIC}BAD\n") } else { String::new() };
                 rustix::io::write(stream.writer().unwrap(), (signs + &line).as_bytes()).unwrap();
                 stream.read().unwrap();
             }
             let mut output = Vec::new();
             stream.take(&mut output).unwrap();
             let output = String::from_utf8(output).unwrap();
-            assert!(
-                output.contains(PANIC) && output.contains("\nBAD\n"),
-                "after {before} lines"
-            );
+            assert!(output.contains(PANIC) && output.contains("\nBAD\n"), "after {before} lines");
             assert!(output.len() < TAIL_BYTES + 3 * EXCERPT_BYTES);
         }
     }

@@ -10,13 +10,8 @@ use landlock::{
 };
 
 /// Devices that keep nothing of what is written to them.
-const HARMLESS_DEVICES: [&str; 5] = [
-    "/dev/null",
-    "/dev/zero",
-    "/dev/full",
-    "/dev/random",
-    "/dev/urandom",
-];
+const HARMLESS_DEVICES: [&str; 5] =
+    ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
 
 /// Builds as much of the ruleset as this kernel knows, or `None` if it has no Landlock.
 ///

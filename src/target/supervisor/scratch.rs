@@ -30,11 +30,8 @@ impl Scratch {
     /// Makes a folder, which is locked, and so not stale, for as long as this value lives.
     pub(super) fn create(parent: &Path) -> io::Result<Self> {
         let private = fs::Permissions::from_mode(0o700);
-        let path = tempfile::Builder::new()
-            .prefix(PREFIX)
-            .permissions(private)
-            .tempdir_in(parent)?
-            .keep();
+        let path =
+            tempfile::Builder::new().prefix(PREFIX).permissions(private).tempdir_in(parent)?.keep();
         let scratch = Self::open(&path)?;
         // Where locks do not work, none can be taken to call the folder stale either.
         let _ = scratch.lock();
@@ -71,20 +68,13 @@ impl Scratch {
     }
 
     pub(super) fn open_input(&self, name: &str) -> io::Result<OwnedFd> {
-        Ok(rustix::fs::openat(
-            &self.folder,
-            name,
-            OFlags::RDONLY | OFlags::CLOEXEC,
-            Mode::empty(),
-        )?)
+        Ok(rustix::fs::openat(&self.folder, name, OFlags::RDONLY | OFlags::CLOEXEC, Mode::empty())?)
     }
 
     /// Bytes in use on the folder's whole file system, which is quick to learn.
     pub(super) fn file_system_usage(&self) -> u64 {
         let space = rustix::fs::fstatvfs(&self.folder);
-        space.map_or(0, |space| {
-            space.f_blocks.saturating_sub(space.f_bfree) * space.f_frsize
-        })
+        space.map_or(0, |space| space.f_blocks.saturating_sub(space.f_bfree) * space.f_frsize)
     }
 
     /// Bytes that the readable contents take up, which needs a walk.
@@ -108,9 +98,7 @@ impl Scratch {
             .map_err(io::Error::from)
             .and_then(|()| self.empty());
         // The target may have put a link or a new folder in its place.
-        fs::remove_file(&self.path)
-            .or_else(|_| fs::remove_dir_all(&self.path))
-            .and(emptied)
+        fs::remove_file(&self.path).or_else(|_| fs::remove_dir_all(&self.path)).and(emptied)
     }
 
     fn lock(&self) -> rustix::io::Result<()> {
@@ -178,18 +166,12 @@ fn try_remove(folder: &OwnedFd, name: &CStr) -> io::Result<bool> {
 /// Removes this user's scratch folders whose keepers were killed. Failing to is no reason to stop.
 pub(super) fn remove_stale(parent: &Path) {
     let is_old_and_ours = |metadata: fs::Metadata| {
-        let age = metadata
-            .modified()
-            .ok()
-            .and_then(|time| time.elapsed().ok());
+        let age = metadata.modified().ok().and_then(|time| time.elapsed().ok());
         metadata.uid() == rustix::process::geteuid().as_raw()
             && age.is_some_and(|age| age > STALE_AFTER)
     };
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
-        if entry
-            .file_name()
-            .as_encoded_bytes()
-            .starts_with(PREFIX.as_bytes())
+        if entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes())
             && entry.metadata().is_ok_and(is_old_and_ours)
             && let Ok(scratch) = Scratch::open(&entry.path())
             && scratch.lock().is_ok()
@@ -209,20 +191,13 @@ mod tests {
     fn only_old_scratch_folders_without_a_keeper_are_stale() {
         let parent = tempfile::tempdir().unwrap();
         let live = Scratch::create(parent.path()).unwrap();
-        let [stale, young, other] = [
-            &format!("{PREFIX}stale"),
-            &format!("{PREFIX}young"),
-            "other",
-        ]
-        .map(|name| parent.path().join(name));
+        let [stale, young, other] = [&format!("{PREFIX}stale"), &format!("{PREFIX}young"), "other"]
+            .map(|name| parent.path().join(name));
         for path in [&stale, &young, &other] {
             fs::create_dir_all(path.join("a/b")).unwrap();
         }
         for path in [live.path(), &stale, &other] {
-            File::open(path)
-                .unwrap()
-                .set_modified(SystemTime::UNIX_EPOCH)
-                .unwrap();
+            File::open(path).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
         }
         remove_stale(parent.path());
         assert!(!stale.exists());

@@ -41,12 +41,7 @@ pub(super) fn serve(channel: &mut Channel, scratch: &Path) -> Result<(), Failure
     rustix::process::setsid().map_err(io::Error::from)?;
     apply_limits()?;
     let mut server = Server::new(channel.receive()?.0, scratch)?;
-    channel.send(
-        &Reply::Ready {
-            scratch: scratch.into(),
-        },
-        &[],
-    )?;
+    channel.send(&Reply::Ready { scratch: scratch.into() }, &[])?;
     let mut output = Vec::new();
     while let Ok((Request { timeout }, input)) = channel.receive() {
         let reply = server.run(&input, timeout, channel)?;
@@ -62,20 +57,10 @@ pub(super) fn serve(channel: &mut Channel, scratch: &Path) -> Result<(), Failure
 /// Sets the limits that every run inherits. RLIMIT_AS is not among them, as it breaks sanitizers.
 fn apply_limits() -> io::Result<()> {
     // One byte is too small for a core file, and unlike 0 it also skips a piped handler (core(5)).
-    let core = getrlimit(Resource::Core)
-        .maximum
-        .map_or(1, |hard| hard.min(1));
-    let file = getrlimit(Resource::Fsize)
-        .current
-        .map_or(FILE_LIMIT, |soft| soft.min(FILE_LIMIT));
+    let core = getrlimit(Resource::Core).maximum.map_or(1, |hard| hard.min(1));
+    let file = getrlimit(Resource::Fsize).current.map_or(FILE_LIMIT, |soft| soft.min(FILE_LIMIT));
     for (resource, limit) in [(Resource::Core, core), (Resource::Fsize, file)] {
-        setrlimit(
-            resource,
-            Rlimit {
-                current: Some(limit),
-                maximum: Some(limit),
-            },
-        )?;
+        setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) })?;
     }
     // A handler that is started all the same gets no memory to copy. Not every kernel has this.
     let _ = fs::write("/proc/self/coredump_filter", "0");
@@ -101,30 +86,19 @@ impl Server {
         channel: &Channel,
     ) -> Result<Reply, Failure> {
         let name = &self.target.input_name;
-        self.scratch
-            .reset(name, input)
-            .map_err(|error| Stage::Scratch.failed(error))?;
+        self.scratch.reset(name, input).map_err(|error| Stage::Scratch.failed(error))?;
         // A file, unlike a pipe, can be left unread, and allows seeking.
-        let file = self
-            .target
-            .command
-            .reads_stdin()
-            .then(|| self.scratch.open_input(name))
-            .transpose()?;
+        let file =
+            self.target.command.reads_stdin().then(|| self.scratch.open_input(name)).transpose()?;
         let stdin = file.as_ref().map_or(self.null.as_fd(), AsFd::as_fd);
         let stdio = [stdin, self.streams[0].writer()?, self.streams[1].writer()?];
 
         let started = Instant::now();
-        self.engine
-            .start(stdio)
-            .map_err(|error| Stage::Start.failed(error))?;
+        self.engine.start(stdio).map_err(|error| Stage::Start.failed(error))?;
         let ending = self.watch(started, timeout, channel);
         let elapsed = started.elapsed();
         self.engine.finish()?;
-        Ok(Reply::Finished {
-            ending: ending?,
-            elapsed,
-        })
+        Ok(Reply::Finished { ending: ending?, elapsed })
     }
 
     /// Waits until the run ends or passes a limit.
@@ -160,12 +134,7 @@ impl Server {
     /// Waits up to `limit` for output or for the end of the run.
     fn wait(&mut self, limit: Duration, channel: &Channel) -> io::Result<Option<Exit>> {
         let [stdout, stderr] = &self.streams;
-        let fds = [
-            channel.as_fd(),
-            self.engine.notifier(),
-            stdout.reader(),
-            stderr.reader(),
-        ];
+        let fds = [channel.as_fd(), self.engine.notifier(), stdout.reader(), stderr.reader()];
         let mut fds = fds.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
         let limit = Timespec::try_from(limit).map_err(io::Error::other)?;
         rustix::io::retry_on_intr(|| poll(&mut fds, Some(&limit)))?;
@@ -173,19 +142,10 @@ impl Server {
         if closed {
             return Err(io::ErrorKind::ConnectionAborted.into());
         }
-        for (stream, _) in self
-            .streams
-            .iter_mut()
-            .zip(readable)
-            .filter(|&(_, readable)| readable)
-        {
+        for (stream, _) in self.streams.iter_mut().zip(readable).filter(|&(_, readable)| readable) {
             stream.read()?;
         }
-        if notified {
-            self.engine.try_wait()
-        } else {
-            Ok(None)
-        }
+        if notified { self.engine.try_wait() } else { Ok(None) }
     }
 
     /// The limit that the run has passed, if any.
@@ -194,10 +154,7 @@ impl Server {
         if processes.len() > PROCESS_LIMIT {
             return Some(Ending::Exhausted(Exhaustion::Processes));
         }
-        if processes
-            .into_iter()
-            .map(family::resident_memory)
-            .sum::<u64>()
+        if processes.into_iter().map(family::resident_memory).sum::<u64>()
             > self.target.memory_limit
         {
             return Some(Ending::Exhausted(Exhaustion::Memory));

@@ -19,33 +19,15 @@ pub(super) struct Spawn {
 
 impl Spawn {
     pub(super) fn new(program: Program) -> io::Result<Self> {
-        Ok(Self {
-            program,
-            child_signals: linux::child_signals()?,
-            running: None,
-        })
+        Ok(Self { program, child_signals: linux::child_signals()?, running: None })
     }
 }
 
 impl Engine for Spawn {
     fn start(&mut self, stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
-        let Program {
-            words,
-            env,
-            cwd,
-            sandbox,
-        } = &self.program;
+        let Program { words, env, cwd, sandbox } = &self.program;
         let sandbox = sandbox.as_ref().map(AsFd::as_fd);
-        self.running = Some(
-            Launch {
-                words,
-                env,
-                cwd,
-                stdio,
-                sandbox,
-            }
-            .start()?,
-        );
+        self.running = Some(Launch { words, env, cwd, stdio, sandbox }.start()?);
         Ok(())
     }
 
@@ -55,21 +37,11 @@ impl Engine for Spawn {
 
     fn try_wait(&mut self) -> io::Result<Option<Exit>> {
         // This only clears the notice, and fails if there is none.
-        let _ = rustix::io::read(
-            &self.child_signals,
-            &mut [0; size_of::<libc::signalfd_siginfo>()],
-        );
-        while let Reaped::Child {
-            pid,
-            status,
-            peak_memory,
-        } = linux::reap()?
-        {
+        let _ =
+            rustix::io::read(&self.child_signals, &mut [0; size_of::<libc::signalfd_siginfo>()]);
+        while let Reaped::Child { pid, status, peak_memory } = linux::reap()? {
             if self.running.take_if(|running| *running == pid).is_some() {
-                return Ok(Some(Exit {
-                    status,
-                    peak_memory,
-                }));
+                return Ok(Some(Exit { status, peak_memory }));
             }
         }
         Ok(None)
