@@ -1,8 +1,13 @@
 //! Raster images.
 
 mod bmp;
+mod damage;
+mod exif;
 mod extent;
 mod gif;
+mod icc;
+mod ifd;
+pub(crate) mod png;
 mod pnm;
 mod tga;
 
@@ -11,6 +16,7 @@ use crate::Format;
 pub(crate) const FORMATS: &[Format] = &[
     bmp::FORMAT,
     gif::FORMAT,
+    png::FORMAT,
     pnm::FORMAT,
     tga::FORMAT,
     // One a line.
