@@ -197,8 +197,8 @@ recipe_graphviz() {
     unpack graphviz
     cd lib/cgraph || return
     printf '#define HAVE_%s 1\n' UNISTD_H STDINT_H INTPTR_T STRCASECMP >config.h
-    bison -Wno-yacc -y -d -p aag -o grammar.c grammar.y
-    flex -i -P aag -o scan.c scan.l
+    bison -Wno-yacc -y -d -o grammar.c grammar.y
+    flex -i -o scan.c scan.l
     program read-dot -I. -I../cdt "$drivers/dot.c" ../cdt/dt*.c \
         {agerror,agxbuf,apply,attr,edge,flatten,grammar,graph,id,imap,io,mem}.c \
         {node,obj,pend,rec,refstr,scan,subg,utils,write}.c
@@ -211,12 +211,14 @@ recipe_pcre2() {
     cp pcre2.h.generic pcre2.h
     cp pcre2_chartables.c.dist pcre2_chartables.c
     rm pcre2_{dftables,fuzzsupport,jit_match,jit_misc,jit_test,printint,convert,serialize,substitute,dfa_match}.c
-    program read-regex -I. -DHAVE_CONFIG_H -DSUPPORT_UNICODE -DPCRE2_CODE_UNIT_WIDTH=8 "$drivers/regex.c" pcre2_*.c
+    # pcre2_tables.c includes the one file that the pattern leaves out.
+    program read-regex -I. -DHAVE_CONFIG_H -DSUPPORT_UNICODE -DPCRE2_CODE_UNIT_WIDTH=8 "$drivers/regex.c" \
+        pcre2_[!u]*.c pcre2_ucd.c
 }
 
 recipe_unrtf() {
     unpack unrtf
-    touch_generated
+    plain autoreconf -fi
     plain ./configure --disable-dependency-tracking
     make_instrumented -C src pkgdatadir="$PWD/outputs"
     cp src/unrtf "$out"
@@ -263,10 +265,16 @@ recipe_libical() {
 recipe_mupdf() {
     needs libfreetype-dev libjpeg-dev libjbig2dec0-dev libopenjp2-7-dev libharfbuzz-dev libgumbo-dev fonts-urw-base35
     unpack mupdf
+    # Debian strips the fourteen standard fonts. FreeType reads OpenType under their names as well.
+    local font fonts=/usr/share/fonts/opentype/urw-base35
+    for font in "$fonts"/{Nimbus{MonoPS,Roman,Sans}-*,StandardSymbolsPS}.otf; do
+        cp "$font" "resources/fonts/urw/$(basename "$font" .otf).cff"
+    done
+    cp "$fonts/D050000L.otf" resources/fonts/urw/Dingbats.cff
     local without=(-DFZ_ENABLE_{XPS,SVG,CBZ,IMG,HTML,EPUB,JS,ICC,OCR_OUTPUT,DOCX_OUTPUT,ODT_OUTPUT}"=0")
     make build=debug CC="$CC" CXX="$CXX" USE_SYSTEM_{LIBS,MUJS,LCMS2}=yes HAVE_LIBCRYPTO=no \
         XCFLAGS="$CFLAGS ${without[*]} -DTOFU -DTOFU_CJK -DNO_CJK" build/debug/libmupdf.a
-    program read-pdf -Iinclude "$drivers/pdf.c" build/debug/libmupdf.a -l{freetype,jpeg,jbig2dec,openjp2,z}
+    program read-pdf -Iinclude "$drivers/pdf.c" build/debug/libmupdf.a -l{freetype,jpeg,jbig2dec,openjp2,gumbo,z}
 }
 
 recipe_duktape() {
@@ -284,6 +292,7 @@ recipe_cpython() {
 recipe_ecl() {
     needs libgmp-dev libgc-dev libffi-dev
     unpack ecl
+    autoreconf -fi src
     mkdir build
     cd build || return
     plain ../src/configure --disable-{shared,manual,threads} --enable-{boehm,gmp}=system --with-{dffi,tcp}=no
