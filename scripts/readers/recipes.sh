@@ -1,9 +1,9 @@
-# shellcheck shell=bash
+#!/usr/bin/env bash
 # How scripts/coverage builds each reader. A recipe starts in an empty folder, with the
 # instrumenting compilers in $CC and $CXX and their flags in $CFLAGS, and leaves its programs in $out.
 : "${out:?}" "${drivers:?}" "${build_type:?}"
 
-# Uninstrumented, these also build the feature tests faster.
+# Runs a command with the ordinary compilers, which get through feature tests much faster.
 plain() { CC=cc CXX=c++ CFLAGS=-w CXXFLAGS=-w "$@"; }
 make_instrumented() { make CC="$CC" CXX="$CXX" CFLAGS="$CFLAGS" "$@"; }
 
@@ -210,10 +210,9 @@ recipe_pcre2() {
     cp config.h.generic config.h
     cp pcre2.h.generic pcre2.h
     cp pcre2_chartables.c.dist pcre2_chartables.c
-    rm pcre2_{dftables,fuzzsupport,jit_match,jit_misc,jit_test,printint,convert,serialize,substitute,dfa_match}.c
-    # pcre2_tables.c includes the one file that the pattern leaves out.
     program read-regex -I. -DHAVE_CONFIG_H -DSUPPORT_UNICODE -DPCRE2_CODE_UNIT_WIDTH=8 "$drivers/regex.c" \
-        pcre2_[!u]*.c pcre2_ucd.c
+        pcre2_{auto_possess,chartables,compile,context,extuni,find_bracket,match,match_data}.c \
+        pcre2_{newline,ord2utf,script_run,string_utils,study,tables,ucd,valid_utf,xclass}.c
 }
 
 recipe_unrtf() {
