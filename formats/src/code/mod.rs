@@ -1,8 +1,8 @@
 //! Programming languages.
 
-#[allow(unused_macros, reason = "no language is registered yet")]
+mod python;
 mod shared;
 
 use crate::Format;
 
-pub(crate) const FORMATS: &[Format] = &[];
+pub(crate) const FORMATS: &[Format] = &[python::FORMAT];

@@ -60,6 +60,11 @@ impl Form {
         w.put(&self.0[written..]);
     }
 
+    /// Like [`apply`](Self::apply), but each of its lines is indented.
+    pub fn apply_indented<L: Language>(self, w: &mut Writer<'_, L>, operands: &[&dyn Emit<L>]) {
+        self.0.split_inclusive('\n').for_each(|line| Self(line).apply(w, operands));
+    }
+
     /// The text before `<0>` and the text after it.
     pub fn halves(self) -> (&'static str, &'static str) {
         self.0.split_once("<0>").unwrap_or((self.0, ""))

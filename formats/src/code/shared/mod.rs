@@ -7,14 +7,18 @@
 mod forms;
 mod names;
 mod nesting;
+mod operations;
+mod prelude;
 mod slip;
 mod writer;
 
 pub(super) use forms::{Form, forms};
 pub(super) use names::{Declaration, Name, Resolved, Scope, Use};
 pub(super) use nesting::Depth;
+pub(super) use operations::operations;
+pub(super) use prelude::Prelude;
 pub(super) use slip::Slip;
-pub(super) use writer::{Emit, Language, Writer, emit, emitln};
+pub(super) use writer::{Emit, Language, Piece, Writer, emit, emitln};
 
 /// What `write` writes in a language that has no state.
 #[cfg(test)]

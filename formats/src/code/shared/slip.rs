@@ -35,9 +35,7 @@ impl<T> Slip<T> {
     where
         T: Emit<L>,
     {
-        let start = w.out.len();
-        piece.emit(w);
-        let text = w.out.split_off(start);
+        let text = w.captured(|w| piece.emit(w));
         let tokens = tokens(&text);
         let position = self.token % tokens.len().max(1);
         let Range { start, end } = tokens.get(position).cloned().unwrap_or(0..0);

@@ -85,6 +85,13 @@ impl<'a, L: Language> Writer<'a, L> {
         }
     }
 
+    /// What `write` writes, taken back out so that it can be looked at or placed elsewhere.
+    pub fn captured(&mut self, write: impl FnOnce(&mut Self)) -> Vec<u8> {
+        let start = self.out.len();
+        write(self);
+        self.out.split_off(start)
+    }
+
     /// Runs `write` one level further in.
     pub fn indented(&mut self, write: impl FnOnce(&mut Self)) {
         self.level += 1;
@@ -128,6 +135,15 @@ impl<L: Language, T: Emit<L>> Emit<L> for Option<T> {
         if let Some(piece) = self {
             piece.emit(w);
         }
+    }
+}
+
+/// A piece that a closure writes.
+pub(crate) struct Piece<F>(pub F);
+
+impl<L: Language, F: Fn(&mut Writer<'_, L>)> Emit<L> for Piece<F> {
+    fn emit(&self, w: &mut Writer<'_, L>) {
+        self.0(w);
     }
 }
 
