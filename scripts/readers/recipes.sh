@@ -199,7 +199,8 @@ recipe_graphviz() {
     printf '#define HAVE_%s 1\n' UNISTD_H STDINT_H INTPTR_T STRCASECMP >config.h
     bison -Wno-yacc -y -d -o grammar.c grammar.y
     flex -i -o scan.c scan.l
-    program read-dot -I. -I../cdt "$drivers/dot.c" ../cdt/dt*.c \
+    sed -i s/yy/aag/g scan.c grammar.[ch]
+    program read-dot -I. -I../cdt -DPACKAGE_VERSION='""' "$drivers/dot.c" ../cdt/dt*.c \
         {agerror,agxbuf,apply,attr,edge,flatten,grammar,graph,id,imap,io,mem}.c \
         {node,obj,pend,rec,refstr,scan,subg,utils,write}.c
 }
