@@ -297,7 +297,9 @@ recipe_ecl() {
     cd build || return
     plain ../src/configure --disable-{shared,manual,threads} --enable-{boehm,gmp}=system --with-{dffi,tcp}=no
     make ecl_min CC="$CC $CFLAGS" TRUE_CC="$CC $CFLAGS"
-    program read-lisp -I. "$drivers/lisp.c" c/all_symbols.o libeclmin.a -lgmp -lgc
+    # Beside a main of its own, this holds the stand-ins for the part of ECL that is written in Lisp.
+    objcopy --localize-symbol=main cinit.o
+    program read-lisp -I. "$drivers/lisp.c" cinit.o c/all_symbols.o libeclmin.a -lgmp -lgc
 }
 
 recipe_glslang() {

@@ -1,9 +1,6 @@
 // Reads the forms of a file with the C core of ECL, and evaluates none of them.
 #include <ecl/ecl.h>
 
-// The part of ECL that is written in Lisp is left out.
-void init_lib_LSP(cl_object library) {}
-
 // The core has no condition system: it calls this for an error.
 static cl_object give_up(cl_narg count, ...) { exit(1); }
 
