@@ -5,6 +5,7 @@ use quickfuzz_generate::Generate;
 use super::ifd::{
     Directory, GpsField, Header, ImageField, InteropField, PhotoField, Structure, Type, Writer,
 };
+use super::jpeg;
 use crate::parts::{Blob, Claim, Ending, Fill, Times};
 use crate::{Encode, Output};
 
@@ -88,6 +89,8 @@ struct Thumbnail {
 
 #[derive(Generate)]
 enum ThumbnailPicture {
+    #[generate(weight = 2)]
+    Jpeg(jpeg::Thumbnail),
     Rgb(#[generate(range = 1..=4)] [usize; 2], Fill),
 }
 
@@ -162,6 +165,11 @@ impl Thumbnail {
     fn encode(&self, out: &mut Output) -> Directory {
         let (mut directory, start) = (Directory::default(), out.len());
         let [offset_tag, length_tag] = match &self.picture {
+            ThumbnailPicture::Jpeg(picture) => {
+                picture.encode(out);
+                directory.short(259, 6); // Compression
+                [513, 514]
+            }
             ThumbnailPicture::Rgb([width, height], pixels) => {
                 out.put(pixels.bytes(3 * width * height));
                 // Size, no compression, RGB, three samples, and one strip.

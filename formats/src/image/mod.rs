@@ -7,6 +7,7 @@ mod extent;
 mod gif;
 mod icc;
 mod ifd;
+pub(crate) mod jpeg;
 pub(crate) mod png;
 mod pnm;
 mod tga;
@@ -16,6 +17,7 @@ use crate::Format;
 pub(crate) const FORMATS: &[Format] = &[
     bmp::FORMAT,
     gif::FORMAT,
+    jpeg::FORMAT,
     png::FORMAT,
     pnm::FORMAT,
     tga::FORMAT,
