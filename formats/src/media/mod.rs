@@ -1,5 +1,10 @@
 //! Sound, music and fonts.
 
+pub(crate) mod ttf;
+
 use crate::Format;
 
-pub(crate) const FORMATS: &[Format] = &[];
+pub(crate) const FORMATS: &[Format] = &[
+    ttf::FORMAT,
+    // One a line.
+];
