@@ -192,22 +192,27 @@ impl<'a> Set<'a> {
 
         let call = quote!(#prefix #ident::<#(#types),*>(#(#arguments),*));
         let first = Ident::new("argument0", Span::mixed_site());
-        let result = match gives {
-            Gives::Value => quote!(::core::option::Option::Some(#call)),
-            Gives::Option => call,
-            Gives::Result => quote!(#call.ok()),
-            Gives::Changed => quote!(let _ = #call; ::core::option::Option::Some(#first)),
-        };
         let ((source, chosen), private) = (field::locals(), quote!(#krate::__private));
-        let build =
-            quote!((|#source, #chosen| { #(#statements)* #result }) as #private::Build<#output>);
-        let can_fail = matches!(gives, Gives::Option | Gives::Result);
+        let certain = |value| {
+            let build = quote!(|#source, mut #chosen, _| { #(#statements)* #chosen.close(#source); #value });
+            quote!(call::<#output>(const { &((#build) as #private::Build<#output>) }))
+        };
+        let fallible = |option| {
+            let offer = quote!(|#source, mut #chosen| { #(#statements)* #option });
+            quote!(fallible::<#output>(const { &((#offer) as #private::Offer<#output>) }))
+        };
+        let body = match gives {
+            Gives::Value => certain(call),
+            Gives::Changed => certain(quote!(let _ = #call; #first)),
+            Gives::Option => fallible(call),
+            Gives::Result => fallible(quote!(#call.ok())),
+        };
         let (name, settings, fields) =
             (ident.unraw().to_string(), attrs.settings(krate), field::shapes(&fields, krate));
         Ok(quote! {
             #private::Variant {
                 name: #name,
-                body: #private::Body::call::<#output>(const { &(#build) }, #can_fail),
+                body: #private::Body::#body,
                 #settings
                 #fields
                 ..#private::Variant::PLAIN

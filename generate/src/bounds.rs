@@ -2,6 +2,8 @@
 
 use rand::RngCore;
 
+use crate::source::Rng;
+
 /// The integers that a field can hold.
 ///
 /// A tape stores a value's *rank*: 0 is the value nearest to the origin, and ranks then alternate
@@ -69,11 +71,12 @@ impl Bounds {
 
     /// Draws a rank: uniformly from a stated range, and with small values common from a whole type.
     #[inline]
-    pub(crate) fn draw(&self, rng: &mut impl RngCore) -> u64 {
+    pub(crate) fn draw(&self, rng: &mut Rng) -> u64 {
         let max = self.max_rank();
-        if !self.whole {
-            return up_to(max, rng);
-        }
+        if self.whole { self.draw_whole(max, rng) } else { up_to(max, rng) }
+    }
+
+    fn draw_whole(&self, max: u64, rng: &mut Rng) -> u64 {
         if self.is_char {
             return self.draw_char(rng);
         }
@@ -83,7 +86,7 @@ impl Bounds {
         (bits & max) >> (shift * (width & 1))
     }
 
-    fn draw_char(&self, rng: &mut impl RngCore) -> u64 {
+    fn draw_char(&self, rng: &mut Rng) -> u64 {
         let (low, high) = match rng.next_u32() % 16 {
             0 => ('\0', char::MAX),
             1 => ('\0', '\u{7ff}'),

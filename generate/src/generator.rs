@@ -51,7 +51,7 @@ impl<T> Generator<T> {
 
     /// The value of any bytes, each few of which make one choice, so that a coverage-guided fuzzer
     /// can steer it. The weights play no part, and only plain constructions are drawn.
-    pub fn from_bytes(&self, bytes: &[u8]) -> T {
+    pub fn generate_from(&self, bytes: &[u8]) -> T {
         self.run(Feed::Bytes(bytes), 0, None).0
     }
 
@@ -84,7 +84,7 @@ impl<T> Generator<T> {
                 ControlFlow::Break(()) => break,
             }
         }
-        shrinker.into_best()
+        shrinker.best().clone()
     }
 
     /// The expected number of each construction in a value, worked out from the weights.

@@ -26,14 +26,24 @@
 //! - [`interface`] and [`patterns`] turn functions and `match` arms into constructions, and
 //!   [`spec!`] composes generators from them.
 //! - [`Source`] is what a hand-written leaf draws from.
+//! - [`check`] tests a property.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `serde` | `Deserialized<T>`: a generator for any `T: Deserialize` |
+//! | `arbitrary` | `FromArbitrary<T>`: one for any `T: Arbitrary`; and `Fuzzed<T>`, for `cargo fuzz` |
+//! | `proptest` | `Strategy` for [`Generator`] |
 //!
 //! Generation always ends and never overflows the stack. The value of a seed, the contents of a
 //! [`Tape`] and the wording of a printed value may change between releases.
 
 mod bounds;
+mod bridge;
 mod builder;
+mod check;
 mod counts;
 mod error;
+mod foreign;
 mod generator;
 mod grammar;
 mod macros;
@@ -47,9 +57,16 @@ mod standard;
 mod tape;
 mod tune;
 
+#[cfg(feature = "arbitrary")]
+pub use crate::bridge::fuzz::Fuzzed;
 pub use crate::builder::Builder;
+pub use crate::check::{Counterexample, check};
 pub use crate::counts::{Count, Counts};
 pub use crate::error::Error;
+#[cfg(feature = "arbitrary")]
+pub use crate::foreign::arbitrary::FromArbitrary;
+#[cfg(feature = "serde")]
+pub use crate::foreign::serde::Deserialized;
 pub use crate::generator::Generator;
 pub use crate::macros::{Generate, derive_all, interface, patterns, spec};
 pub use crate::profile::{Profile, Role};

@@ -4,7 +4,7 @@ use std::any::{Any, TypeId, type_name};
 use std::fmt::Debug;
 
 use crate::bounds::Bounds;
-use crate::source::{Chosen, Source};
+use crate::source::{Chosen, Hole, Source, insist};
 use crate::{Generate, Role};
 
 /// Shapes refer to each other through functions, so that recursive types are finite data.
@@ -16,8 +16,11 @@ pub type FamilyFn = fn() -> Option<Family>;
 /// Draws a hand-written leaf and prints it.
 pub type Print = fn(&mut Source<'_>) -> String;
 
-/// Generates a function's arguments and calls it. `None` is the function's refusal.
-pub type Build<T> = fn(&mut Source<'_>, &mut Chosen) -> Option<T>;
+/// Generates a function's arguments, calls it, and ends the construction.
+pub type Build<T> = fn(&mut Source<'_>, Chosen, Hole) -> T;
+
+/// Generates the arguments of a function that can refuse them, and calls it.
+pub type Offer<T> = fn(&mut Source<'_>, Chosen) -> Option<T>;
 
 /// How values of one type are put together.
 pub enum Shape {
@@ -39,6 +42,9 @@ pub enum Shape {
     Int(Bounds),
     /// A value that a hand-written function draws.
     Leaf(Print),
+    /// Another crate's type, as its `Deserialize` shows it.
+    #[cfg(feature = "serde")]
+    Traced(crate::foreign::serde::Schema),
 }
 
 /// A named type.
@@ -121,27 +127,42 @@ pub enum Body {
 
 impl Body {
     /// The body of an interface function that gives a `T`.
-    pub const fn call<T: 'static>(build: &'static Build<T>, can_fail: bool) -> Self {
-        let probe: Probe = |call, source, chosen| call.run::<T>(source, chosen).is_some();
-        Self::Call(Call { build, probe: if can_fail { Some(probe) } else { None } })
+    pub const fn call<T: 'static>(build: &'static Build<T>) -> Self {
+        Self::Call(Call { build: Erased(build), fallible: None })
+    }
+
+    /// The body of an interface function that gives a `T` or refuses its arguments.
+    pub const fn fallible<T: Generate>(offer: &'static Offer<T>) -> Self {
+        let build = const { &(insist::<T> as Build<T>) };
+        let probe = |source: &mut Source<'_>, chosen: Chosen| chosen.offer::<T>(source).is_some();
+        let fallible = Fallible { offer: Erased(offer), probe };
+        Self::Call(Call { build: Erased(build), fallible: Some(fallible) })
     }
 }
-
-/// Runs a function and says whether it gave a value.
-type Probe = fn(&Call, &mut Source<'_>, Chosen) -> bool;
 
 /// An interface function, with its return type erased.
 #[derive(Clone, Copy)]
 pub struct Call {
-    build: &'static (dyn Any + Send + Sync),
-    /// Only a function that can refuse its arguments has one.
-    pub(crate) probe: Option<Probe>,
+    /// A [`Build`].
+    pub(crate) build: Erased,
+    pub(crate) fallible: Option<Fallible>,
 }
 
-impl Call {
-    pub(crate) fn run<T: 'static>(&self, source: &mut Source<'_>, mut chosen: Chosen) -> Option<T> {
-        let build = self.build.downcast_ref::<Build<T>>();
-        build.expect("a family is attached to the type that it builds")(source, &mut chosen)
+#[derive(Clone, Copy)]
+pub(crate) struct Fallible {
+    /// An [`Offer`].
+    pub offer: Erased,
+    /// Makes one offer, and says whether it gave a value.
+    pub probe: fn(&mut Source<'_>, Chosen) -> bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Erased(&'static (dyn Any + Send + Sync));
+
+impl Erased {
+    #[inline]
+    pub fn get<F: Copy + 'static>(self) -> F {
+        *self.0.downcast_ref().expect("a family is attached to the type that it builds")
     }
 }
 
@@ -202,7 +223,14 @@ impl Field {
     }
 }
 
-/// Types that `#[generate(range = ..)]` applies to.
+/// Types that `#[generate(range = ..)]` applies to. An empty range does not compile:
+///
+/// ```compile_fail,E0080
+/// #[derive(quickfuzz_generate::Generate)]
+/// struct Backwards(#[generate(range = 9..=1)] u8);
+///
+/// quickfuzz_generate::Generator::<Backwards>::new();
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`range` does not apply to `{Self}`",
     label = "not an integer or a `char`, nor an option, array or collection of them",

@@ -145,7 +145,7 @@ impl GrammarBuilder {
     }
 
     /// The rule for a field. Unless its type is a named one, the rule is new and takes `name`.
-    fn rule(&mut self, name: &str, field: &Field) -> Result<RuleId, Error> {
+    pub(super) fn rule(&mut self, name: &str, field: &Field) -> Result<RuleId, Error> {
         let inner = |shape| Field { range: field.range, ..Field::new("0", shape) };
         match (field.shape)() {
             Shape::Type(definition) => Ok(self.named_type(definition)),
@@ -162,6 +162,8 @@ impl GrammarBuilder {
             }
             Shape::Array(shape, len) => self.group(name, Notation::List, [inner(shape)], len),
             Shape::Leaf(print) => Ok(self.add_rule(name, Kind::Leaf(print))),
+            #[cfg(feature = "serde")]
+            Shape::Traced(schema) => self.traced(name, &schema),
             Shape::Int(bounds) => match field.range {
                 Some((low, high)) => self.narrowed(name, name, bounds, low, high),
                 None => Ok(self.add_rule(name, Kind::Int(bounds))),
@@ -265,7 +267,13 @@ impl GrammarBuilder {
     }
 
     pub(super) fn add_rule(&mut self, name: &str, kind: Kind) -> RuleId {
-        self.grammar.rules.push(Rule { name: name.to_owned(), kind, constructions: Vec::new() });
+        self.grammar.rules.push(Rule {
+            name: name.to_owned(),
+            kind,
+            constructions: Vec::new(),
+            #[cfg(feature = "serde")]
+            traced_as: None,
+        });
         self.grammar.rules.len() - 1
     }
 
@@ -276,7 +284,7 @@ impl GrammarBuilder {
         id
     }
 
-    fn add_row(&mut self, rule: RuleId, name: String, role: Role) -> RowId {
+    pub(super) fn add_row(&mut self, rule: RuleId, name: String, role: Role) -> RowId {
         self.grammar.rows.push(Row { name, rule, role });
         self.grammar.rows.len() - 1
     }

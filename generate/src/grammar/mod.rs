@@ -3,6 +3,8 @@
 mod build;
 mod names;
 mod patterns;
+#[cfg(feature = "serde")]
+mod traced;
 
 pub(crate) use build::GrammarBuilder;
 
@@ -35,6 +37,9 @@ pub(crate) struct Rule {
     pub name: String,
     pub kind: Kind,
     pub constructions: Vec<ConstructionId>,
+    /// What a `Deserialize` must ask for to be answered from this rule.
+    #[cfg(feature = "serde")]
+    pub traced_as: Option<&'static str>,
 }
 
 #[derive(Clone, Copy)]
@@ -125,7 +130,7 @@ impl Construction {
     }
 
     pub fn can_fail(&self) -> bool {
-        matches!(self.body, Body::Call(Call { probe: Some(_), .. }))
+        matches!(self.body, Body::Call(Call { fallible: Some(_), .. }))
     }
 }
 

@@ -1,5 +1,7 @@
 //! The rules in the form that generation reads: flat, and with one lookup for each choice.
 
+use std::hint::select_unpredictable;
+
 use rand::RngCore;
 
 use super::Analysis;
@@ -35,8 +37,8 @@ pub(crate) struct Pick {
 pub(crate) struct ChoiceNode {
     /// The depth that entering it uses up: 0 or 1.
     pub levels: u32,
-    pub usual: AliasTable,
-    pub floor: AliasTable,
+    usual: AliasTable,
+    floor: AliasTable,
     pub simplest: Pick,
 }
 
@@ -134,8 +136,9 @@ impl ListNode {
 }
 
 /// Walker's alias method: a weighted choice in constant time, from one random number.
-pub(crate) struct AliasTable(Box<[Column]>);
+struct AliasTable(Box<[Column]>);
 
+#[repr(align(32))]
 struct Column {
     /// The chance of the first of `picks`, in 2³²nds.
     threshold: u32,
@@ -161,23 +164,46 @@ impl AliasTable {
         }
         Self(columns.into())
     }
+}
 
+impl ChoiceNode {
+    /// The table for a construction at `depth`.
     #[inline]
-    pub fn draw(&self, rng: &mut impl RngCore) -> Pick {
-        if let [only] = &*self.0 {
+    pub fn table(&self, depth: u32) -> Table<'_> {
+        let (floor, usual) = (&*self.floor.0, &*self.usual.0);
+        Table(select_unpredictable(depth == 0, floor, usual))
+    }
+}
+
+/// A view of an [`AliasTable`].
+#[derive(Clone, Copy)]
+pub(crate) struct Table<'a>(&'a [Column]);
+
+impl Table<'_> {
+    #[inline]
+    pub fn draw(self, rng: &mut impl RngCore) -> Pick {
+        if let [only] = self.0 {
             return only.picks[0];
         }
         let random = rng.next_u64();
         let column = &self.0[(((random >> 32) * self.0.len() as u64) >> 32) as usize];
-        column.picks[usize::from(random as u32 >= column.threshold)]
+        // Loading both and selecting is faster than waiting to load the selected one.
+        let [own, alias] = column.picks;
+        let select =
+            |own, alias| select_unpredictable((random as u32) < column.threshold, own, alias);
+        Pick {
+            construction: select(own.construction, alias.construction),
+            arm: select(own.arm, alias.arm),
+            first_field: select(own.first_field, alias.first_field),
+        }
     }
 
-    pub fn len(&self) -> usize {
+    pub fn len(self) -> usize {
         self.0.len()
     }
 
     /// Each construction has one index below [`Self::len`], whatever its weight.
-    pub fn get(&self, index: usize) -> Pick {
+    pub fn get(self, index: usize) -> Pick {
         self.0[index].picks[0]
     }
 }

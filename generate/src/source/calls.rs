@@ -4,7 +4,7 @@ use super::journal::Journal;
 use super::{Chosen, Feed, Hole, Source};
 use crate::grammar::{Body, RuleId};
 use crate::plan::Plan;
-use crate::shape::Call;
+use crate::shape::{Build, Call, Offer};
 use crate::{Error, Generate, Tape};
 
 /// How often a function is offered new arguments before its type's witness is taken instead.
@@ -13,70 +13,57 @@ const OFFERS: usize = 100;
 /// How many arguments are tried, when a generator is built, to find one witness.
 const SEARCHES: u64 = 10_000;
 
-/// One try at a value.
-enum Attempt<'c> {
-    Call(&'c Call),
-    Witness(Hole),
-}
-
 impl Chosen {
     /// Calls the chosen function, and ends the construction.
+    #[inline]
     pub fn call<T: Generate>(self, source: &mut Source<'_>, hole: Hole) -> T {
-        // Every derived type has an instance of this function, so the work is in another.
-        let mut value = None;
-        self.persist(source, hole, &mut |source, attempt| {
-            value = match attempt {
-                Attempt::Call(call) => call.run(source, self),
-                Attempt::Witness(hole) => Some(T::generate(source, hole)),
-            };
-            value.is_some()
-        });
-        value.expect("the last attempt cannot fail")
+        self.function(source).build.get::<Build<T>>()(source, self, hole)
     }
 
-    fn persist(
-        self,
-        source: &mut Source<'_>,
-        hole: Hole,
-        attempt: &mut dyn FnMut(&mut Source<'_>, Attempt<'_>) -> bool,
-    ) {
-        let Body::Call(call) =
-            &source.plan.grammar.constructions[self.pick.construction as usize].body
-        else {
-            super::hole::mismatch()
-        };
-        for offer in 1.. {
-            if attempt(source, Attempt::Call(call)) {
-                return source.leave();
-            }
-            source.journal.iter_mut().for_each(Journal::abandon);
-            if offer == OFFERS || source.is_spent() || matches!(source.feed, Feed::Bytes([])) {
-                break;
-            }
-            source.enter(hole.rule, self.pick.construction, &[]);
-        }
-        source.with_witness(hole.rule, |source| {
-            _ = attempt(source, Attempt::Witness(Hole { depth: 0, ..hole }))
-        });
+    pub(crate) fn offer<T: Generate>(self, source: &mut Source<'_>) -> Option<T> {
+        self.function(source).fallible?.offer.get::<Offer<T>>()(source, self)
     }
+
+    #[inline]
+    fn function<'a>(&self, source: &Source<'a>) -> &'a Call {
+        let Body::Call(call) = &self.construction(source).body else { super::hole::mismatch() };
+        call
+    }
+}
+
+/// The [`Build`] of every function that can refuse its arguments.
+pub(crate) fn insist<T: Generate>(source: &mut Source<'_>, chosen: Chosen, hole: Hole) -> T {
+    for offer in 1.. {
+        if let Some(value) = chosen.offer(source) {
+            chosen.close(source);
+            return value;
+        }
+        source.journal.iter_mut().for_each(Journal::abandon);
+        if offer == OFFERS || source.is_spent() || matches!(source.feed, Feed::Bytes([])) {
+            break;
+        }
+        source.enter(hole.rule, chosen.pick.construction, &[]);
+    }
+    source.witness(hole)
 }
 
 impl Source<'_> {
-    /// Has `generate` replay the value that is known to exist for `rule`.
-    fn with_witness(&mut self, rule: u32, generate: impl FnOnce(&mut Self)) {
+    /// Replays the value that is known to exist for the hole's type.
+    fn witness<T: Generate>(&mut self, hole: Hole) -> T {
         let was_recording = self.journal.is_some();
         let journal = self.journal.get_or_insert_with(|| Journal::reading(&[]));
-        let unread = journal.divert(&self.plan.witnesses[rule as usize].0);
+        let unread = journal.divert(&self.plan.witnesses[hole.rule as usize].0);
         // Neither limit may cut a witness short, or it could be refused again.
         let saved = (self.feed, self.direct, self.fuel, self.stack_limit);
         (self.feed, self.direct, self.fuel, self.stack_limit) =
             (Feed::SIMPLEST, false, isize::MAX, 0);
-        generate(self);
+        let value = T::generate(self, Hole { depth: 0, ..hole });
         (self.feed, self.direct, self.fuel, self.stack_limit) = saved;
         match &mut self.journal {
             Some(journal) if was_recording => _ = journal.divert(unread),
             journal => *journal = None,
         }
+        value
     }
 }
 
@@ -99,11 +86,10 @@ fn probe(plan: &Plan, rule: RuleId, seed: u64) -> Option<Tape> {
     let mut source = Source::new(plan, feed, seed, Some(&[]));
     source.fuel = isize::MAX;
     let chosen = Hole { rule: rule as u32, depth: 0 }.open(&mut source);
-    let Body::Call(call) = &plan.grammar.constructions[chosen.pick.construction as usize].body
-    else {
+    let Body::Call(call) = &chosen.construction(&source).body else {
         return None;
     };
-    call.probe?(call, &mut source, chosen).then(|| {
+    (call.fallible?.probe)(&mut source, chosen).then(|| {
         chosen.close(&mut source);
         source.into_tape()
     })

@@ -3,9 +3,9 @@
 use super::{CHOICE_COST, Feed, Source};
 use crate::Generate;
 use crate::bounds::Bounds;
-use crate::grammar::REST;
+use crate::grammar::{Construction, Kind, REST, ROOT, Rule};
 use crate::plan::Plan;
-use crate::plan::tables::{AliasTable, ChoiceNode, ListNode, Node, Pick};
+use crate::plan::tables::{ChoiceNode, ListNode, Node, Pick, Table};
 use crate::tape::{Choice, Span, siblings};
 
 /// The stack that generation may use: half of what Rust gives a thread by default.
@@ -31,19 +31,19 @@ pub struct Chosen {
 
 impl Hole {
     pub(crate) fn root(plan: &Plan) -> Self {
-        Self { rule: crate::grammar::ROOT as u32, depth: plan.settings.depth + 1 }
+        Self { rule: ROOT as u32, depth: plan.settings.depth + 1 }
     }
 
     /// Chooses a construction, which is to be ended by [`Chosen::close`] or [`Chosen::call`].
     #[inline]
     pub fn open(self, source: &mut Source<'_>) -> Chosen {
-        let Node::Choice(node) = &source.plan.tables.nodes[self.rule as usize] else { mismatch() };
+        let Node::Choice(node) = &source.nodes[self.rule as usize] else { mismatch() };
         let depth = self.depth.saturating_sub(node.levels);
         source.fuel -= CHOICE_COST;
         let pick = if source.direct && !source.is_spent() {
             node.table(depth).draw(&mut source.rng)
         } else {
-            source.choose(self.rule, node, depth)
+            source.plan.tables.picks[source.choose(self.rule, node, depth) as usize]
         };
         Chosen { pick, depth }
     }
@@ -59,7 +59,7 @@ impl Hole {
     /// Draws the rank of a number, and returns it with the bounds that give it meaning.
     #[inline]
     pub(crate) fn number<'a>(self, source: &mut Source<'a>) -> (&'a Bounds, u64) {
-        let Node::Int(bounds) = &source.plan.tables.nodes[self.rule as usize] else { mismatch() };
+        let Node::Int(bounds) = &source.nodes[self.rule as usize] else { mismatch() };
         (bounds, source.ranked(bounds))
     }
 
@@ -69,22 +69,33 @@ impl Hole {
         source: &mut Source<'_>,
         item: &mut dyn FnMut(&mut Source<'_>, Hole),
     ) {
-        let Node::List(list) = &source.plan.tables.nodes[self.rule as usize] else {
+        let Kind::List(length) = self.rule(source).kind else {
             return self.repeat_pattern(source, item);
         };
-        for done in 0..source.enter_list(self, list) {
-            if done >= list.min && source.is_spent() {
+        let (hole, len) = self.open_list(source);
+        for done in 0..len {
+            if done >= length.min && source.is_spent() {
                 break;
             }
-            item(source, Hole { rule: list.item, ..self });
+            item(source, hole);
         }
         source.leave();
+    }
+
+    /// Starts a list, and returns the hole of its items and their number.
+    pub(crate) fn open_list(self, source: &mut Source<'_>) -> (Hole, u32) {
+        let Node::List(list) = &source.nodes[self.rule as usize] else { mismatch() };
+        (Hole { rule: list.item, ..self }, source.enter_list(self, list))
+    }
+
+    pub(crate) fn rule<'a>(self, source: &Source<'a>) -> &'a Rule {
+        &source.plan.grammar.rules[self.rule as usize]
     }
 
     /// A slice pattern has made the list's items the fields of a construction.
     fn repeat_pattern(self, source: &mut Source<'_>, item: &mut dyn FnMut(&mut Source<'_>, Hole)) {
         let mut chosen = self.open(source);
-        for slot in &source.plan.grammar.constructions[chosen.pick.construction as usize].fields {
+        for slot in &chosen.construction(source).fields {
             let hole = chosen.hole(source);
             if slot.name == REST { hole.repeat(source, item) } else { item(source, hole) }
         }
@@ -99,10 +110,15 @@ impl Chosen {
         self.pick.arm
     }
 
+    #[inline]
+    pub(crate) fn construction<'a>(&self, source: &Source<'a>) -> &'a Construction {
+        &source.plan.grammar.constructions[self.pick.construction as usize]
+    }
+
     /// The next field.
     #[inline]
     pub fn hole(&mut self, source: &Source<'_>) -> Hole {
-        let rule = source.plan.tables.fields[self.pick.first_field as usize];
+        let rule = source.fields[self.pick.first_field as usize];
         self.pick.first_field += 1;
         Hole { rule, depth: self.depth }
     }
@@ -121,13 +137,6 @@ impl Chosen {
     }
 }
 
-impl ChoiceNode {
-    #[inline]
-    fn table(&self, depth: u32) -> &AliasTable {
-        if depth == 0 { &self.floor } else { &self.usual }
-    }
-}
-
 impl<'a> Source<'a> {
     /// The budget or the stack is used up, and the value is to end by the shortest way.
     #[inline]
@@ -136,7 +145,7 @@ impl<'a> Source<'a> {
     }
 
     /// Chooses by the tape where it fits, and otherwise by the feed.
-    fn choose(&mut self, rule: u32, node: &ChoiceNode, depth: u32) -> Pick {
+    fn choose(&mut self, rule: u32, node: &ChoiceNode, depth: u32) -> u32 {
         let plan = self.plan;
         let spent = self.is_spent();
         let fits = |&id: &usize| {
@@ -151,7 +160,7 @@ impl<'a> Source<'a> {
             None => self.choose_anew(node, depth),
         };
         self.enter(rule, pick.construction, recorded.map_or(&[], |it| it.1));
-        pick
+        pick.construction
     }
 
     fn choose_anew(&mut self, node: &ChoiceNode, depth: u32) -> Pick {
@@ -166,7 +175,7 @@ impl<'a> Source<'a> {
 
     /// A shunned construction gives way only to one that is as recursive, so that the favourites
     /// of one value cannot make it explode.
-    fn choose_favoured(&mut self, table: &AliasTable, key: u64) -> Pick {
+    fn choose_favoured(&mut self, table: Table<'_>, key: u64) -> Pick {
         let terminating = |pick: Pick| self.plan.analysis.terminating[pick.construction as usize];
         let favoured = |pick: Pick| {
             let mixed = (key ^ u64::from(pick.construction)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -216,7 +225,7 @@ impl<'a> Source<'a> {
     }
 
     #[inline]
-    pub(super) fn leave(&mut self) {
+    pub(crate) fn leave(&mut self) {
         if let Some(journal) = &mut self.journal {
             journal.leave();
         }

@@ -9,11 +9,12 @@ use std::ops::RangeInclusive;
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-pub(crate) use self::calls::find_witnesses;
+pub(crate) use self::calls::{find_witnesses, insist};
 pub use self::hole::{Chosen, Hole};
 use self::journal::Journal;
 use crate::bounds::{Bounds, up_to};
 use crate::plan::Plan;
+use crate::plan::tables::Node;
 use crate::shape::Print;
 use crate::tape::{Choice, Tape};
 
@@ -46,6 +47,9 @@ const CHOICE_COST: isize = 4;
 /// ```
 pub struct Source<'a> {
     plan: &'a Plan,
+    /// The plan's tables, one load nearer: each choice waits for these after a mispredicted jump.
+    nodes: &'a [Node],
+    fields: &'a [u32],
     rng: Rng,
     /// What is left of the budget.
     fuel: isize,
@@ -81,6 +85,8 @@ impl<'a> Source<'a> {
     ) -> Self {
         Self {
             plan,
+            nodes: &plan.tables.nodes,
+            fields: &plan.tables.fields,
             rng: Rng::seed_from_u64(seed),
             fuel: plan.settings.budget.try_into().unwrap_or(isize::MAX),
             stack_limit: hole::stack_limit(),
@@ -166,11 +172,12 @@ impl<'a> Source<'a> {
 
     /// A number in `0..=max`, which `draw` gives when it is left to chance.
     #[inline]
-    fn rank(&mut self, max: u64, draw: impl FnOnce(&mut Rng) -> u64) -> u64 {
+    fn rank(&mut self, max: u64, draw: impl Fn(&mut Rng) -> u64) -> u64 {
         self.fuel -= CHOICE_COST;
-        if self.direct {
-            return draw(&mut self.rng);
-        }
+        if self.direct { draw(&mut self.rng) } else { self.indirect_rank(max, &draw) }
+    }
+
+    fn indirect_rank(&mut self, max: u64, draw: &dyn Fn(&mut Rng) -> u64) -> u64 {
         let rank = match self.journal.as_mut().and_then(Journal::read_plain) {
             Some(&Choice::Int(rank)) if rank <= max => rank,
             _ => self.fed(max).unwrap_or_else(|| draw(&mut self.rng)),

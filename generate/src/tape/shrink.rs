@@ -25,7 +25,6 @@ enum Edit {
 }
 
 /// Hands out candidates one at a time, so that a test runner such as proptest's can drive it.
-#[derive(Clone)]
 pub(crate) struct Shrinker {
     best: Tape,
     pass: usize,
@@ -42,8 +41,8 @@ impl Shrinker {
         Self { best, pass: 0, at: 0, tried: 0, gained: false, seen: HashSet::new() }
     }
 
-    pub fn into_best(self) -> Tape {
-        self.best
+    pub fn best(&self) -> &Tape {
+        &self.best
     }
 
     /// The next simpler value to test, with its tape. `replay` gives both for an edited tape.
