@@ -42,7 +42,7 @@ impl Entry {
         let mut body = if self.links_outside(&member) {
             Compressed::stored(&member.data)
         } else {
-            self.method.compress(&member.data, out)
+            self.method.compress(&member, out)
         };
         if let Some(cipher) = &self.cipher {
             // Before the checksum is known, the time stands in for it (§6.1.6).

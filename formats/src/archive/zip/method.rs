@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use quickfuzz_generate::Generate;
 
 use crate::Output;
+use crate::archive::node::{Kind, Member};
+use crate::archive::symbols::Symbols;
 use crate::parts::{Blob, Boundary, Claim, Deflate, Ending, LsbWriter, Number, Put};
 
 #[derive(Generate)]
@@ -17,6 +19,12 @@ pub(super) enum Method {
         /// The effort that the flags report.
         #[generate(range = 0..4)]
         effort: u16,
+    },
+    /// For a file, whose contents these then are.
+    #[generate(weight = 0.5)]
+    Symbols {
+        stream: Symbols,
+        is_deflate64: bool,
     },
     Shrunk(Shrink),
     Imploded(Implode),
@@ -31,7 +39,6 @@ pub(super) enum Method {
 #[derive(Generate)]
 pub(super) enum Foreign {
     Reduced(#[generate(range = 2..=5)] u16),
-    Deflate64,
     Bzip2(#[generate(range = b'0'..=b'9')] u8),
     Lzma { size: Claim, properties: u8, dictionary: Boundary },
     Xz,
@@ -90,12 +97,19 @@ impl Compressed {
 }
 
 impl Method {
-    pub fn compress(&self, data: &[u8], out: &Output) -> Compressed {
-        let mut stream = Output::new(out.room());
+    pub fn compress(&self, member: &Member<'_>, out: &Output) -> Compressed {
+        let (data, mut stream) = (&member.data[..], Output::new(out.room()));
         let (method, version_needed, flags) = match self {
             Self::Deflated { stream: deflate, effort } => {
                 deflate.raw(&mut stream, data);
                 (8, 20, effort << 1)
+            }
+            Self::Symbols { stream: symbols, is_deflate64 }
+                if matches!(member.node.kind, Kind::File(_)) =>
+            {
+                let plain = Compressed::stored(&symbols.encode(&mut stream, *is_deflate64));
+                let (method, version_needed) = if *is_deflate64 { (9, 21) } else { (8, 20) };
+                return Compressed { method, version_needed, bytes: stream.into_bytes(), ..plain };
             }
             Self::Shrunk(shrink) if (1..Shrink::MAX_LEN).contains(&data.len()) => {
                 shrink.ending.write(&mut stream, |out| out.put(shrink.compress(data)));
@@ -117,7 +131,7 @@ impl Method {
                 stream.put(noise.bytes());
                 (method, 20, 0)
             }
-            Self::Stored | Self::Shrunk(_) | Self::Imploded(_) => return Compressed::stored(data),
+            _ => return Compressed::stored(data),
         };
         let bytes = stream.into_bytes();
         Compressed { method, version_needed, flags, bytes, ..Compressed::stored(data) }
@@ -129,7 +143,6 @@ impl Foreign {
     fn start(&self, out: &mut Output) -> u16 {
         match *self {
             Self::Reduced(method) | Self::Unknown(method) => method,
-            Self::Deflate64 => 9,
             Self::Bzip2(block_size) => {
                 out.put([b'B', b'Z', b'h', block_size]);
                 out.put("1AY&SY");
