@@ -3,6 +3,7 @@
 mod charset;
 mod extremes;
 mod prose;
+mod references;
 mod slip;
 mod url;
 mod words;
@@ -10,6 +11,7 @@ mod words;
 pub(super) use charset::Charset;
 pub(super) use extremes::{Nesting, Run};
 pub(super) use prose::{Prose, Space};
+pub(super) use references::{Reference, Registry};
 pub(super) use slip::Slip;
 pub(super) use url::Url;
-pub(super) use words::{Joined, words};
+pub(super) use words::{Joined, Maybe, Pair, pairs, words};

@@ -18,7 +18,7 @@ pub(crate) struct Prose {
 }
 
 words! {
-    Awkward = "| | a|\n|\r\n|\r|\t|  |\n\nb|]|]]|]]>|-|?|>|<|&|'|\"|%|\\|é|\u{85}|\u{2028}|\u{a0}|\u{fffd}|𐀀" by '|';
+    Awkward = "| | a|\n|\r\n|\r|\t|  |\n\nb|]|]]|]]>|-|?|>|<|&|'|\"|%|\\|é|\u{2028}|\u{a0}|\u{fffd}|𐀀" by '|';
     /// White space that is not empty.
     pub(crate) Space = " | | | |\n|\t|\r\n|  |\n  " by '|';
 }

@@ -51,6 +51,7 @@ const UNPRINTABLE: &[&[u8]] = &[
     b"\xef\xbf\xbe",
     b"\xef\xbb\xbf",
     b"\xc3\x97",
+    b"\xc2\x85",
     b"\xf4\x90\x80\x80",
     b"\xf8\x88\x80\x80\x80",
 ];

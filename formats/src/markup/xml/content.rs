@@ -3,7 +3,7 @@
 use quickfuzz_generate::Generate;
 
 use super::{Node, Style};
-use crate::markup::syntax::{Prose, Run, Slip, Space, Url, words};
+use crate::markup::syntax::{Prose, Reference, Run, Slip, Space, Url, words};
 use crate::parts::{Boundary, Part, Times, Word};
 
 /// §3.1.
@@ -192,21 +192,6 @@ const CHARACTERS: &[char] = &[
 pub(super) enum Radix {
     Decimal,
     Hexadecimal { capitals: bool },
-}
-
-/// An entity reference (§4.1), as an index into those declared so far.
-#[derive(Generate)]
-pub(super) enum Reference {
-    /// One that may stand here.
-    Fitting(u8),
-    /// Perhaps an unparsed one, or one with markup in an attribute.
-    #[generate(lie, weight = 2)]
-    Any(u8),
-    /// The one that is being declared, or one after it.
-    #[generate(lie, weight = 2)]
-    Ahead(#[generate(range = 0..3)] usize),
-    #[generate(lie)]
-    Undeclared,
 }
 
 words! {

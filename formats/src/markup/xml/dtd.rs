@@ -3,8 +3,8 @@
 use quickfuzz_generate::Generate;
 
 use super::Node;
-use super::content::{CommonName, Content, Name, Prefix, Reference, ReservedAttribute, Text};
-use crate::markup::syntax::{Nesting, Slip, Space, Url, words};
+use super::content::{CommonName, Content, Name, Prefix, ReservedAttribute, Text};
+use crate::markup::syntax::{Nesting, Reference, Slip, Space, Url, words};
 use crate::parts::{Part, Times, Word};
 
 /// §2.8.

@@ -200,7 +200,10 @@ impl Text {
             Self::Character(character) => character.write(out),
             Self::Predefined(name) => write!(out, "&{name};"),
             Self::Entity(reference) => {
-                scope.general.resolve(reference, place).inspect(|it| write!(out, "&e{it};"));
+                scope
+                    .general
+                    .resolve(*reference, |reach| reach <= place)
+                    .inspect(|it| write!(out, "&e{it};"));
             }
             Self::Malformed(reference) => out.put(reference.0),
             Self::Slipped(text, slip) => slip.write(out, |out| write!(out, "{text}")),

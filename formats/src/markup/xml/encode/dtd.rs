@@ -66,7 +66,7 @@ impl Write for Markup {
             }
             Self::Parameter(parameter, slip) => slip.write(out, |out| parameter.write(out, scope)),
             Self::ParameterReference(reference, slip) => {
-                if let Some(number) = scope.parameters.resolve(reference, Reach::Content) {
+                if let Some(number) = scope.parameters.resolve(*reference, |()| true) {
                     // libxml2 takes the same reference twice in a row for an endless loop.
                     let text = format!("%p{number};");
                     if !out.trim_ascii_end().ends_with(text.as_bytes()) {
@@ -201,8 +201,8 @@ impl Write for DefaultValue {
 
 impl Write for Entity {
     fn write(&self, out: &mut Output, scope: &mut Scope) {
-        let (number, before) = (scope.general.reserve(1), scope.general.expansions);
-        write!(out, "<!ENTITY e{number} ");
+        let begun = scope.general.begin();
+        write!(out, "<!ENTITY e{} ", begun.number);
         match self {
             Self::Text(value) => write_literal(out, |out| {
                 value.iter().for_each(|text| text.write(out, scope, Reach::Anywhere));
@@ -219,8 +219,7 @@ impl Write for Entity {
             Self::Unescaped(value, parameter) => {
                 out.put("'");
                 value.iter().for_each(|text| text.write(out, scope, Reach::Nowhere));
-                let parameter = parameter.as_ref();
-                let number = parameter.and_then(|it| scope.parameters.resolve(it, Reach::Nowhere));
+                let number = parameter.and_then(|it| scope.parameters.resolve(it, |()| true));
                 number.inspect(|number| write!(out, "%p{number};"));
                 out.put("'");
             }
@@ -231,7 +230,7 @@ impl Write for Entity {
             Self::Markup(_) | Self::External(_) => Reach::Content,
             Self::Unparsed(..) => Reach::Nowhere,
         };
-        scope.general.declare(number, reach, before);
+        scope.general.finish(begun, reach);
     }
 }
 
@@ -276,7 +275,8 @@ fn write_parameter(out: &mut Output, number: usize, encode: impl FnOnce(&mut Out
 
 impl Write for Parameter {
     fn write(&self, out: &mut Output, scope: &mut Scope) {
-        let (number, before) = (scope.parameters.reserve(1), scope.parameters.expansions);
+        let begun = scope.parameters.begin();
+        let number = begun.number;
         match self {
             Self::Declarations(declarations, is_used) => {
                 let visible = [scope.general.count(), scope.parameters.count()];
@@ -313,7 +313,7 @@ impl Write for Parameter {
                 write!(out, "%p{number};");
             }
         }
-        scope.parameters.declare(number, Reach::Content, before);
+        scope.parameters.finish(begun, ());
     }
 }
 
@@ -337,11 +337,10 @@ impl Write for Conditional {
 impl Chain {
     fn write(&self, out: &mut Output, scope: &mut Scope, fan_out: usize, is_cycle: bool) {
         let length = 1 << self.log_length;
-        let (entities, name, reference) = match self.used {
-            Use::AsParameter => (&mut scope.parameters, "% p", "&#37;p"),
-            _ => (&mut scope.general, "e", "&e"),
+        let (first, name, reference) = match self.used {
+            Use::AsParameter => (scope.parameters.reserve(length), "% p", "&#37;p"),
+            _ => (scope.general.reserve(length), "e", "&e"),
         };
-        let first = entities.reserve(length);
         let last = first + length - 1;
         for number in first..=last {
             let value = match number > first {

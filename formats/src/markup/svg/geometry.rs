@@ -1,0 +1,162 @@
+//! Coordinates, transforms and path data.
+
+use std::fmt::{self, Display};
+
+use quickfuzz_generate::Generate;
+
+use super::AspectRatio;
+use crate::Output;
+use crate::markup::css::token::{Number, Positive, Signed};
+use crate::markup::syntax::{Joined, Maybe, Run, Slip, words};
+
+#[derive(Generate)]
+pub(super) struct Coordinate(Signed, Unit);
+
+#[derive(Generate)]
+pub(super) struct Extent(Positive, Unit);
+
+#[derive(Generate)]
+pub(super) struct Point(pub Signed, pub Signed);
+
+#[derive(Generate)]
+pub(super) struct Rectangle {
+    pub corner: [Coordinate; 2],
+    pub size: [Extent; 2],
+}
+
+/// §7.7, §7.8.
+#[derive(Generate)]
+pub(super) struct ViewBox {
+    pub corner: [Number<-9, 9>; 2],
+    pub size: [Number<20, 200>; 2],
+    #[generate(chance = 0.5)]
+    pub aspect_ratio: Option<AspectRatio>,
+}
+
+/// §7.6.
+#[derive(Generate)]
+pub(super) enum Transform {
+    Translate(Signed, Option<Signed>),
+    Scale(Number<1, 2>, Option<Number<1, 2>>),
+    Rotate(Number<-180, 360>, Option<Point>),
+    Skew(Axis, Number<-60, 60>),
+    /// The diagonal outweighs the rest, so that it has an inverse.
+    Matrix([Number<2, 3>; 2], [Number<-1, 1>; 2], Point),
+    #[generate(lie)]
+    Degenerate(DegenerateTransform),
+}
+
+/// §8.3.
+#[derive(Generate)]
+pub(super) struct PathData {
+    start: Point,
+    #[generate(mean = 5)]
+    segments: Vec<Segment>,
+    separator: Separator,
+    run: Run,
+    slip: Slip,
+}
+
+#[derive(Generate)]
+struct Segment {
+    command: Command,
+    #[generate(chance = 0.5)]
+    relative: bool,
+    /// The arguments are given twice, for one letter.
+    #[generate(chance = 0.15)]
+    repeated: bool,
+}
+
+#[derive(Generate)]
+enum Command {
+    Move([Signed; 2]),
+    #[generate(weight = 2)]
+    Line([Signed; 2]),
+    Horizontal([Signed; 1]),
+    Vertical([Signed; 1]),
+    Cubic([Signed; 6]),
+    SmoothCubic([Signed; 4]),
+    Quadratic([Signed; 4]),
+    SmoothQuadratic([Signed; 2]),
+    #[generate(weight = 2)]
+    Arc([Number<0, 60>; 2], Number<0, 360>, ArcFlags, [Signed; 2]),
+    Close,
+}
+
+impl Display for Coordinate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.0, self.1)
+    }
+}
+
+impl Display for Extent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.0, self.1)
+    }
+}
+
+impl Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.0, self.1)
+    }
+}
+
+impl Display for Transform {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Translate(x, y) => write!(f, "translate({x}{})", Maybe(",", y)),
+            Self::Scale(x, y) => write!(f, "scale({x}{})", Maybe(" ", y)),
+            Self::Rotate(angle, centre) => write!(f, "rotate({angle}{})", Maybe(" ", centre)),
+            Self::Skew(axis, angle) => write!(f, "skew{axis}({angle})"),
+            Self::Matrix([a, d], [b, c], shift) => write!(f, "matrix({a} {b} {c} {d} {shift})"),
+            Self::Degenerate(transform) => transform.fmt(f),
+        }
+    }
+}
+
+impl PathData {
+    pub fn text(&self, out: &Output) -> String {
+        let segments = |out: &mut Output| {
+            write!(out, "M{}", self.start);
+            self.segments.iter().for_each(|segment| segment.write(out, self.separator.0));
+        };
+        let text = out.nested(|out| self.run.write(out, |out| self.slip.write(out, segments)));
+        String::from_utf8_lossy(&text).into_owned()
+    }
+}
+
+impl Segment {
+    fn write(&self, out: &mut Output, separator: &str) {
+        let list = |numbers: &[Signed]| Joined(numbers, separator).to_string();
+        let (letter, arguments) = match &self.command {
+            Command::Move(to) => ('M', list(to)),
+            Command::Line(to) => ('L', list(to)),
+            Command::Horizontal(to) => ('H', list(to)),
+            Command::Vertical(to) => ('V', list(to)),
+            Command::Cubic(points) => ('C', list(points)),
+            Command::SmoothCubic(points) => ('S', list(points)),
+            Command::Quadratic(points) => ('Q', list(points)),
+            Command::SmoothQuadratic(to) => ('T', list(to)),
+            Command::Arc(radii, angle, flags, to) => {
+                ('A', format!("{} {angle} {flags}{}", Joined(radii, separator), list(to)))
+            }
+            Command::Close => ('Z', String::new()),
+        };
+        // A sign is enough to part two numbers.
+        let arguments = arguments.replace(" -", "-");
+        let letter = if self.relative { letter.to_ascii_lowercase() } else { letter };
+        write!(out, "{letter}{arguments}");
+        if self.repeated {
+            write!(out, " {arguments}");
+        }
+    }
+}
+
+words! {
+    Unit = "||||||||||px|%|%|pt|mm|em|ex|pc|cm" by '|';
+    pub(super) Axis = "X Y";
+    pub(super) DegenerateTransform = "scale(0)|matrix(1 1 1 1 0 0)|skewX(90)|scale(1e-30)|scale(1e30)|\
+        matrix(1 2 3)|rotate(1 2)|translate()|scale(1|turn(1)" by '|';
+    Separator = " |,| , " by '|';
+    ArcFlags = "0 0 |0 1 |1,0,|1 1 |01|10 " by '|';
+}

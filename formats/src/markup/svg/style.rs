@@ -1,0 +1,107 @@
+//! Presentation attributes (§6.4), and the `style` attribute.
+
+use quickfuzz_generate::Generate;
+
+use super::encode::{Attributes, Role, Scope};
+use super::geometry::Extent;
+use crate::Output;
+use crate::markup::css::Declaration;
+use crate::markup::css::token::{CommonIdent, Fraction, Number};
+use crate::markup::css::value::{Colour, Filter};
+use crate::markup::syntax::{Joined, Maybe, Reference, pairs, words};
+
+#[derive(Generate)]
+pub(super) struct Style {
+    property: Property,
+    /// It is a declaration in `style`, and not an attribute of its own.
+    #[generate(chance = 0.25)]
+    declared: bool,
+}
+
+#[derive(Generate)]
+enum Property {
+    /// §11.2.
+    #[generate(weight = 6)]
+    Paint(PaintName, Colour),
+    #[generate(weight = 5)]
+    Server(PaintName, Reference, Option<Colour>),
+    #[generate(weight = 3)]
+    StrokeWidth(Number<0, 9>),
+    Dashes(#[generate(len = 1..=4)] Vec<Number<1, 9>>),
+    #[generate(weight = 2)]
+    Opacity(OpacityName, Fraction),
+    Length(LengthName, Extent),
+    #[generate(weight = 8)]
+    Keyword(Keyword),
+    #[generate(weight = 2)]
+    Marker(MarkerName, Reference),
+    #[generate(weight = 2)]
+    ClipPath(Reference),
+    #[generate(weight = 2)]
+    Mask(Reference),
+    #[generate(weight = 5)]
+    Filter(Reference),
+    FilterFunctions(#[generate(len = 1..=2)] Vec<Filter>),
+    Class(CommonIdent),
+    /// §5.8.
+    Condition(Condition),
+    /// Any of CSS. Its weight is small since each of its many choices has a share of its own.
+    #[generate(weight = 0.1)]
+    Css(Box<[Declaration; 1]>),
+}
+
+impl Style {
+    pub fn add(&self, attributes: &mut Attributes, out: &Output, scope: &mut Scope) {
+        let mut link = |name, reference, role| {
+            scope.resolve(reference, |it| it == role).map(|it| (name, format!("url(#i{it})")))
+        };
+        let property = match &self.property {
+            Property::Paint(name, colour) => Some((name.0, colour.to_string())),
+            Property::Server(name, server, fallback) => link(name.0, *server, Role::Paint)
+                .map(|(name, link)| (name, format!("{link}{}", Maybe(" ", fallback)))),
+            Property::StrokeWidth(width) => Some(("stroke-width", width.to_string())),
+            Property::Dashes(dashes) => Some(("stroke-dasharray", Joined(dashes, ",").to_string())),
+            Property::Opacity(name, opacity) => Some((name.0, opacity.to_string())),
+            Property::Length(name, length) => Some((name.0, length.to_string())),
+            Property::Keyword(Keyword(it)) => Some((it.name, it.value.to_owned())),
+            Property::Marker(name, marker) => link(name.0, *marker, Role::Marker),
+            Property::ClipPath(path) => link("clip-path", *path, Role::ClipPath),
+            Property::Mask(mask) => link("mask", *mask, Role::Mask),
+            Property::Filter(filter) => link("filter", *filter, Role::Filter),
+            Property::FilterFunctions(all) => Some(("filter", Joined(all, " ").to_string())),
+            Property::Class(name) => return attributes.set("class", name),
+            Property::Condition(Condition(it)) => return attributes.set(it.name, it.value),
+            Property::Css(css) => return attributes.style += &Declaration::inline(&**css, out),
+        };
+        match property {
+            Some((name, value)) if self.declared => attributes.style += &format!("{name}:{value};"),
+            Some((name, value)) => attributes.set(name, value),
+            None => {}
+        }
+    }
+}
+
+pairs! {
+    Keyword = "fill stroke = none|inherit|context-fill|context-stroke; fill-rule clip-rule = nonzero|evenodd;
+        stroke-linecap = butt|round|square; stroke-linejoin = miter|round|bevel; stroke-miterlimit = 1|10;
+        stroke-dasharray = none|0|5% 1em; color = red|#0a8|inherit; display = inline|block|none;
+        visibility = visible|hidden|collapse; overflow = visible|hidden; paint-order = stroke|markers fill;
+        vector-effect = non-scaling-stroke; shape-rendering = crispEdges|geometricPrecision|optimizeSpeed;
+        text-rendering = optimizeLegibility|optimizeSpeed; image-rendering = optimizeSpeed|optimizeQuality;
+        mix-blend-mode = multiply|screen|overlay|difference|hue|luminosity; isolation = isolate;
+        enable-background = new|new 0 0 20 20; font-family = serif|monospace|'No Such', sans-serif;
+        font-size = 8|larger|x-small|150%; font-weight = bold|lighter|300; font-style = italic|oblique;
+        font-variant = small-caps; font-stretch = condensed|wider; text-anchor = start|middle|end;
+        text-decoration = underline|overline line-through; direction = ltr|rtl;
+        unicode-bidi = embed|bidi-override|isolate; writing-mode = lr|rl-tb|tb|vertical-rl;
+        baseline-shift = sub|super|20%; dominant-baseline = middle|hanging; text-orientation = upright";
+    Condition = "systemLanguage = en|de, en-GB|; requiredExtensions = urn:q.invalid|;
+        requiredFeatures = urn:q.invalid; xml:space = preserve|default; xml:lang = en|he|ja";
+}
+
+words! {
+    PaintName = "fill stroke";
+    OpacityName = "opacity fill-opacity stroke-opacity";
+    LengthName = "stroke-width stroke-dashoffset font-size letter-spacing word-spacing";
+    MarkerName = "marker-start marker-mid marker-end";
+}
