@@ -149,7 +149,7 @@ impl Photo {
 impl MakerNote {
     fn encode(&self, out: &mut Output, writer: &Writer) {
         match self {
-            Self::Opaque(bytes) => out.put(bytes.bytes()),
+            Self::Opaque(bytes) => out.put(bytes.fill.bytes(1 + bytes.len)),
             Self::Directory { signature, settings } => {
                 out.put(signature);
                 let mut directory = Directory::default();

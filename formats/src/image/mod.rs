@@ -11,6 +11,7 @@ pub(crate) mod jpeg;
 pub(crate) mod png;
 mod pnm;
 mod tga;
+mod tiff;
 
 use crate::Format;
 
@@ -21,5 +22,6 @@ pub(crate) const FORMATS: &[Format] = &[
     png::FORMAT,
     pnm::FORMAT,
     tga::FORMAT,
+    tiff::FORMAT,
     // One a line.
 ];

@@ -3,7 +3,7 @@
 use super::fields::Field;
 use super::{EntryFault, EntryFaultKind, Header, HeaderFault, Link, Structure, Type};
 use crate::Output;
-use crate::parts::Times;
+use crate::parts::{Claim, Order, Times};
 
 /// A numerator and a denominator, so that a value can be written in any type.
 pub(super) type Ratio = (i64, u32);
@@ -81,10 +81,6 @@ impl Writer {
         writer.link = first.is_none().then_some(out.len());
         writer.put(out, first.unwrap_or(0), offset_len);
         writer
-    }
-
-    pub fn is_big_endian(&self) -> bool {
-        self.big_endian
     }
 
     /// The type of an entry that holds offsets.
@@ -215,13 +211,13 @@ impl Writer {
         out[at..][..bytes.len()].copy_from_slice(&bytes);
     }
 
-    fn offset_bits(&self) -> u32 {
+    pub fn offset_bits(&self) -> u32 {
         8 * self.offset_len as u32
     }
 }
 
 /// Directories and values start on a word boundary.
-fn align(out: &mut Output) {
+pub(crate) fn align(out: &mut Output) {
     if out.len() % 2 == 1 {
         out.push(0);
     }
@@ -230,8 +226,8 @@ fn align(out: &mut Output) {
 impl Structure {
     pub const PLAIN: Self = Self {
         private: Vec::new(),
-        count: crate::parts::Claim::True,
-        order: crate::parts::Order::Proper,
+        count: Claim::True,
+        order: Order::Proper,
         fault: None,
         next: Link::True,
         filler_entries: None,

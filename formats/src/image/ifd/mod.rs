@@ -5,7 +5,7 @@ mod fields;
 
 use quickfuzz_generate::Generate;
 
-pub(super) use self::encode::{Directory, Writer};
+pub(super) use self::encode::{Directory, Writer, align};
 pub(super) use self::fields::{GpsField, ImageField, InteropField, PhotoField};
 use crate::parts::{Boundary, Claim, Fill, Order, Times};
 
@@ -15,6 +15,11 @@ pub(super) struct Header {
     pub big_endian: bool,
     #[generate(lie, weight = 0.5)]
     fault: Option<HeaderFault>,
+}
+
+#[cfg(test)]
+impl Header {
+    pub const LITTLE_ENDIAN: Self = Self { big_endian: false, fault: None };
 }
 
 #[derive(Clone, Copy, Generate)]

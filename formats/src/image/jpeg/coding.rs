@@ -9,7 +9,7 @@ use super::scan::{Restarts, ScanFault, Scans};
 use super::script::{Grouping, Script};
 use super::segment::{Framing, Segments, marker};
 use crate::Output;
-use crate::parts::{Boundary, Claim, Fill, Number, Order, Part, Put, Seed};
+use crate::parts::{Boundary, Claim, Fill, Order, Part, Put, Seed};
 
 #[derive(Generate)]
 pub(crate) struct Coding {
@@ -39,7 +39,9 @@ pub(crate) struct Coding {
 
 #[derive(Generate)]
 pub(super) enum Entropy {
+    #[generate(weight = 12)]
     Huffman(HuffmanTables),
+    #[generate(weight = 12)]
     Arithmetic(Conditioning),
     /// Differences from a prediction, in place of coefficients (Annex H).
     #[generate(exotic)]
@@ -86,8 +88,9 @@ struct Quantisation {
     /// A segment for each table.
     #[generate(chance = 0.5)]
     apart: bool,
-    #[generate(lie)]
-    first_slot: Option<Number<3, 17>>,
+    /// In place of the first table's precision and slot.
+    #[generate(lie, range = 1..=0x24)]
+    destination: Option<u8>,
     framing: Framing,
 }
 
@@ -103,9 +106,9 @@ enum Steps {
 }
 
 impl Coding {
-    pub(super) fn baseline(seed: Seed) -> Self {
+    pub(super) fn baseline(tables: HuffmanTables, seed: Seed) -> Self {
         Self {
-            entropy: Entropy::Huffman(HuffmanTables::FITTED),
+            entropy: Entropy::Huffman(tables),
             progression: None,
             grouping: Grouping::Interleaved,
             extended: false,
@@ -118,7 +121,7 @@ impl Coding {
                 steps: Steps::Rising(4),
                 sixteen_bit: false,
                 apart: false,
-                first_slot: None,
+                destination: None,
                 framing: Framing::Proper,
             },
             restarts: None,
@@ -221,8 +224,8 @@ impl Coding {
 
 impl Quantisation {
     fn table(&self, out: &mut Output, slot: u8) {
-        let lie = self.first_slot.filter(|_| slot == 0);
-        out.push(lie.map_or(u8::from(self.sixteen_bit) << 4 | slot, Number::u8));
+        let lie = self.destination.filter(|_| slot == 0);
+        out.push(lie.unwrap_or(u8::from(self.sixteen_bit) << 4 | slot));
         let steps: Vec<_> = match self.steps {
             Steps::Rising(rise) => {
                 (0..64).map(|at| 1 + slot + (at * usize::from(rise) / 8) as u8).collect()

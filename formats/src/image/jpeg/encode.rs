@@ -4,6 +4,7 @@ use quickfuzz_generate::Generate;
 
 use super::coding::Coding;
 use super::frame::{Component, Frame};
+use super::huffman_tables::HuffmanTables;
 use super::segment::{Framing, MAX_BODY, Segments, marker};
 use super::{Colour, Hierarchy, Identifiers, Jpeg, Sampling, Size};
 use crate::image::icc::Space;
@@ -141,6 +142,10 @@ pub(crate) struct Thumbnail(#[generate(range = 1..=8)] [usize; 2], Seed);
 
 impl Encode for Thumbnail {
     fn encode(&self, out: &mut Output) {
-        Coding::baseline(self.1).stream(out, &Frame::new(self.0, 3, [2, 1]), true);
+        Coding::baseline(HuffmanTables::FITTED, self.1).stream(
+            out,
+            &Frame::new(self.0, 3, [2, 1]),
+            true,
+        );
     }
 }

@@ -84,7 +84,14 @@ static TYPICAL: LazyLock<[(usize, Table); 4]> = LazyLock::new(|| {
 
 static TYPICAL_CODEBOOKS: LazyLock<Vec<Codebook>> = LazyLock::new(|| codebooks(&*TYPICAL));
 
+/// The counts and symbols of the DC and the AC tables, for luminance and chrominance.
+pub(super) fn typical_tables() -> [[Vec<u8>; 2]; 2] {
+    let bytes = |(_, table): &(_, Table)| [&table.counts[..], &table.symbols].concat();
+    [[0, 1], [2, 3]].map(|pair| pair.map(|at| bytes(&TYPICAL[at])))
+}
+
 impl HuffmanTables {
+    pub const TYPICAL: Self = Self { codes: Codes::Typical, framing: Framing::Proper };
     pub const FITTED: Self = Self { codes: Codes::Fitted, framing: Framing::Proper };
 
     /// Such tables are in two slots, and have no codes for runs of blocks.
