@@ -1,5 +1,17 @@
 //! ASN.1, and the certificates that are written in it.
 
+mod asn1;
+mod crl;
+mod crt;
+mod tlv;
+mod x509;
+
 use crate::Format;
 
-pub(crate) const FORMATS: &[Format] = &[];
+pub(crate) const FORMATS: &[Format] = &[
+    asn1::FORMAT,
+    x509::FORMAT,
+    crt::FORMAT,
+    crl::FORMAT,
+    // One a line.
+];

@@ -1,0 +1,42 @@
+//! The classes of tags, and the universal numbers (X.680 §8.6).
+
+pub const UNIVERSAL: u8 = 0x00;
+pub const APPLICATION: u8 = 0x40;
+pub const CONTEXT: u8 = 0x80;
+pub const PRIVATE: u8 = 0xc0;
+
+pub const BOOLEAN: u32 = 1;
+pub const INTEGER: u32 = 2;
+pub const BIT_STRING: u32 = 3;
+pub const OCTET_STRING: u32 = 4;
+pub const NULL: u32 = 5;
+pub const OID: u32 = 6;
+pub const OBJECT_DESCRIPTOR: u32 = 7;
+pub const EXTERNAL: u32 = 8;
+pub const REAL: u32 = 9;
+pub const ENUMERATED: u32 = 10;
+pub const EMBEDDED_PDV: u32 = 11;
+pub const UTF8_STRING: u32 = 12;
+pub const RELATIVE_OID: u32 = 13;
+pub const TIME: u32 = 14;
+pub const SEQUENCE: u32 = 16;
+pub const SET: u32 = 17;
+pub const NUMERIC_STRING: u32 = 18;
+pub const PRINTABLE_STRING: u32 = 19;
+pub const TELETEX_STRING: u32 = 20;
+pub const VIDEOTEX_STRING: u32 = 21;
+pub const IA5_STRING: u32 = 22;
+pub const UTC_TIME: u32 = 23;
+pub const GENERALIZED_TIME: u32 = 24;
+pub const GRAPHIC_STRING: u32 = 25;
+pub const VISIBLE_STRING: u32 = 26;
+pub const GENERAL_STRING: u32 = 27;
+pub const UNIVERSAL_STRING: u32 = 28;
+pub const CHARACTER_STRING: u32 = 29;
+pub const BMP_STRING: u32 = 30;
+pub const DATE: u32 = 31;
+pub const TIME_OF_DAY: u32 = 32;
+pub const DATE_TIME: u32 = 33;
+pub const DURATION: u32 = 34;
+pub const OID_IRI: u32 = 35;
+pub const RELATIVE_OID_IRI: u32 = 36;
