@@ -18,11 +18,18 @@ struct Language {
     probe: &'static str,
 }
 
-const LANGUAGES: &[Language] = &[Language {
-    format: "python",
-    run: r#"/usr/bin/python3 -IS "$1""#,
-    probe: r#"/usr/bin/python3 -IS "$PROBES/probe.py" "$1""#,
-}];
+const LANGUAGES: &[Language] = &[
+    Language {
+        format: "js",
+        run: r#"node "$1""#,
+        probe: r#"node --expose-internals "$PROBES/probe.js" "$1""#,
+    },
+    Language {
+        format: "python",
+        run: r#"/usr/bin/python3 -IS "$1""#,
+        probe: r#"/usr/bin/python3 -IS "$PROBES/probe.py" "$1""#,
+    },
+];
 
 /// Only so that a program which never ends cannot stop the tests.
 const SECONDS: &str = "20";

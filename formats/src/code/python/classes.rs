@@ -166,8 +166,7 @@ impl Emit<Python> for Class {
                     arguments.store(w, &method, signature);
                 }
                 Member::Special(Special(_, statement), _) => {
-                    Form(statement).apply(w, &[&object]);
-                    w.put("\n");
+                    Form(statement).apply_line(w, &[&object])
                 }
             }
         }
@@ -202,8 +201,7 @@ impl Member {
                 });
             }
             Self::Special(Special(definition, _), value) => {
-                Form(definition).apply_indented(w, &[value]);
-                w.put("\n");
+                Form(definition).apply_line(w, &[value])
             }
         }
     }

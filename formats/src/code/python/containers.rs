@@ -2,12 +2,12 @@
 
 use quickfuzz_generate::Generate;
 
-use super::expressions::{Generic, Items, Seeing, Variable};
+use super::expressions::{Generic, Seeing};
 use super::functions::Call;
-use super::numbers::{BoolExpr, IntExpr, Small};
+use super::numbers::{BoolExpr, IntExpr};
 use super::text::{BytesExpr, StrExpr};
 use super::types::{Python, Type, Writer};
-use crate::code::shared::{Emit, emit, operations};
+use crate::code::shared::{Emit, Items, Small, Variable, emit, operations};
 use crate::parts::Word;
 
 /// What stands between the brackets of a comprehension (§6.2.4).

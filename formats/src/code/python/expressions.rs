@@ -1,7 +1,5 @@
 //! The expressions that every type has (§6), and those of any type.
 
-use std::marker::PhantomData;
-
 use quickfuzz_generate::Generate;
 
 use super::containers::{DictExpr, IterExpr, ListExpr, SetExpr, TupleExpr};
@@ -9,69 +7,35 @@ use super::faults::Wrapper;
 use super::functions::Call;
 use super::numbers::{BoolExpr, ComplexExpr, FloatExpr, IntExpr};
 use super::text::{BytesExpr, Regex, StrExpr};
-use super::types::{Access, Kind, Python, Type, Typed, Writer};
-use crate::code::shared::{Depth, Emit, Form, Name, Scope, Use, emit, forms, operations};
+use super::types::{Access, Kind, Python, Type, Writer};
+use crate::code::shared::{
+    Depth, Emit, Form, Items, Name, Scope, Target, Typed, Variable, any_expression, emit, forms,
+    operations,
+};
 
-/// Declares [`AnyExpr`], and the type of each of its variants.
-macro_rules! typed {
-    ($($variant:ident($expression:ident) = $weight:literal,)*) => {
-        /// An expression of any type, which the encoder can ask for.
-        #[derive(Generate)]
-        pub(crate) enum AnyExpr {
-            $(#[generate(weight = $weight)] $variant($expression),)*
-        }
-
-        impl AnyExpr {
-            pub fn of(&self) -> Type {
-                match self {
-                    $(Self::$variant(_) => Type::$variant,)*
-                }
-            }
-        }
-
-        impl Emit<Python> for AnyExpr {
-            fn emit(&self, w: &mut Writer<'_>) {
-                match self {
-                    $(Self::$variant(expression) => expression.emit(w),)*
-                }
-            }
-        }
-
-        $(impl Typed for $expression {
-            const TYPE: Type = Type::$variant;
-        })*
-    };
+any_expression! {
+    enum AnyExpr in Python as Type {
+        Int(IntExpr) = 4,
+        Float(FloatExpr) = 1,
+        Complex(ComplexExpr) = 0.2,
+        Bool(BoolExpr) = 1,
+        Str(StrExpr) = 3,
+        Bytes(BytesExpr) = 1,
+        List(ListExpr) = 3,
+        Tuple(TupleExpr) = 1,
+        Set(SetExpr) = 1,
+        Dict(DictExpr) = 1,
+        Object(ObjectExpr) = 1,
+    }
 }
 
-typed! {
-    Int(IntExpr) = 4,
-    Float(FloatExpr) = 1,
-    Complex(ComplexExpr) = 0.2,
-    Bool(BoolExpr) = 1,
-    Str(StrExpr) = 3,
-    Bytes(BytesExpr) = 1,
-    List(ListExpr) = 3,
-    Tuple(TupleExpr) = 1,
-    Set(SetExpr) = 1,
-    Dict(DictExpr) = 1,
-    Object(ObjectExpr) = 1,
-}
-
-/// The value of a variable or an attribute.
-#[derive(Generate)]
-pub(crate) struct Variable<T>(Use, #[generate(default)] PhantomData<T>);
-
-/// A variable or an attribute that is assigned to.
-#[derive(Generate)]
-pub(crate) struct Target<T>(Use, #[generate(default)] PhantomData<T>);
-
-impl<T: Typed> Emit<Python> for Variable<T> {
+impl<T: Typed<Type>> Emit<Python> for Variable<T> {
     fn emit(&self, w: &mut Writer<'_>) {
         w.read(self.0, T::TYPE);
     }
 }
 
-impl<T: Typed> Emit<Python> for Target<T> {
+impl<T: Typed<Type>> Emit<Python> for Target<T> {
     fn emit(&self, w: &mut Writer<'_>) {
         w.target(self.0, T::TYPE);
     }
@@ -113,7 +77,7 @@ forms! {
     ];
 }
 
-impl<T: Typed> Emit<Python> for Generic<T> {
+impl<T: Typed<Type> + Emit<Python>> Emit<Python> for Generic<T> {
     fn emit(&self, w: &mut Writer<'_>) {
         match self {
             Self::Call(call) => call.giving(w, T::TYPE),
@@ -147,16 +111,6 @@ impl Emit<Python> for Seeing<'_> {
             w.names.declare(self.0, Kind::Variable(self.1, Access::ReadOnly));
             self.2.emit(w);
         });
-    }
-}
-
-/// The items of a display or of a call, with commas between them.
-#[derive(Generate)]
-pub(crate) struct Items<T>(#[generate(len = 1..=4)] Vec<T>);
-
-impl<T: Emit<Python>> Emit<Python> for Items<T> {
-    fn emit(&self, w: &mut Writer<'_>) {
-        w.join(&self.0, ", ");
     }
 }
 

@@ -5,7 +5,7 @@ use quickfuzz_generate::Generate;
 use super::expressions::AnyExpr;
 use super::statements::Statement;
 use super::types::{Python, Writer};
-use crate::code::shared::{Depth, Emit, Form, emitln, forms, operations};
+use crate::code::shared::{Depth, Emit, Listing, emitln, forms, operations};
 
 #[derive(Generate)]
 pub(crate) enum Enormous {
@@ -18,10 +18,6 @@ pub(crate) enum Enormous {
     #[generate(weight = 2)]
     Value(Container, Depth, Walk),
 }
-
-/// What is around a list, and its item with a number in it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Listing(&'static str, &'static str);
 
 const LISTINGS: &[Listing] = &[
     Listing("_ = [<0>]", "<0>, "),
@@ -136,22 +132,15 @@ impl Emit<Python> for Enormous {
                 w.put("\n");
             }
             Self::Blocks(header, depth, core) => depth.nest_indented(w, header, core),
-            Self::Listing(listing, count) => listing.write(w, *count),
+            Self::Listing(listing, count) => {
+                listing.write(w, *count);
+                w.put("\n");
+            }
             Self::Value(container, depth, walk) => {
                 emitln!(w, "deep = ()");
                 emitln!(w, "for _ in range(", depth.fitting(w.out, 1), "): deep = ", container);
-                walk.apply_indented(w, &[]);
-                w.put("\n");
+                walk.apply_line(w, &[]);
             }
         }
-    }
-}
-
-impl Listing {
-    fn write(self, w: &mut Writer<'_>, count: Depth) {
-        let (before, after) = Form(self.0).halves();
-        Form(before).apply_indented(w, &[]);
-        count.enumerate(w, Form(self.1));
-        emitln!(w, after);
     }
 }

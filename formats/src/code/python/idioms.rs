@@ -1,11 +1,11 @@
 //! Statements that change a value, raise, or take one through a part of the library.
 
 use super::containers::{DictExpr, ListExpr, SetExpr};
-use super::expressions::{AnyExpr, Target, Variable};
+use super::expressions::AnyExpr;
 use super::numbers::{FloatExpr, IntExpr};
 use super::text::{BytesExpr, StrExpr};
 use super::types::Python;
-use crate::code::shared::operations;
+use crate::code::shared::{Target, Variable, operations};
 
 operations! {
     /// An augmented assignment (§7.2.1), a `del` (§7.5) or a method that changes its object. None

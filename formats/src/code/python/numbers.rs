@@ -1,23 +1,10 @@
 //! Integers, floats, complex numbers and truth values.
 
-use quickfuzz_generate::Generate;
-
 use super::containers::{DictExpr, IterExpr, ListExpr, SetExpr, TupleExpr};
-use super::expressions::{AnyExpr, Generic, Items, Variable};
+use super::expressions::{AnyExpr, Generic};
 use super::text::{BytesExpr, Regex, StrExpr};
-use super::types::{Python, Writer};
-use crate::code::shared::{Emit, forms, operations};
-
-/// A decimal literal that is small enough to be a count or an exponent.
-#[derive(Debug, Generate)]
-#[generate(with = |source| Small(source.count(6.0, 130)))]
-pub(crate) struct Small(usize);
-
-impl Emit<Python> for Small {
-    fn emit(&self, w: &mut Writer<'_>) {
-        self.0.emit(w);
-    }
-}
+use super::types::Python;
+use crate::code::shared::{Items, Small, Variable, forms, operations};
 
 forms! {
     /// None of them can raise or make a number much longer.

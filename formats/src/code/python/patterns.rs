@@ -2,11 +2,11 @@
 
 use quickfuzz_generate::Generate;
 
-use super::expressions::{AnyExpr, Items};
+use super::expressions::AnyExpr;
 use super::numbers::BoolExpr;
 use super::statements::Block;
 use super::types::{Python, Type, Writer};
-use crate::code::shared::{Emit, Scope, emit, emitln, forms, operations};
+use crate::code::shared::{Emit, Items, Scope, emit, emitln, forms, operations};
 
 #[derive(Generate)]
 pub(crate) struct Match {

@@ -166,22 +166,22 @@ impl Emit<Python> for Statement {
         match self {
             Self::Declare(declarer, value) => {
                 let name = w.names.fresh('v');
-                line(w, **declarer, &[&name, value, &value.of().annotation()]);
+                declarer.apply_line(w, &[&name, value, &value.of().annotation()]);
                 w.declare_variable(name, value.of());
             }
             Self::Assign(target, value) => {
                 w.target(*target, value.of());
                 w.put(" = ");
-                line(w, value.of().bounded(), &[value]);
+                value.of().bounded().apply_line(w, &[value]);
             }
             Self::Unpack(unpacker, items) => {
                 let (one, rest) = (w.names.fresh('v'), w.names.fresh('v'));
-                line(w, **unpacker, &[&one, &rest, items]);
+                unpacker.apply_line(w, &[&one, &rest, items]);
                 w.declare_variable(one, Type::Int);
                 w.declare_variable(rest, Type::List);
             }
             Self::Update(update) => emitln!(w, update),
-            Self::Evaluate(evaluator, value) => line(w, **evaluator, &[value]),
+            Self::Evaluate(evaluator, value) => evaluator.apply_line(w, &[value]),
             Self::Call(call) => call.store(w),
             Self::If(statement) => statement.emit(w),
             Self::While(condition, suites) => {
@@ -203,11 +203,6 @@ impl Emit<Python> for Statement {
             Self::Slipped(slip, statement) => slip.apply(w, statement),
         }
     }
-}
-
-fn line(w: &mut Writer<'_>, form: Form, operands: &[&dyn Emit<Python>]) {
-    form.apply(w, operands);
-    w.put("\n");
 }
 
 impl Block {

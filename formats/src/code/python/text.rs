@@ -3,21 +3,11 @@
 use quickfuzz_generate::Generate;
 
 use super::containers::{DictExpr, IterExpr, ListExpr};
-use super::expressions::{AnyExpr, Generic, Variable};
-use super::numbers::{FloatExpr, IntExpr, Small};
+use super::expressions::{AnyExpr, Generic};
+use super::numbers::{FloatExpr, IntExpr};
 use super::types::{Python, Type, Writer};
-use crate::code::shared::{Emit, emit, forms, operations};
+use crate::code::shared::{Emit, Escaped, Small, Variable, emit, forms, operations};
 use crate::parts::{Phrase, Unicode, Word};
-
-/// What stands between the quotes of a literal (§2.4.1).
-#[derive(Generate)]
-pub(crate) struct Escaped<T>(T);
-
-impl<T: std::ops::Deref<Target = str>> Emit<Python> for Escaped<T> {
-    fn emit(&self, w: &mut Writer<'_>) {
-        w.put(&self.0.replace('\\', r"\\").replace('\'', r"\'").replace('"', "\\\""));
-    }
-}
 
 /// A formatted string literal (§2.4.3).
 #[derive(Generate)]

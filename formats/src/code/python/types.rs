@@ -69,11 +69,6 @@ pub(crate) enum Type {
     Object,
 }
 
-/// An expression whose values are all of one type.
-pub(crate) trait Typed: Emit<Python> {
-    const TYPE: Type;
-}
-
 impl Type {
     const DRAWN: &[Self] = {
         use Type::*;

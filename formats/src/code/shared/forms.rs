@@ -65,6 +65,12 @@ impl Form {
         self.0.split_inclusive('\n').for_each(|line| Self(line).apply(w, operands));
     }
 
+    /// Like [`apply_indented`](Self::apply_indented), and ends the line.
+    pub fn apply_line<L: Language>(self, w: &mut Writer<'_, L>, operands: &[&dyn Emit<L>]) {
+        self.apply_indented(w, operands);
+        w.put("\n");
+    }
+
     /// The text before `<0>` and the text after it.
     pub fn halves(self) -> (&'static str, &'static str) {
         self.0.split_once("<0>").unwrap_or((self.0, ""))

@@ -10,14 +10,16 @@ mod nesting;
 mod operations;
 mod prelude;
 mod slip;
+mod typed;
 mod writer;
 
 pub(super) use forms::{Form, forms};
 pub(super) use names::{Declaration, Name, Resolved, Scope, Use};
-pub(super) use nesting::Depth;
+pub(super) use nesting::{Depth, Listing};
 pub(super) use operations::operations;
 pub(super) use prelude::Prelude;
 pub(super) use slip::Slip;
+pub(super) use typed::{Escaped, Items, Small, Target, Typed, Variable, any_expression};
 pub(super) use writer::{Emit, Language, Piece, Writer, emit, emitln};
 
 /// What `write` writes in a language that has no state.

@@ -59,6 +59,19 @@ impl Depth {
     }
 }
 
+/// What is around an enormously long list, and its item, in which `<0>` is the item's number.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Listing(pub &'static str, pub &'static str);
+
+impl Listing {
+    pub fn write<L: Language>(self, w: &mut Writer<'_, L>, count: Depth) {
+        let (before, after) = Form(self.0).halves();
+        Form(before).apply_indented(w, &[]);
+        count.enumerate(w, Form(self.1));
+        w.put(after);
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::super::written;
