@@ -1,9 +1,13 @@
 //! Programming languages.
 
 mod js;
+mod lisp;
+mod lua;
 mod python;
+mod sh;
 mod shared;
 
 use crate::Format;
 
-pub(crate) const FORMATS: &[Format] = &[js::FORMAT, python::FORMAT];
+pub(crate) const FORMATS: &[Format] =
+    &[js::FORMAT, lisp::FORMAT, lua::FORMAT, python::FORMAT, sh::FORMAT];

@@ -25,9 +25,20 @@ const LANGUAGES: &[Language] = &[
         probe: r#"node --expose-internals "$PROBES/probe.js" "$1""#,
     },
     Language {
+        format: "lisp",
+        run: r#"clisp -q -norc "$1""#,
+        probe: r#"clisp -q -norc "$PROBES/probe.lisp" "$1""#,
+    },
+    Language { format: "lua", run: r#"lua5.4 "$1""#, probe: r#"lua5.4 "$PROBES/probe.lua" "$1""# },
+    Language {
         format: "python",
         run: r#"/usr/bin/python3 -IS "$1""#,
         probe: r#"/usr/bin/python3 -IS "$PROBES/probe.py" "$1""#,
+    },
+    Language {
+        format: "sh",
+        run: r#"PATH= /bin/bash "$1""#,
+        probe: r#"PATH= /bin/bash "$PROBES/probe.sh" "$1""#,
     },
 ];
 

@@ -24,6 +24,14 @@ impl Prelude {
         }
         self.0.iter().zip(is_needed).filter(|it| it.1).map(|it| it.0.1)
     }
+
+    /// The definitions whose names stand anywhere in `program`, in their own order: for a language
+    /// that uses its helpers as values too. A program that is too long to search gets them all.
+    pub fn mentioned_in(&self, program: &[u8]) -> impl Iterator<Item = &'static str> {
+        let text = (program.len() <= 10_000).then(|| String::from_utf8_lossy(program));
+        let is_needed = move |name| text.as_ref().is_none_or(|text| text.contains(name));
+        self.0.iter().filter(move |it| is_needed(it.0)).map(|it| it.1)
+    }
 }
 
 #[cfg(test)]
@@ -35,5 +43,12 @@ mod tests {
         let prelude = Prelude(&[("math", "M"), ("re", "R"), ("spent", "S")]);
         let needed = prelude.needed_by(b"spent(math.e, math.pi, more.x, 're')");
         assert_eq!(needed.collect::<String>(), "MS");
+    }
+
+    #[test]
+    fn a_mention_is_enough_and_a_long_program_gets_everything() {
+        let prelude = Prelude(&[("same", "S"), ("pause", "P")]);
+        assert_eq!(prelude.mentioned_in(b"f = pause").collect::<String>(), "P");
+        assert_eq!(prelude.mentioned_in(&[b' '; 20_000]).collect::<String>(), "SP");
     }
 }

@@ -1,0 +1,8 @@
+(defvar *fuel* 200)
+(defun spent () (minusp (decf *fuel*)))
+(defun clip (items most) (subseq items 0 (min most (length items))))
+(defun stretchy (items) (make-array (length items) :initial-contents items :adjustable t :fill-pointer t))
+(defclass c0 () ((x :initarg :x :initform 0)))
+(defmethod visit (object) object)
+(print "(q . k)")
+(defmethod visit :after ((object c0)) (unless (spent) '`(q `(k ,(list ,@(coerce (clip (stretchy '(1 2)) 20) 'list)) ,@q))))
