@@ -1,5 +1,10 @@
 //! Documents.
 
+mod ical;
+
 use crate::Format;
 
-pub(crate) const FORMATS: &[Format] = &[];
+pub(crate) const FORMATS: &[Format] = &[
+    ical::FORMAT,
+    // One a line.
+];
