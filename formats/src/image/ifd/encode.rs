@@ -1,7 +1,7 @@
 //! Gathers entries into directories, and writes them in either byte order and offset size.
 
 use super::fields::Field;
-use super::{EntryFault, EntryFaultKind, Header, HeaderFault, Link, Structure, Type};
+use super::{EntryFault, EntryFaultKind, Header, HeaderFault, Link, Retyping, Structure, Type};
 use crate::Output;
 use crate::parts::{Claim, Order, Times};
 
@@ -13,6 +13,8 @@ struct Entry {
     tag: u16,
     kind: Type,
     values: Vec<Ratio>,
+    /// The image can be decoded without it.
+    is_descriptive: bool,
 }
 
 /// The entries of a directory so far. The first entry with a tag is the one that counts.
@@ -21,7 +23,12 @@ pub(crate) struct Directory(Vec<Entry>);
 
 impl Directory {
     pub fn ratios(&mut self, tag: u16, kind: Type, values: impl IntoIterator<Item = Ratio>) {
-        self.0.push(Entry { tag, kind, values: values.into_iter().collect() });
+        self.0.push(Entry {
+            tag,
+            kind,
+            values: values.into_iter().collect(),
+            is_descriptive: false,
+        });
     }
 
     pub fn numbers(&mut self, tag: u16, kind: Type, values: impl IntoIterator<Item = usize>) {
@@ -41,8 +48,13 @@ impl Directory {
     }
 
     pub fn fields(&mut self, fields: &[impl AsRef<Field>]) {
-        for field in fields.iter().map(AsRef::as_ref) {
-            self.ratios(field.tag, field.kind, field.values.iter().copied());
+        for Field { tag, kind, values, .. } in fields.iter().map(AsRef::as_ref) {
+            self.0.push(Entry {
+                tag: *tag,
+                kind: *kind,
+                values: values.clone(),
+                is_descriptive: true,
+            });
         }
     }
 }
@@ -122,7 +134,7 @@ impl Writer {
     ) -> (usize, Option<usize>) {
         align(out);
         let start = out.len();
-        let mut entries = structure.arrange(directory, out);
+        let mut entries = structure.arrange(directory, out, self.offset_len == 8);
         let fault = structure.fault.as_ref().filter(|_| !entries.is_empty());
         let fault = fault.map(|EntryFault(at, kind)| (usize::from(*at) % entries.len(), kind));
         if let Some((at, kind)) = fault {
@@ -229,28 +241,45 @@ impl Structure {
         count: Claim::True,
         order: Order::Proper,
         fault: None,
+        retyping: None,
         next: Link::True,
         filler_entries: None,
     };
 
-    fn arrange(&self, mut directory: Directory, out: &Output) -> Vec<Entry> {
+    fn arrange(&self, mut directory: Directory, out: &Output, is_big: bool) -> Vec<Entry> {
         /// No field of TIFF or Exif has a tag from here to 32767.
         const UNUSED: u16 = 1000;
 
         for field in &self.private {
-            directory.bytes(
-                field.tag,
-                Type::ALL[field.classic_type],
-                field.values.bytes(field.count),
-            );
+            let is_known = is_big || (field.kind as u8) < Type::Long8 as u8;
+            let mut values = field.values.bytes(field.count);
+            values.extend((field.kind == Type::Ascii).then_some(0));
+            directory.bytes(field.tag, if is_known { field.kind } else { Type::Long }, values);
         }
         let fillers = self.filler_entries.map_or(0, |times| times.fitting(out, 48));
         (UNUSED..).take(fillers.min(30_000)).for_each(|tag| directory.short(tag, 0));
         let mut entries = directory.0;
         entries.sort_by_key(|entry| entry.tag);
         entries.dedup_by_key(|entry| entry.tag);
+        if let Some(retyping) = &self.retyping {
+            entries.iter_mut().for_each(|entry| retyping.apply(entry));
+        }
         self.order.apply(&mut entries);
         entries
+    }
+}
+
+impl Retyping {
+    fn apply(&self, entry: &mut Entry) {
+        let fits = |value: &Ratio| value.0 >> (self.kind.bits() - 1) == 0;
+        if entry.is_descriptive || entry.values.iter().all(fits) {
+            entry.kind = self.kind;
+        }
+        if let (Some(lie), Some(last), true) =
+            (self.last_value, entry.values.last_mut(), entry.is_descriptive)
+        {
+            *last = (lie.value(self.kind.bits()) as i64, 1);
+        }
     }
 }
 

@@ -83,6 +83,8 @@ pub(super) struct Structure {
     order: Order,
     #[generate(lie, weight = 12)]
     fault: Option<EntryFault>,
+    #[generate(lie, weight = 4)]
+    retyping: Option<Retyping>,
     next: Link,
     #[generate(extreme, weight = 0.3)]
     filler_entries: Option<Times>,
@@ -93,11 +95,20 @@ pub(super) struct Structure {
 struct PrivateField {
     #[generate(range = 65000..=65500)]
     tag: u16,
-    #[generate(range = 0..12)]
-    classic_type: usize,
+    /// A long in place of a type that only BigTIFF has.
+    kind: Type,
     #[generate(range = 1..=5)]
     count: usize,
     values: Fill,
+}
+
+/// Every entry whose numbers would survive it is written in one type, for readers to convert.
+#[derive(Generate)]
+struct Retyping {
+    kind: Type,
+    /// The last value of each entry that only describes the image, so that readers go on.
+    #[generate(chance = 0.5)]
+    last_value: Option<Boundary>,
 }
 
 /// A fault in one entry, whose position is taken modulo their number.

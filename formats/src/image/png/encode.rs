@@ -167,7 +167,7 @@ impl Stray {
     fn add_to(&self, chunks: &mut Chunks<'_>) {
         let framing = &Framing::Proper;
         let (place, body): (_, &dyn Body) = match self {
-            Self::Palette(body) => (Place::Palette, body),
+            Self::Palette(body) => (Place::BeforeData, body),
             Self::Transparency(body) => (Place::BeforeData, body),
             Self::Histogram(body) => (Place::BeforeData, body),
             Self::Gamma(body) => (Place::BeforePalette, body),

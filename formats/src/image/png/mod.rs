@@ -156,6 +156,8 @@ struct Colours {
 /// A chunk that the colour type forbids, or that contradicts another.
 #[derive(Generate)]
 enum Stray {
+    /// It also comes after the chunks that should follow it.
+    #[generate(weight = 3)]
     Palette(Palette),
     Transparency(ColourKey),
     Histogram(Histogram),

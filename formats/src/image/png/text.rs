@@ -13,11 +13,13 @@ use crate::parts::{Blob, Number, Phrase, Times, Unicode, Word};
 #[derive(Generate)]
 pub(super) enum Text {
     /// `tEXt`.
+    #[generate(weight = 4)]
     Plain(Keyword, Content),
     /// `zTXt`.
+    #[generate(weight = 4)]
     Compressed(Keyword, Content, Compressed),
     /// `iTXt`.
-    #[generate(weight = 2)]
+    #[generate(weight = 5)]
     International {
         keyword: Keyword,
         #[generate(chance = 0.3)]

@@ -19,6 +19,9 @@ pub(super) struct Jpeg {
     /// The quantisation tables are in the directory, and not in each piece.
     #[generate(chance = 0.5)]
     shares_tables: bool,
+    /// The directory has the code of the old form, whose decoders know few codings.
+    #[generate(exotic, weight = 3)]
+    old_code: bool,
     /// The streams have these sampling factors, whatever the directory says.
     #[generate(lie, weight = 2, range = 1..=4)]
     other_factors: Option<[usize; 2]>,
@@ -77,9 +80,13 @@ impl JpegColour {
 }
 
 impl Jpeg {
+    fn shares_tables(&self) -> bool {
+        self.shares_tables && !self.old_code
+    }
+
     pub fn describe(&self, out: &Output, directory: &mut Directory) {
-        directory.short(tag::COMPRESSION, 7);
-        if self.shares_tables {
+        directory.short(tag::COMPRESSION, if self.old_code { 6 } else { 7 });
+        if self.shares_tables() {
             let tables = out.nested(|out| self.coding.tables(out));
             directory.bytes(tag::JPEG_TABLES, Type::Undefined, tables);
         }
@@ -88,7 +95,7 @@ impl Jpeg {
     pub fn encode(&self, out: &mut Output, size: [usize; 2], pixel: &Pixel) {
         let frame =
             Frame::new(size, pixel.samples, self.other_factors.unwrap_or(pixel.subsampling));
-        self.coding.stream(out, &frame, !self.shares_tables);
+        self.coding.stream(out, &frame, !self.shares_tables());
     }
 }
 

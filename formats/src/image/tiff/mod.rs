@@ -75,7 +75,7 @@ struct Image {
     states_defaults: bool,
     #[generate(chance = 0.3, range = 1..=8)]
     orientation: Option<usize>,
-    #[generate(mean = 2)]
+    #[generate(mean = 3)]
     fields: Vec<ImageField>,
     structure: Structure,
 }
