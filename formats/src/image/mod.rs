@@ -4,8 +4,9 @@ mod bmp;
 mod damage;
 mod exif;
 mod extent;
-mod gif;
+pub(crate) mod gif;
 mod icc;
+mod ico;
 mod ifd;
 pub(crate) mod jpeg;
 pub(crate) mod png;
@@ -18,6 +19,7 @@ use crate::Format;
 pub(crate) const FORMATS: &[Format] = &[
     bmp::FORMAT,
     gif::FORMAT,
+    ico::FORMAT,
     jpeg::FORMAT,
     png::FORMAT,
     pnm::FORMAT,

@@ -4,7 +4,8 @@ use super::{
     Bitmap, Bmp, Claims, ColourSpace, Container, Depth, Header, Info, Masks, NextInArray, Palette,
     Pixels, Plain, Profile, ProfileSource, Version,
 };
-use crate::parts::{Claim, Fill, Number, Put};
+use crate::image::icc::Space;
+use crate::parts::{Fill, Put};
 use crate::{Encode, Output};
 
 /// The length of a file header, and of the header of an entry in an array.
@@ -12,7 +13,7 @@ const FILE_HEADER: usize = 14;
 
 /// What a container decides for the bitmap in it.
 #[derive(Clone, Copy)]
-pub(in crate::image) struct Frame<'a> {
+pub(super) struct Frame<'a> {
     pub size: [usize; 2],
     /// An icon's height counts the rows of its mask too.
     pub masked: bool,
@@ -64,30 +65,8 @@ impl NextInArray {
 }
 
 impl Bitmap {
-    /// The kind that every reader of icons knows.
-    pub(in crate::image) fn plain(claims: Claims, pixels: Plain) -> Self {
-        let info = Info {
-            version: Version::V1,
-            pixels: Pixels::Plain { pixels, top_down: false },
-            other_compression: None,
-            states_size: false,
-            image_size: Claim::True,
-            resolution: [Number::Usual(0); 2],
-            important_colours: None,
-        };
-        Self { claims, header: Header::Info(info) }
-    }
-
-    /// The bits of a pixel.
-    pub(in crate::image) fn depth(&self) -> u16 {
-        match &self.header {
-            Header::Core { depth, .. } => *depth,
-            Header::Info(info) => info.pixels.depth(),
-        }
-    }
-
     /// Appends the header, the palette and the pixels, and says how far in the pixels start.
-    pub(in crate::image) fn encode(&self, out: &mut Output, frame: Frame<'_>) -> usize {
+    pub(super) fn encode(&self, out: &mut Output, frame: Frame<'_>) -> usize {
         let claims = &self.claims;
         let (depth, colours, pixels) = match &self.header {
             Header::Core { depth, colours, pixels } => (*depth, colours, pixels),
@@ -154,7 +133,7 @@ impl Info {
         let pixels_at = out.len() - start;
         out.put(pixels);
         if let Version::V5(_, _, Some(profile)) = &self.version {
-            out.put(profile.bytes());
+            profile.encode(out);
         }
         pixels_at
     }
@@ -193,7 +172,10 @@ impl Version {
             Self::V5(space, intent, profile) => {
                 space.encode(out, profile.as_ref());
                 let [offset, size] = profile.as_ref().map_or([0; 2], |it| {
-                    [it.offset.u32(self.len() + after_header), it.size.u32(it.bytes().len())]
+                    [
+                        it.offset.u32(self.len() + after_header),
+                        it.size.u32(out.nested(|out| it.encode(out)).len()),
+                    ]
                 });
                 [*intent as u32, offset, size, 0].into_iter().for_each(|field| out.le32(field));
             }
@@ -224,24 +206,24 @@ impl ColourSpace {
 }
 
 impl Profile {
-    fn bytes(&self) -> Vec<u8> {
+    fn encode(&self, out: &mut Output) {
         match &self.source {
-            ProfileSource::Linked(name) => format!("{name}.icm\0").into_bytes(),
-            ProfileSource::Embedded(profile) => profile.bytes(),
+            ProfileSource::Linked(name) => write!(out, "{name}.icm\0"),
+            ProfileSource::Embedded(profile) => profile.encode(out, Space::Rgb),
         }
     }
 }
 
 impl Pixels {
-    fn depth(&self) -> u16 {
+    pub(super) fn depth(&self) -> u16 {
         match self {
             Self::Plain { pixels, .. } => match pixels.depth {
                 Depth::Indexed(bits, _) => bits,
-                Depth::Rgb555 => 16,
                 Depth::Rgb24 | Depth::Advised(_) => 24,
                 Depth::Rgb32 => 32,
             },
             Self::BitFields { masks, .. } | Self::AlphaBitFields(masks, _) => masks.depth(),
+            Self::Rgb555(_) => 16,
             Self::Rle4(_) => 4,
             Self::Rle8(_) => 8,
             Self::Rle24(_) => 24,
@@ -252,7 +234,7 @@ impl Pixels {
 
     fn compression(&self) -> u32 {
         match self {
-            Self::Plain { .. } | Self::Deep(_) => 0,
+            Self::Plain { .. } | Self::Rgb555(_) | Self::Deep(_) => 0,
             Self::Rle8(_) => 1,
             Self::Rle4(_) => 2,
             Self::BitFields { .. } => 3,
@@ -299,6 +281,7 @@ impl Pixels {
             }
             Self::BitFields { fill, .. }
             | Self::AlphaBitFields(_, fill)
+            | Self::Rgb555(fill)
             | Self::Cmyk(fill)
             | Self::Deep(fill) => out.put(frame.rows(*fill, depth)),
         }

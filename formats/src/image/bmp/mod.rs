@@ -2,12 +2,15 @@
 //! (MS-WMF), which describes the same structures.
 
 mod encode;
+mod icon;
 mod rle;
 
 use quickfuzz_generate::Generate;
 
+pub(super) use self::icon::IconBitmap;
 use self::rle::Rle;
 use super::extent::Extent;
+use super::icc::IccProfile;
 use crate::Format;
 use crate::parts::{Blob, Boundary, Claim, Ending, Fill, Index, Number, Word};
 
@@ -54,15 +57,15 @@ enum NextInArray {
 }
 
 /// A device-independent bitmap (§2.2.2.9), of a size that its container chooses.
-#[derive(Clone, Generate)]
-pub(super) struct Bitmap {
+#[derive(Generate)]
+struct Bitmap {
     claims: Claims,
     header: Header,
 }
 
 /// The fields that every header has.
 #[derive(Clone, Copy, Generate)]
-pub(super) struct Claims {
+struct Claims {
     header_size: Claim,
     width: Claim,
     height: Claim,
@@ -76,7 +79,7 @@ pub(super) struct Claims {
 #[generate(with = |source| AnyDepth(*source.pick(&[0, 1, 2, 3, 4, 8, 15, 16, 24, 32, 64, 0xffff])))]
 struct AnyDepth(u16);
 
-#[derive(Clone, Generate)]
+#[derive(Generate)]
 enum Header {
     /// §2.2.2.2. The palette is always full.
     Core {
@@ -90,7 +93,7 @@ enum Header {
 }
 
 /// §2.2.2.3.
-#[derive(Clone, Generate)]
+#[derive(Generate)]
 struct Info {
     version: Version,
     pixels: Pixels,
@@ -104,7 +107,7 @@ struct Info {
     important_colours: Option<Index>,
 }
 
-#[derive(Clone, Generate)]
+#[derive(Generate)]
 enum Version {
     #[generate(weight = 3)]
     V1,
@@ -116,7 +119,7 @@ enum Version {
     V4(ColourSpace),
     /// §2.2.2.5.
     #[generate(weight = 2)]
-    V5(ColourSpace, Intent, Option<Profile>),
+    V5(ColourSpace, Intent, #[generate(chance = 0.4)] Option<Profile>),
     /// OS/2 2.x, with its fields for halftoning.
     #[generate(exotic)]
     Os2 { halftoning: Number<0, 3>, parameters: [u8; 2] },
@@ -126,7 +129,7 @@ enum Version {
 }
 
 /// §2.1.1.14.
-#[derive(Clone, Generate)]
+#[derive(Generate)]
 enum ColourSpace {
     Calibrated { endpoints: Fill, gamma: [Number<0x8000, 0x3_0000>; 3] },
     Srgb,
@@ -145,21 +148,21 @@ enum Intent {
 }
 
 /// A colour profile after the pixels, which overrides the colour space (§2.1.1.15).
-#[derive(Clone, Generate)]
+#[derive(Generate)]
 struct Profile {
     source: ProfileSource,
     offset: Claim,
     size: Claim,
 }
 
-#[derive(Clone, Generate)]
+#[derive(Generate)]
 enum ProfileSource {
     Linked(Word),
-    Embedded(Blob),
+    Embedded(Box<IccProfile>),
 }
 
 /// §2.1.1.7.
-#[derive(Clone, Generate)]
+#[derive(Generate)]
 enum Pixels {
     #[generate(weight = 3)]
     Plain {
@@ -172,6 +175,9 @@ enum Pixels {
         fill: Fill,
         top_down: bool,
     },
+    /// Uncompressed, with five bits for each colour.
+    #[generate(weight = 0.5)]
+    Rgb555(Fill),
     Rle4(Rle),
     Rle8(Rle),
     /// OS/2 only.
@@ -189,7 +195,7 @@ enum Pixels {
 
 /// Uncompressed pixels.
 #[derive(Clone, Copy, Generate)]
-pub(super) struct Plain {
+struct Plain {
     depth: Depth,
     fill: Fill,
     /// Rows lack their padding to four bytes.
@@ -202,7 +208,6 @@ pub(super) struct Plain {
 enum Depth {
     #[generate(weight = 3)]
     Indexed(#[generate(with = |source| *source.pick(&[1, 4, 8, 2]))] u16, Palette),
-    Rgb555,
     Rgb24,
     Rgb32,
     /// True colour, with a palette for displays that need one.

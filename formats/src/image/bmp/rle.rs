@@ -13,7 +13,7 @@ const DELTA: [u8; 2] = [0, 2];
 /// A literal of fewer pixels would read as an escape.
 const SHORTEST_LITERAL: usize = 3;
 
-#[derive(Clone, Generate)]
+#[derive(Generate)]
 pub(super) struct Rle {
     pub palette: Palette,
     /// Taken in turn, and again from the first, until the picture is full.
