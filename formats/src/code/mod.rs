@@ -1,5 +1,6 @@
 //! Programming languages.
 
+mod glsl;
 mod js;
 mod lisp;
 mod lua;
@@ -10,4 +11,4 @@ mod shared;
 use crate::Format;
 
 pub(crate) const FORMATS: &[Format] =
-    &[js::FORMAT, lisp::FORMAT, lua::FORMAT, python::FORMAT, sh::FORMAT];
+    &[glsl::FORMAT, js::FORMAT, lisp::FORMAT, lua::FORMAT, python::FORMAT, sh::FORMAT];

@@ -7,7 +7,7 @@ use super::{Emit, Language, Writer};
 
 /// One entry of a vocabulary, in which `<0>` to `<9>` stand for its operands: `max(<0>, <1>)`.
 ///
-/// An operand stands at most once, or nested forms would grow exponentially.
+/// An operand that can nest stands at most once, or nested forms would grow exponentially.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Form(pub &'static str);
 

@@ -4,7 +4,7 @@
 pub(crate) struct Prelude(pub &'static [(&'static str, &'static str)]);
 
 impl Prelude {
-    /// The definitions of the names that stand in `program` before a `.` or a `(`.
+    /// The definitions of the names that stand in `program` before one of `.(),`.
     pub fn needed_by(&self, program: &[u8]) -> impl Iterator<Item = &'static str> {
         debug_assert!(self.0.is_sorted());
         let mut is_needed = vec![false; self.0.len()];
@@ -12,7 +12,7 @@ impl Prelude {
         for (at, byte) in program.iter().enumerate() {
             match byte {
                 b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => continue,
-                b'.' | b'(' if start < at => {
+                b'.' | b'(' | b')' | b',' if start < at => {
                     let word = &program[start..at];
                     if let Ok(entry) = self.0.binary_search_by(|it| it.0.as_bytes().cmp(word)) {
                         is_needed[entry] = true;
