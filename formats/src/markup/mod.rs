@@ -1,11 +1,25 @@
 //! Markup and data languages.
 
 mod css;
+mod dot;
+mod html;
+mod json;
+mod regex;
 mod svg;
 mod syntax;
+#[cfg(test)]
+mod tests;
 pub(crate) mod writer;
 mod xml;
 
 use crate::Format;
 
-pub(crate) const FORMATS: &[Format] = &[css::FORMAT, svg::FORMAT, xml::FORMAT];
+pub(crate) const FORMATS: &[Format] = &[
+    css::FORMAT,
+    dot::FORMAT,
+    html::FORMAT,
+    json::FORMAT,
+    regex::FORMAT,
+    svg::FORMAT,
+    xml::FORMAT,
+];

@@ -18,7 +18,7 @@ use crate::Format;
 use crate::parts::Order;
 
 pub(super) const FORMAT: Format =
-    Format::new::<Stylesheet>("css", "CSS style sheet").with_family("markup").with_density(12);
+    Format::new::<Stylesheet>("css", "CSS style sheet").with_family("markup").with_density(16);
 
 #[derive(Generate)]
 struct Stylesheet {
@@ -80,8 +80,9 @@ pub(super) struct Rule {
 
 #[derive(Generate)]
 enum RuleKind {
-    #[generate(weight = 8)]
+    #[generate(weight = 24)]
     Style(StyleRule),
+    #[generate(weight = 3)]
     Media(#[generate(len = 1..=2)] Vec<MediaQuery>, #[generate(mean = 1.2)] Vec<Rule>),
     #[generate(weight = 0.3)]
     Supports(Box<Condition<Declaration>>, #[generate(mean = 1)] Vec<Rule>),
@@ -91,7 +92,7 @@ enum RuleKind {
     Group(GroupPrelude, #[generate(mean = 1)] Vec<Rule>),
     #[generate(weight = 0.2)]
     Layers(#[generate(len = 1..=3)] Vec<Ident>),
-    #[generate(weight = 0.7)]
+    #[generate(weight = 1.5)]
     FontFace(
         Quoted,
         #[generate(len = 1..=3)] Vec<FontSource>,
@@ -128,7 +129,7 @@ struct StyleRule {
 
 #[derive(Generate)]
 struct Block {
-    #[generate(mean = 3)]
+    #[generate(weight = 2)]
     declarations: Vec<Declaration>,
     separator: Separator,
     #[generate(chance = 0.5)]

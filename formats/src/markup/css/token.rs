@@ -11,9 +11,13 @@ use crate::parts::{Boundary, Word};
 #[derive(Clone, Generate)]
 pub(crate) enum Number<const LOW: i32, const HIGH: i32> {
     Usual(#[generate(with = |source| numeral(source, LOW, HIGH))] String),
-    #[generate(lie, weight = 0.2)]
+    #[generate(lie, weight = 0.7)]
+    Odd(OddNumber),
+}
+
+#[derive(Clone, Generate)]
+pub(crate) enum OddNumber {
     Boundary(Boundary),
-    #[generate(lie, weight = 0.3)]
     Absurd(AbsurdNumber),
 }
 
@@ -42,8 +46,10 @@ impl<const LOW: i32, const HIGH: i32> Display for Number<LOW, HIGH> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Usual(numeral) => f.write_str(numeral),
-            Self::Boundary(boundary) => (boundary.value(33).cast_signed() << 31 >> 31).fmt(f),
-            Self::Absurd(number) => number.fmt(f),
+            Self::Odd(OddNumber::Boundary(boundary)) => {
+                (boundary.value(33).cast_signed() << 31 >> 31).fmt(f)
+            }
+            Self::Odd(OddNumber::Absurd(number)) => number.fmt(f),
         }
     }
 }

@@ -1,104 +1,19 @@
 //! Writes an [`Svg`].
 
-use std::fmt::Display;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::geometry::{Point, Rectangle, ViewBox};
+use super::attributes::{Attributes, Role, Scope};
 use super::{
-    Animation, AnimationKind, Element, Gradient, GradientShape, Href, Inline, Kind, Picture, Piece,
-    Span, Stop, Svg, Viewport,
+    Animation, AnimationKind, Element, Gradient, GradientShape, Inline, Kind, Picture, Piece,
+    Shape, Span, Stop, Svg, Viewport,
 };
 use crate::markup::css::Rule;
-use crate::markup::syntax::{Joined, Maybe, Nesting, Pair, Registry};
+use crate::markup::syntax::{Joined, Maybe, Nesting};
 use crate::markup::writer::{self, Tag};
 use crate::parts::{Deflate, Fill, Put};
 use crate::{Encode, Output};
 
 const NAMESPACE: &str = "http://www.w3.org/2000/svg";
-
-/// What an element can be referred to as.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
-    Graphic,
-    Path,
-    Text,
-    Paint,
-    Marker,
-    ClipPath,
-    Mask,
-    Filter,
-    None,
-}
-
-impl Role {
-    pub fn is_drawn(self) -> bool {
-        matches!(self, Self::Graphic | Self::Path | Self::Text)
-    }
-}
-
-pub(super) type Scope = Registry<Role>;
-
-/// The attributes of an element, each with the first value that it is given.
-#[derive(Default)]
-pub(super) struct Attributes {
-    list: Vec<(&'static str, String)>,
-    pub style: String,
-}
-
-impl Attributes {
-    pub fn set(&mut self, name: &'static str, value: impl Display) {
-        if self.list.iter().all(|it| it.0 != name) {
-            self.list.push((name, value.to_string()));
-        }
-    }
-
-    /// Gives each of the names, which spaces separate, its value.
-    pub fn each(&mut self, names: &'static str, values: &[impl Display]) {
-        names.split(' ').zip(values).for_each(|(name, value)| self.set(name, value));
-    }
-
-    pub fn pairs(&mut self, pairs: &[impl Into<Pair> + Copy]) {
-        pairs.iter().map(|&pair| pair.into()).for_each(|it: Pair| self.set(it.name, it.value));
-    }
-
-    pub fn rectangle(&mut self, rectangle: &Rectangle) {
-        self.each("x y", &rectangle.corner);
-        self.each("width height", &rectangle.size);
-    }
-
-    pub fn href(&mut self, href: &Href, scope: &mut Scope, fits: impl Fn(Role) -> bool) {
-        if let Some(number) = scope.resolve(href.target, fits) {
-            self.set(if href.legacy { "xlink:href" } else { "href" }, format_args!("#i{number}"));
-        }
-    }
-
-    fn point(&mut self, names: &'static str, Point(x, y): &Point) {
-        self.each(names, &[x, y]);
-    }
-
-    fn view_box(&mut self, view_box: &Option<ViewBox>) {
-        if let Some(ViewBox { corner, size, aspect_ratio }) = view_box {
-            self.set("viewBox", format_args!("{} {}", Joined(corner, " "), Joined(size, " ")));
-            self.each("preserveAspectRatio", aspect_ratio.as_slice());
-        }
-    }
-
-    /// Writes the element, as one tag if `content` writes nothing.
-    pub fn write(self, out: &mut Output, name: &str, content: impl FnOnce(&mut Output)) {
-        let tag = self.list.iter().fold(Tag::new(name), |tag, (name, value)| tag.attr(name, value));
-        let tag = tag.opt("style", Some(self.style).filter(|style| !style.is_empty()));
-        let start = out.len();
-        tag.open(out);
-        let opened = out.len();
-        content(out);
-        if out.len() > opened {
-            return tag.close(out);
-        }
-        out.truncate(start);
-        tag.empty(out);
-    }
-}
 
 impl Encode for Svg {
     fn encode(&self, out: &mut Output) {
@@ -106,26 +21,38 @@ impl Encode for Svg {
             if self.declared {
                 writer::declaration(out, None);
             }
-            self.viewport.write(out, &self.elements);
+            self.viewport.write(out, |out| write_all(&self.elements, out, &mut Scope::default()));
         });
     }
 }
 
 impl Encode for Inline {
     fn encode(&self, out: &mut Output) {
-        self.viewport.write(out, &self.elements);
+        self.viewport.write(out, |out| {
+            for (shape, fill) in &self.shapes {
+                let mut attributes = Attributes::default();
+                shape.describe(&mut attributes, out);
+                attributes.set("fill", fill);
+                attributes.write(out, shape.name().0, |_| {});
+            }
+            if let Some((name, text)) = &self.description {
+                Tag::new(name.0).text(out, &text.to_string());
+            }
+            if let Some(text) = &self.cdata {
+                Tag::new("text").around(out, |out| writer::cdata(out, &text.to_string()));
+            }
+        });
     }
 }
 
 impl Viewport {
-    fn write(&self, out: &mut Output, elements: &[Element]) {
+    fn write(&self, out: &mut Output, content: impl FnOnce(&mut Output)) {
         let mut attributes = Attributes::default();
         attributes.each("xmlns xmlns:xlink", &[NAMESPACE, "http://www.w3.org/1999/xlink"]);
         attributes
             .each("width height", &self.size.each_ref().map(|it| format!("{it}{}", self.unit)));
         attributes.view_box(&self.view_box);
         attributes.write(out, "svg", |out| {
-            let content = |out: &mut Output| write_all(elements, out, &mut Scope::default());
             self.nesting.write(out, ["<g>", "</g>"], content);
         });
     }
@@ -161,12 +88,7 @@ impl Element {
 impl Kind {
     fn name(&self) -> (&'static str, Role) {
         match self {
-            Self::Rect(..) => ("rect", Role::Graphic),
-            Self::Circle(..) => ("circle", Role::Graphic),
-            Self::Ellipse(..) => ("ellipse", Role::Graphic),
-            Self::Line(..) => ("line", Role::Graphic),
-            Self::Polygon(name, _) => (name.0, Role::Graphic),
-            Self::Path(_) => ("path", Role::Path),
+            Self::Shape(shape) => shape.name(),
             Self::Text(_) => ("text", Role::Text),
             Self::Image(..) => ("image", Role::Graphic),
             Self::Use(..) => ("use", Role::Graphic),
@@ -190,25 +112,7 @@ impl Kind {
 
     fn describe(&self, to: &mut Attributes, out: &Output, scope: &mut Scope) {
         match self {
-            Self::Rect(rectangle, rx, ry) => {
-                to.rectangle(rectangle);
-                to.each("rx", rx.as_slice());
-                to.each("ry", ry.as_slice());
-            }
-            Self::Circle(centre, radius) => {
-                to.point("cx cy", centre);
-                to.set("r", radius);
-            }
-            Self::Ellipse(centre, radii) => {
-                to.point("cx cy", centre);
-                to.each("rx ry", radii);
-            }
-            Self::Line(start, end) => {
-                to.point("x1 y1", start);
-                to.point("x2 y2", end);
-            }
-            Self::Polygon(_, points) => to.set("points", Joined(points, " ")),
-            Self::Path(data) => to.set("d", data.text(out)),
+            Self::Shape(shape) => shape.describe(to, out),
             Self::Text(span) => span.describe(to),
             Self::Image(rectangle, picture, aspect_ratio) => {
                 to.rectangle(rectangle);
@@ -226,7 +130,7 @@ impl Kind {
             Self::Gradient(gradient) => gradient.describe(to, scope),
             Self::Pattern(pattern, view_box, template) => {
                 to.pairs(&pattern.settings);
-                let in_user_space = to.list.contains(&("patternUnits", "userSpaceOnUse".into()));
+                let in_user_space = to.has("patternUnits", "userSpaceOnUse");
                 to.each("width height", &[if in_user_space { "20" } else { ".25" }; 2]);
                 to.view_box(view_box);
                 template.iter().for_each(|it| to.href(it, scope, |role| role == Role::Paint));
@@ -261,6 +165,43 @@ impl Kind {
             Self::Description(_, text) => writer::text(out, &text.to_string()),
             Self::Amplifying(levels, fan_out) => write_chain(out, scope, *levels, *fan_out),
             _ => {}
+        }
+    }
+}
+
+impl Shape {
+    fn name(&self) -> (&'static str, Role) {
+        match self {
+            Self::Rect(..) => ("rect", Role::Graphic),
+            Self::Circle(..) => ("circle", Role::Graphic),
+            Self::Ellipse(..) => ("ellipse", Role::Graphic),
+            Self::Line(..) => ("line", Role::Graphic),
+            Self::Polygon(name, _) => (name.0, Role::Graphic),
+            Self::Path(_) => ("path", Role::Path),
+        }
+    }
+
+    fn describe(&self, to: &mut Attributes, out: &Output) {
+        match self {
+            Self::Rect(rectangle, rx, ry) => {
+                to.rectangle(rectangle);
+                to.each("rx", rx.as_slice());
+                to.each("ry", ry.as_slice());
+            }
+            Self::Circle(centre, radius) => {
+                to.point("cx cy", centre);
+                to.set("r", radius);
+            }
+            Self::Ellipse(centre, radii) => {
+                to.point("cx cy", centre);
+                to.each("rx ry", radii);
+            }
+            Self::Line(start, end) => {
+                to.point("x1 y1", start);
+                to.point("x2 y2", end);
+            }
+            Self::Polygon(_, points) => to.set("points", Joined(points, " ")),
+            Self::Path(data) => to.set("d", data.text(out)),
         }
     }
 }

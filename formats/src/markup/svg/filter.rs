@@ -3,7 +3,7 @@
 use quickfuzz_generate::Generate;
 
 use super::Href;
-use super::encode::{Attributes, Role, Scope};
+use super::attributes::{Attributes, Role, Scope};
 use super::geometry::Rectangle;
 use crate::Output;
 use crate::markup::css::token::{Fraction, Number, Signed};

@@ -1,5 +1,6 @@
 //! SVG 1.1, with the additions of SVG 2. Chapter numbers are those of SVG 1.1.
 
+mod attributes;
 mod encode;
 mod filter;
 mod geometry;
@@ -18,7 +19,7 @@ use crate::Format;
 use crate::parts::{Fill, Times};
 
 pub(super) const FORMAT: Format =
-    Format::new::<Svg>("svg", "SVG drawing").with_family("markup").with_density(20).with_depth(16);
+    Format::new::<Svg>("svg", "SVG drawing").with_family("markup").with_density(24).with_depth(16);
 
 #[derive(Generate)]
 struct Svg {
@@ -30,12 +31,18 @@ struct Svg {
     slip: Slip,
 }
 
-/// An `svg` element of a few children, for a web page.
+/// An `svg` element for a web page. It has only shapes and text, since each choice of the whole
+/// model would claim its share of the page.
 #[derive(Generate)]
 pub(super) struct Inline {
     viewport: Viewport,
-    #[generate(len = 0..=2)]
-    elements: Vec<Element>,
+    #[generate(len = 0..=3)]
+    shapes: Vec<(Shape, Colour)>,
+    /// In these, the page's own rules of syntax apply again.
+    #[generate(chance = 0.5)]
+    description: Option<(DescriptionName, Prose)>,
+    #[generate(chance = 0.2)]
+    cdata: Option<Prose>,
 }
 
 /// The attributes of the outermost `svg` element (§5.1).
@@ -63,53 +70,49 @@ struct Element {
     slip: Slip,
 }
 
+/// The weights are large because each choice of CSS has its own share of a drawing too.
 #[derive(Generate)]
 enum Kind {
-    /// §9.
-    #[generate(weight = 3)]
-    Rect(Rectangle, Option<Extent>, Option<Extent>),
-    #[generate(weight = 2)]
-    Circle(Point, Extent),
-    Ellipse(Point, [Extent; 2]),
-    Line(Point, Point),
-    #[generate(weight = 2)]
-    Polygon(PolygonName, #[generate(mean = 4)] Vec<Point>),
-    /// §8.
-    #[generate(weight = 4)]
-    Path(PathData),
+    #[generate(weight = 20)]
+    Shape(Shape),
     /// §10.
-    #[generate(weight = 2)]
+    #[generate(weight = 15)]
     Text(Span),
     /// §5.7.
-    #[generate(weight = 0.7)]
+    #[generate(weight = 2.5)]
     Image(Rectangle, Picture, AspectRatio),
     /// §5.6.
-    #[generate(weight = 2)]
+    #[generate(weight = 7.5)]
     Use(Href, Option<Rectangle>),
     /// §5.2, §5.3, §5.8, §17.1.
-    #[generate(weight = 3)]
+    #[generate(weight = 15)]
     Group(GroupName, #[generate(weight = 4)] Vec<Element>),
     /// §7.9, §5.5.
+    #[generate(weight = 5)]
     Viewport(ViewportName, Rectangle, Option<ViewBox>, #[generate(mean = 1)] Vec<Element>),
     /// §13.2.
-    #[generate(weight = 3)]
+    #[generate(weight = 20)]
     Gradient(Gradient),
     /// §13.3.
+    #[generate(weight = 5)]
     Pattern(Resource<PatternSetting>, Option<ViewBox>, Option<Href>),
     /// §11.6.
+    #[generate(weight = 5)]
     Marker(Resource<MarkerSetting>, Option<ViewBox>),
     /// §14.3.
+    #[generate(weight = 5)]
     ClipPath(Resource<ClipSetting>),
     /// §14.4.
+    #[generate(weight = 5)]
     Mask(Resource<MaskSetting>),
     /// §15.
-    #[generate(weight = 2)]
+    #[generate(weight = 10)]
     Filter(#[generate(mean = 0.7)] Vec<FilterSetting>, #[generate(len = 1..=4)] Vec<Primitive>),
-    /// §6.6. Its weight is small since each of its many choices has a share of its own.
-    #[generate(weight = 0.03)]
+    /// §6.6.
+    #[generate(weight = 1)]
     Stylesheet(#[generate(len = 1..=2)] Vec<Rule>, #[generate(chance = 0.5)] bool),
     /// §5.4, §21, §23.
-    #[generate(weight = 0.5)]
+    #[generate(weight = 1)]
     Description(DescriptionName, Prose),
     /// Each of so many groups uses the one before it so many times.
     #[generate(extreme, weight = 2)]
@@ -117,6 +120,24 @@ enum Kind {
     /// An element where it does not belong, or without the attributes that it needs.
     #[generate(lie, weight = 3)]
     Misplaced(AnyName, #[generate(mean = 1)] Vec<Element>),
+}
+
+#[derive(Generate)]
+enum Shape {
+    /// §9.
+    #[generate(weight = 6)]
+    Rect(Rectangle, Option<Extent>, Option<Extent>),
+    #[generate(weight = 4)]
+    Circle(Point, Extent),
+    #[generate(weight = 2)]
+    Ellipse(Point, [Extent; 2]),
+    #[generate(weight = 2)]
+    Line(Point, Point),
+    #[generate(weight = 4)]
+    Polygon(PolygonName, #[generate(mean = 4)] Vec<Point>),
+    /// §8.
+    #[generate(weight = 12)]
+    Path(PathData),
 }
 
 /// Content that is drawn only where it is referred to.
@@ -212,13 +233,10 @@ struct Animation {
 
 #[derive(Generate)]
 enum AnimationKind {
-    #[generate(weight = 0.2)]
     Number(AnimatedName, #[generate(len = 1..=4)] Vec<Coordinate>),
     #[generate(weight = 0.1)]
     Set(Colour),
-    #[generate(weight = 0.1)]
     Transform(TransformType, [Coordinate; 2]),
-    #[generate(weight = 0.1)]
     Motion(PathData),
 }
 

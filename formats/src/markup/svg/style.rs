@@ -2,7 +2,7 @@
 
 use quickfuzz_generate::Generate;
 
-use super::encode::{Attributes, Role, Scope};
+use super::attributes::{Attributes, Role, Scope};
 use super::geometry::Extent;
 use crate::Output;
 use crate::markup::css::Declaration;
@@ -45,7 +45,7 @@ enum Property {
     Class(CommonIdent),
     /// §5.8.
     Condition(Condition),
-    /// Any of CSS. Its weight is small since each of its many choices has a share of its own.
+    /// Any of CSS.
     #[generate(weight = 0.1)]
     Css(Box<[Declaration; 1]>),
 }

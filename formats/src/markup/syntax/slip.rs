@@ -32,7 +32,7 @@ pub(crate) struct Position(usize);
 /// Punctuation, a control character, or bytes that are no character in UTF-8.
 #[derive(Clone, Copy, Generate)]
 #[generate(with = stray)]
-pub(crate) struct Stray(&'static [u8]);
+pub(crate) struct Stray(pub &'static [u8]);
 
 const PUNCTUATION: &[u8] = b" <>&\"'%;:,=/\\()[]{}|*+?!#@-0x\n";
 const UNPRINTABLE: &[&[u8]] = &[

@@ -4,8 +4,6 @@ mod content;
 mod dtd;
 mod encode;
 mod scope;
-#[cfg(test)]
-mod tests;
 
 use quickfuzz_generate::Generate;
 
@@ -119,10 +117,10 @@ struct Style {
 #[derive(Generate)]
 enum Node<T> {
     /// §2.5.
-    #[generate(weight = 0.7)]
+    #[generate(weight = 2.5)]
     Comment(Comment),
     /// §2.6.
-    #[generate(weight = 0.7)]
+    #[generate(weight = 1.5)]
     Instruction(Instruction, Slip),
     #[generate(weight = 8)]
     Other(T),

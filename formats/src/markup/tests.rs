@@ -1,0 +1,77 @@
+//! What the markup models promise beyond the tests that every model has.
+
+use super::{FORMATS, html, json, xml};
+use crate::{Format, Options, Profile};
+
+fn files(format: &Format, options: &Options, count: u64) -> impl Iterator<Item = Vec<u8>> + use<> {
+    let model = format.model(options).unwrap();
+    (0..count).map(move |seed| model.generate(seed).unwrap())
+}
+
+fn without(name: &str) -> Options {
+    Options { without: vec![name.to_owned()], ..Options::default() }
+}
+
+/// The file's ASCII, also if it is in one of the wide encodings, which pad with zeros.
+fn text(file: Vec<u8>) -> String {
+    String::from_utf8_lossy(&file).replace('\0', "")
+}
+
+#[test]
+fn xml_without_comments_has_none_anywhere() {
+    let has_comment = |file: Vec<u8>| {
+        let is_ebcdic = file.starts_with(b"\x4c\x6f");
+        is_ebcdic && file.windows(4).any(|it| it == b"\x4c\x5a\x60\x60")
+            || text(file).contains("<!--")
+    };
+    let usual = files(&xml::FORMAT, &Options::default(), 100);
+    assert!(usual.map(has_comment).filter(|&it| it).count() > 20);
+    assert_eq!(files(&xml::FORMAT, &without("Node::Comment"), 1000).position(has_comment), None);
+}
+
+#[test]
+fn html_without_its_interface_has_only_the_skeleton_and_custom_elements() {
+    let is_known = |tag: &str| {
+        let name: String = tag.chars().take_while(char::is_ascii_alphabetic).collect();
+        !["", "x", "html", "head", "meta", "title", "body"].contains(&name.as_str())
+    };
+    let pages_with_known = |options: Options| {
+        // Comments and attribute values may hold a `<`, but only a tag has one after a `>`.
+        let pages = files(&html::FORMAT, &Options { profile: Profile::Valid, ..options }, 100);
+        pages.map(text).filter(|page| page.split("><").skip(1).any(is_known)).count()
+    };
+    assert!(pages_with_known(Options::default()) > 50);
+    assert_eq!(pages_with_known(without("Tags")), 0);
+}
+
+#[test]
+fn a_hundred_thousand_levels_come_up_early() {
+    for (format, level) in [(xml::FORMAT, "<a>"), (json::FORMAT, "[")] {
+        let start = level.repeat(100_000);
+        let is_deep = |file: &Vec<u8>| {
+            file.len() > start.len() && String::from_utf8_lossy(file).contains(&start)
+        };
+        let deep = files(&format, &Options::default(), 2000).filter(is_deep);
+        assert_eq!(deep.take(5).count(), 5, "{format:?}");
+    }
+}
+
+#[test]
+fn every_host_is_invalid_or_names_a_namespace() {
+    let mut hosts = 0;
+    for format in FORMATS {
+        for file in files(format, &Options::default(), 200).filter(|it| it.len() < 50_000).map(text)
+        {
+            for rest in
+                ["http://", "https://", "ftp://"].iter().flat_map(|it| file.split(it).skip(1))
+            {
+                // An address without its slash is at the end of a file that was cut short.
+                let Some((authority, _)) = rest.split_once('/') else { continue };
+                let host = authority.rsplit('@').next().unwrap().split(':').next().unwrap();
+                assert!(host.ends_with(".invalid") || host == "www.w3.org", "{format:?}: {host}");
+                hosts += 1;
+            }
+        }
+    }
+    assert!(hosts > 100);
+}
