@@ -22,7 +22,7 @@ enum Codes {
     /// Those of §K.3, defined once.
     #[generate(weight = 0.3)]
     Typical,
-    /// Those of §K.3, which Motion JPEG leaves out. Readers supply them only for sequential frames.
+    /// Those of §K.3, which Motion JPEG leaves out for the reader to supply.
     #[generate(exotic)]
     Implied,
     /// Made for each scan from how often its symbols occur.
@@ -72,8 +72,9 @@ static TYPICAL: LazyLock<[(usize, Table); 4]> = LazyLock::new(|| {
     };
     let luminance = b"\x01\x02\x03\x00\x04\x11\x05\x12\x21\x31\x41\x06\x13\x51\x61\x07\x22\x71\x14\
         \x32\x81\x91\xa1\x08\x23\x42\xb1\xc1\x15\x52\xd1\xf0\x24\x33\x62\x72\x82";
-    let chrominance = b"\x00\x01\x02\x03\x11\x04\x05\x21\x31\x06\x12\x41\x51\x07\x61\x71\x13\x22\x32\
-        \x81\x08\x14\x42\x91\xa1\xb1\xc1\x09\x23\x33\x52\xf0\x15\x62\x72\xd1\x0a\x16\x24\x34\xe1\x25\xf1";
+    let chrominance = b"\x00\x01\x02\x03\x11\x04\x05\x21\x31\x06\x12\x41\x51\x07\x61\x71\x13\x22\
+        \x32\x81\x08\x14\x42\x91\xa1\xb1\xc1\x09\x23\x33\x52\xf0\x15\x62\x72\xd1\x0a\x16\x24\x34\
+        \xe1\x25\xf1";
     [
         (0, dc([0, 1, 5, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0])),
         (1, dc([0, 3, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0])),

@@ -237,7 +237,8 @@ impl Extra {
                 out,
                 "http://ns.adobe.com/xap/1.0/\0<x:xmpmeta xmlns:x='adobe:ns:meta/'>\
                  <r:RDF xmlns:r='http://www.w3.org/1999/02/22-rdf-syntax-ns#'>\
-                 <r:Description xmlns:n='http://ns.invalid/' n:{name}='{value}'/></r:RDF></x:xmpmeta>"
+                 <r:Description xmlns:n='http://ns.invalid/' n:{name}='{value}'/>\
+                 </r:RDF></x:xmpmeta>"
             ),
             Self::ExtendedXmp { text, total, offset } => {
                 write!(out, "http://ns.adobe.com/xmp/extension/\0{:032}", 0);
