@@ -38,7 +38,7 @@ pub(crate) enum Global {
     Gl4(Gl4Global),
     #[generate(weight = 1.5)]
     Desktop(DesktopGlobal),
-    #[generate(lie, weight = 4)]
+    #[generate(lie, weight = 14)]
     Invalid(InvalidGlobal),
     #[generate(extreme, weight = 3)]
     Enormous(EnormousGlobal),
@@ -90,7 +90,10 @@ forms! {
     /// §4.5.
     Interpolation = ["", "smooth ", "flat ", "centroid ", "smooth centroid "];
     /// §4.4.5.
-    Layout = ["", "layout(std140) ", "layout(shared, row_major) ", "layout(packed) ", "layout(column_major) "];
+    Layout = [
+        "", "layout(std140) ", "layout(shared, row_major) ", "layout(packed) ",
+        "layout(column_major) ",
+    ];
     /// §4.6.
     Direction = ["", "", "", "in ", "const in ", "out ", "inout "];
 }

@@ -109,7 +109,7 @@ impl Swizzle {
         }
     }
 
-    /// Writes some distinct components of a vector of `width`, to assign to, and gives their number.
+    /// Writes distinct components of a vector of `width`, to assign to, and gives their number.
     pub fn mask(self, w: &mut Writer<'_>, width: u8) -> u8 {
         let (first, count) = (self.0 as u8 & 3, 1 + (self.0 as u8 >> 2) % width);
         w.put(".");

@@ -32,12 +32,12 @@ impl Emit<Glsl> for AnyMatrix {
 forms! {
     /// §4.1.4.
     NotableFloat = [
-        "0.0", "1.", ".5", "-1.0", "3.14159265358979", "1e-7", "1E+10", "3.4028235e38", "1e39", "1e-45",
-        "16777217.0", "0.000000000000000000001", "-0.0", "65504.0",
+        "0.0", "1.", ".5", "-1.0", "3.14159265358979", "1e-7", "1E+10", "3.4028235e38", "1e39",
+        "1e-45", "16777217.0", "0.000000000000000000001", "-0.0", "65504.0",
     ];
     FloatFunction = [
-        "radians", "degrees", "sin", "cos", "tan", "asin", "acos", "atan", "exp", "log", "exp2", "log2",
-        "sqrt", "inversesqrt", "abs", "sign", "floor", "ceil", "fract", "normalize",
+        "radians", "degrees", "sin", "cos", "tan", "asin", "acos", "atan", "exp", "log", "exp2",
+        "log2", "sqrt", "inversesqrt", "abs", "sign", "floor", "ceil", "fract", "normalize",
     ];
 }
 
@@ -66,33 +66,36 @@ operations! {
         DesktopLookup(Among<DesktopLookup>),
         ;
         #[generate(weight = 4)]
-        Literal(name: NameOf<FloatExpr>, whole: Small, part: Small) = ["<0>(<1>.<2>)", "<0>(-<1>e-<2>)"],
+        Literal(name: NameOf<FloatExpr>, whole: Small, part: Small) = [
+            "<0>(<1>.<2>)", "<0>(-<1>e-<2>)",
+        ],
         #[generate(weight = 2)]
         Notable(name: NameOf<FloatExpr>, value: NotableFloat) = ["<0>(<1>)"],
         #[generate(weight = 3)]
         Function(function: FloatFunction, value: FloatExpr) = ["<0>(<1>)", "(-<0>(<1>))"],
         #[generate(weight = 4)]
         Binary(left: FloatExpr, right: FloatExpr) = [
-            "(<0> + <1>)", "(<0> - <1>)", "(<0> * <1>)", "(<0> / <1>)", "(<0> + 2.0 * +<1>)", "min(<0>, <1>)",
-            "max(<0>, <1>)", "pow(<0>, <1>)", "atan(<0>, <1>)", "mod(<0>, <1>)", "step(<0>, <1>)",
-            "reflect(<0>, <1>)", "refract(<0>, <1>, 0.7)",
+            "(<0> + <1>)", "(<0> - <1>)", "(<0> * <1>)", "(<0> / <1>)", "(<0> + 2.0 * +<1>)",
+            "min(<0>, <1>)", "max(<0>, <1>)", "pow(<0>, <1>)", "atan(<0>, <1>)", "mod(<0>, <1>)",
+            "step(<0>, <1>)", "reflect(<0>, <1>)", "refract(<0>, <1>, 0.7)",
         ],
         #[generate(weight = 2)]
         WithScalar(vector: FloatExpr, scalar: Fixed<1, FloatExpr>) = [
-            "(<0> * <1>)", "(<1> - <0>)", "(<1> / <0>)", "min(<0>, <1>)", "mod(<0>, <1>)", "step(<1>, <0>)",
-            "clamp(<0>, 0.0, <1>)", "smoothstep(0.0, <1>, <0>)",
+            "(<0> * <1>)", "(<1> - <0>)", "(<1> / <0>)", "min(<0>, <1>)", "mod(<0>, <1>)",
+            "step(<1>, <0>)", "clamp(<0>, 0.0, <1>)", "smoothstep(0.0, <1>, <0>)",
         ],
         Ternary(a: FloatExpr, b: FloatExpr, c: FloatExpr) = [
-            "clamp(<0>, <1>, <2>)", "mix(<0>, <1>, <2>)", "smoothstep(<0>, <1>, <2>)", "faceforward(<0>, <1>, <2>)",
+            "clamp(<0>, <1>, <2>)", "mix(<0>, <1>, <2>)", "smoothstep(<0>, <1>, <2>)",
+            "faceforward(<0>, <1>, <2>)",
         ],
     }
 
     enum Gl3Float in Glsl {
         ;
         Unary(value: FloatExpr) = [
-            "sinh(<0>)", "cosh(<0>)", "tanh(<0>)", "asinh(<0>)", "acosh(<0>)", "atanh(<0>)", "trunc(<0>)",
-            "round(<0>)", "roundEven(<0>)", "dFdx(<0>)", "dFdy(<0>)", "fwidth(<0>)", "(<0> * 1.5f)",
-            "intBitsToFloat(floatBitsToInt(<0>))", "(gl_PointCoord.x, <0>)",
+            "sinh(<0>)", "cosh(<0>)", "tanh(<0>)", "asinh(<0>)", "acosh(<0>)", "atanh(<0>)",
+            "trunc(<0>)", "round(<0>)", "roundEven(<0>)", "dFdx(<0>)", "dFdy(<0>)", "fwidth(<0>)",
+            "(<0> * 1.5f)", "intBitsToFloat(floatBitsToInt(<0>))", "(gl_PointCoord.x, <0>)",
         ],
         #[generate(weight = 0.3)]
         Selected(a: FloatExpr, b: FloatExpr, which: BoolExpr) = ["mix(<0>, <1>, <2>)"],
@@ -130,7 +133,9 @@ operations! {
     /// §5.10.
     enum Transformed in Glsl {
         ;
-        Product(matrix: MatrixExpr, vector: FloatExpr) = ["(<0> * <1>)", "(<1> * <0>)", "(<0>[1] + <1>)"],
+        Product(matrix: MatrixExpr, vector: FloatExpr) = [
+            "(<0> * <1>)", "(<1> * <0>)", "(<0>[1] + <1>)",
+        ],
     }
 
     /// §8.6.
@@ -153,10 +158,13 @@ operations! {
         #[generate(weight = 2)]
         Variable(name: Square, matrix: AnyMatrix) = ["<0>(<1>)"],
         #[generate(weight = 0.5)]
-        Diagonal(name: Square, value: Fixed<1, FloatExpr>) = ["<0>(<1>)", "(-<0>(<1>))", "<0>(mat2(<1>, 1, 2.0, true))"],
+        Diagonal(name: Square, value: Fixed<1, FloatExpr>) = [
+            "<0>(<1>)", "(-<0>(<1>))", "<0>(mat2(<1>, 1, 2.0, true))",
+        ],
         #[generate(weight = 0.7)]
         Binary(left: MatrixExpr, right: MatrixExpr) = [
-            "(<0> * <1>)", "(<0> + <1>)", "(<0> / <1>)", "matrixCompMult(<0>, <1>)", "(<0> * 2.0 - <1>)",
+            "(<0> * <1>)", "(<0> + <1>)", "(<0> / <1>)", "matrixCompMult(<0>, <1>)",
+            "(<0> * 2.0 - <1>)",
         ],
     }
 
@@ -167,11 +175,17 @@ operations! {
         #[generate(weight = 0.5)]
         Generic(Box<Generic<DoubleExpr>>),
         ;
-        Literal(name: NameOf<DoubleExpr>, value: Small) = ["<0>(<1>.1lf)", "<0>(<1>e300LF)", "<0>(<1>)"],
+        Literal(name: NameOf<DoubleExpr>, value: Small) = [
+            "<0>(<1>.1lf)", "<0>(<1>e300LF)", "<0>(<1>)",
+        ],
         #[generate(weight = 0.5)]
-        Unary(value: DoubleExpr) = ["(-<0>)", "sqrt(<0>)", "abs(<0>)", "floor(<0>)", "normalize(<0>)"],
+        Unary(value: DoubleExpr) = [
+            "(-<0>)", "sqrt(<0>)", "abs(<0>)", "floor(<0>)", "normalize(<0>)",
+        ],
         #[generate(weight = 0.5)]
-        WithFloat(left: DoubleExpr, right: FloatExpr) = ["(<0> + <1>)", "(<1> / <0>)", "min(<0>, <1>)", "mod(<1>, <0>)"],
+        WithFloat(left: DoubleExpr, right: FloatExpr) = [
+            "(<0> + <1>)", "(<1> / <0>)", "min(<0>, <1>)", "mod(<1>, <0>)",
+        ],
         #[generate(weight = 0.3)]
         WithInt(left: DoubleExpr, right: IntExpr) = ["(<0> * <1>)", "(<1> - <0>)"],
     }

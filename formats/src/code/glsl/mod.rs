@@ -32,7 +32,7 @@ pub(super) const FORMAT: Format = Format::new::<Shader>("glsl", "GLSL fragment s
     .with_extension("frag")
     .with_aliases(&["frag", "essl"])
     .with_sandbox()
-    .with_density(20)
+    .with_density(14)
     .with_depth(16);
 
 #[derive(Generate)]

@@ -26,12 +26,15 @@ pub(crate) struct Conditional {
 }
 
 forms! {
-    Replacement = ["(a)", "b", "(true ? (a) : (b))", "/* neither */ ((b))", "(__LINE__ > 9 ? a : b)"];
+    Replacement = [
+        "(a)", "b", "(true ? (a) : (b))", "/* neither */ ((b))", "(__LINE__ > 9 ? a : b)",
+    ];
     Other = [
-        "#", "#pragma optimize(off)", "#pragma debug(on)", "#pragma unknown tokens 1 (", "#line 100",
-        "#line 7 2", "#undef NEVER_DEFINED", "// A comment", "/* A\n   comment */",
-        "#define AGAIN 1\n#define AGAIN 1\n#undef AGAIN", "#define NOTHING()\nNOTHING() NOTHING ( )",
-        "#define SELF SELF", "#if 0\n#error skipped\n#if 1\n#else\n#endif\n#endif",
+        "#", "#pragma optimize(off)", "#pragma debug(on)", "#pragma unknown tokens 1 (",
+        "#line 100", "#line 7 2", "#undef NEVER_DEFINED", "// A comment", "/* A\n   comment */",
+        "#define AGAIN 1\n#define AGAIN 1\n#undef AGAIN",
+        "#define NOTHING()\nNOTHING() NOTHING ( )", "#define SELF SELF",
+        "#if 0\n#error skipped\n#if 1\n#else\n#endif\n#endif",
     ];
 }
 
@@ -40,7 +43,9 @@ operations! {
         ;
         If(condition: Condition) = ["#if <0>"],
         #[generate(weight = 0.5)]
-        Defined() = ["#ifdef GL_ES", "#ifndef GL_ES", "# ifndef NEVER_DEFINED", "#ifdef GL_core_profile"],
+        Defined() = [
+            "#ifdef GL_ES", "#ifndef GL_ES", "# ifndef NEVER_DEFINED", "#ifdef GL_core_profile",
+        ],
     }
 
     enum Condition in Glsl {
@@ -48,13 +53,18 @@ operations! {
         Small(Small),
         ;
         #[generate(weight = 0.7)]
-        Name() = ["__VERSION__", "__LINE__", "__FILE__", "defined GL_ES", "defined(AGAIN)", "0x10", "010"],
+        Name() = [
+            "__VERSION__", "__LINE__", "__FILE__", "defined GL_ES", "defined(AGAIN)", "0x10", "010",
+        ],
         #[generate(weight = 0.3)]
-        Unary(value: Condition) = ["(!<0>)", "(~<0>)", "(-<0>)", "(+<0>)", "(<0> << 2)", "(<0> >> 1)"],
+        Unary(value: Condition) = [
+            "(!<0>)", "(~<0>)", "(-<0>)", "(+<0>)", "(<0> << 2)", "(<0> >> 1)",
+        ],
         #[generate(weight = 0.7)]
         Binary(left: Condition, right: Condition) = [
-            "<0> + <1>", "(<0> - <1>)", "<0> * <1>", "<0> / ((<1>) | 1)", "<0> % ((<1>) | 1)", "<0> < <1>", "<0> > <1>",
-            "<0> <= <1>", "<0> >= <1>", "<0> == <1>", "<0> != <1>", "<0> & <1>", "<0> ^ <1>", "<0> && <1>", "<0> || <1>",
+            "<0> + <1>", "(<0> - <1>)", "<0> * <1>", "<0> / ((<1>) | 1)", "<0> % ((<1>) | 1)",
+            "<0> < <1>", "<0> > <1>", "<0> <= <1>", "<0> >= <1>", "<0> == <1>", "<0> != <1>",
+            "<0> & <1>", "<0> ^ <1>", "<0> && <1>", "<0> || <1>",
         ],
     }
 }

@@ -46,7 +46,7 @@ pub(crate) enum Statement {
     Desktop(DesktopIdiom),
     #[generate(extreme, weight = 2)]
     Enormous(Enormous),
-    #[generate(lie, weight = 2)]
+    #[generate(lie, weight = 4)]
     Invalid(Invalid),
     #[generate(lie)]
     Slipped(Slip<Token>, Box<Statement>),
@@ -90,9 +90,11 @@ pub(crate) enum Jump {
 forms! {
     /// A counter, a condition and a body (§6.3). The first two are all that ES 1.00 requires.
     Header = [
-        "for (int <0> = 0; <0> < 4; <0>++) if (<1>) <2>", "for (int <0> = 6; <0> > 0; <0> -= 2) <2>",
-        "for (int <0> = 0; <0> != 3 && <1>; ++<0>) <2>", "int <0> = 4; while (<0>-- > 0 && <1>) <2>",
-        "int <0> = 0; do <2> while (++<0> < 3 && <1>);", "int <0> = 0; while (bool more = <0>++ < 3 && <1>) <2>",
+        "for (int <0> = 0; <0> < 4; <0>++) if (<1>) <2>",
+        "for (int <0> = 6; <0> > 0; <0> -= 2) <2>", "for (int <0> = 0; <0> != 3 && <1>; ++<0>) <2>",
+        "int <0> = 4; while (<0>-- > 0 && <1>) <2>",
+        "int <0> = 0; do <2> while (++<0> < 3 && <1>);",
+        "int <0> = 0; while (bool more = <0>++ < 3 && <1>) <2>",
     ];
 }
 

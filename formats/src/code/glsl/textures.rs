@@ -63,9 +63,11 @@ operations! {
     enum Lookup in Glsl {
         ;
         Filtered(place: FloatExpr) = [
-            "texture(volume, <0>.xyz)", "texture(layers, <0>.xyz, 1.0)", "vec4(texture(depths, <0>.xyz))",
-            "textureProj(volume, <0>)", "textureLod(sky, <0>.xyz, 2.0)", "vec4(textureProj(depths, <0>))",
-            "textureOffset(picture, <0>.xy, ivec2(-8, 7))", "textureProjOffset(picture, <0>, ivec2(1))",
+            "texture(volume, <0>.xyz)", "texture(layers, <0>.xyz, 1.0)",
+            "vec4(texture(depths, <0>.xyz))", "textureProj(volume, <0>)",
+            "textureLod(sky, <0>.xyz, 2.0)", "vec4(textureProj(depths, <0>))",
+            "textureOffset(picture, <0>.xy, ivec2(-8, 7))",
+            "textureProjOffset(picture, <0>, ivec2(1))",
             "textureLodOffset(volume, <0>.xyz, 0.0, ivec3(1))", "textureProjLod(picture, <0>, 1.0)",
             "textureGrad(picture, <0>.xy, vec2(1), vec2(0))", "vec4(texture(counts, <0>.zw))",
             "textureGradOffset(layers, <0>.xyz, vec2(1), vec2(1), ivec2(2))",
@@ -82,12 +84,14 @@ operations! {
         ;
         #[generate(weight = 0.5)]
         Gathered(place: FloatExpr) = [
-            "textureGather(picture, <0>.xy)", "textureGather(sky, <0>.xyz, 3)", "textureGather(depths, <0>.xy, 0.5)",
+            "textureGather(picture, <0>.xy)", "textureGather(sky, <0>.xyz, 3)",
+            "textureGather(depths, <0>.xy, 0.5)",
             "textureGatherOffset(layers, <0>.xyz, ivec2(1), 2)",
         ],
         #[generate(weight = 0.4)]
         Fetched(place: IntExpr) = [
-            "texelFetch(samples, <0>.xy, 1)", "store.rest[<0>.x & 7]", "vec4(<0> + store.rest.length())",
+            "texelFetch(samples, <0>.xy, 1)", "store.rest[<0>.x & 7]",
+            "vec4(<0> + store.rest.length())",
         ],
     }
 
@@ -97,7 +101,8 @@ operations! {
             "texture(line, <0>.x)", "texture(cubes, <0>)", "vec4(texture(rectangle, <0>.xy))",
             "textureQueryLod(picture, <0>.xy).xyxy", "(<0> * textureQueryLevels(volume))",
             "(<0> / textureSamples(samples))", "texelFetch(texels, int(<0>))",
-            "textureGatherOffsets(picture, <0>.xy, ivec2[](ivec2(0), ivec2(1), ivec2(2), ivec2(3)))",
+            "textureGatherOffsets(picture, <0>.xy, ivec2[](ivec2(0), ivec2(1), ivec2(2), \
+             ivec2(3)))",
             "interpolateAtOffset(shifted, <0>.xy)", "interpolateAtSample(shifted, int(<0>))",
         ],
     }

@@ -138,15 +138,16 @@ operations! {
         ;
         #[generate(weight = 0.5)]
         Constant() = [
-            "null", "undefined", "(void 0)", "Math", "JSON", "parseInt", "[].push", "(function () {})",
-            "(function named(a, b) { return a; })", "Object.prototype.valueOf", "(new Object)",
-            "(function () { return arguments; })(1, 'two')",
+            "null", "undefined", "(void 0)", "Math", "JSON", "parseInt", "[].push",
+            "(function () {})", "(function named(a, b) { return a; })", "Object.prototype.valueOf",
+            "(new Object)", "(function () { return arguments; })(1, 'two')",
         ],
         OfAny(value: AnyExpr) = [
-            "Object(<0>)", "[<0>]", "({key: <0>})", "new Error(<0>)", "new TypeError(<0>)", "(void <0>)",
-            "Object.freeze([<0>])", "Object.seal({a: <0>})", "Object.preventExtensions([<0>])",
-            "Object.create(Object(<0>)).length", "String.bind(null, <0>)", "new String(<0>)",
-            "Object.getOwnPropertyNames(Object(<0>))", "new Boolean(<0>)", "URIError(<0>).message",
+            "Object(<0>)", "[<0>]", "({key: <0>})", "new Error(<0>)", "new TypeError(<0>)",
+            "(void <0>)", "Object.freeze([<0>])", "Object.seal({a: <0>})",
+            "Object.preventExtensions([<0>])", "Object.create(Object(<0>)).length",
+            "String.bind(null, <0>)", "new String(<0>)", "Object.getOwnPropertyNames(Object(<0>))",
+            "new Boolean(<0>)", "URIError(<0>).message",
             "Object.getOwnPropertyDescriptor(Object(<0>), 'length')",
         ],
         #[generate(weight = 0.5)]
@@ -166,19 +167,23 @@ operations! {
         ;
         #[generate(weight = 0.4)]
         Constant() = [
-            "(() => {})", "(async () => 0)", "(function* () {})()", "(class { static #a; })", "Reflect",
-            "new WeakMap()", "new ArrayBuffer(8)", "new SharedArrayBuffer(8)", "new WeakRef({})",
-            "(function () { return new.target; })()", "Symbol.iterator.description",
+            "(() => {})", "(async () => 0)", "(function* () {})()", "(class { static #a; })",
+            "Reflect", "new WeakMap()", "new ArrayBuffer(8)", "new SharedArrayBuffer(8)",
+            "new WeakRef({})", "(function () { return new.target; })()",
+            "Symbol.iterator.description",
         ],
         OfAny(value: AnyExpr) = [
-            "(<0> ?? 1)", "(<0>)?.length", "(<0>)?.['a']?.b", "(<0>)?.absent?.()", "Promise.resolve([<0>])",
-            "new Proxy([<0>], {})", "Object.entries(Object(<0>))", "Reflect.ownKeys(Object(<0>)).length",
-            "new Error('outer', {cause: <0>})", "new AggregateError([<0>])", "new WeakSet([Object(<0>)])",
-            "Object.getOwnPropertyDescriptors([<0>])", "((parts, ...rest) => [parts.raw, rest])`a${<0>}\\u`",
+            "(<0> ?? 1)", "(<0>)?.length", "(<0>)?.['a']?.b", "(<0>)?.absent?.()",
+            "Promise.resolve([<0>])", "new Proxy([<0>], {})", "Object.entries(Object(<0>))",
+            "Reflect.ownKeys(Object(<0>)).length", "new Error('outer', {cause: <0>})",
+            "new AggregateError([<0>])", "new WeakSet([Object(<0>)])",
+            "Object.getOwnPropertyDescriptors([<0>])",
+            "((parts, ...rest) => [parts.raw, rest])`a${<0>}\\u`",
         ],
         #[generate(weight = 0.5)]
         OfArray(array: ArrayExpr) = [
-            "<0>.entries()", "<0>.keys().next()", "[[<0>], [[1]]].flat(2)", "<0>.at(-1)", "<0>[Symbol.iterator]()",
+            "<0>.entries()", "<0>.keys().next()", "[[<0>], [[1]]].flat(2)", "<0>.at(-1)",
+            "<0>[Symbol.iterator]()",
         ],
         #[generate(weight = 0.3)]
         Matched(pattern: RegExpExpr, text: StringExpr) = [
@@ -187,11 +192,13 @@ operations! {
         ],
         #[generate(exotic, weight = 0.3)]
         Newer(array: ArrayExpr) = [
-            "<0>.toSorted().toReversed()", "<0>.toSpliced(0, 1).with(0, 1)", "Object.groupBy(<0>, Math.sign)",
-            "<0>.values().map(Math.abs).drop(1).toArray()", "new Set(<0>).union(new Set([1]))",
+            "<0>.toSorted().toReversed()", "<0>.toSpliced(0, 1).with(0, 1)",
+            "Object.groupBy(<0>, Math.sign)", "<0>.values().map(Math.abs).drop(1).toArray()",
+            "new Set(<0>).union(new Set([1]))",
             "new ArrayBuffer(<0>.length, {maxByteLength: 999}).transfer(3)", "Array.fromAsync(<0>)",
-            "String(<0>).toWellFormed()", r"/[\p{L}--[a-z]]/v.test(<0>)", "/(?i:a)(?<n>.)|(?<n>b)/.exec(<0>)",
-            "Float16Array.from(<0>)", "Promise.withResolvers(<0>)", "RegExp.escape(String(<0>))",
+            "String(<0>).toWellFormed()", r"/[\p{L}--[a-z]]/v.test(<0>)",
+            "/(?i:a)(?<n>.)|(?<n>b)/.exec(<0>)", "Float16Array.from(<0>)",
+            "Promise.withResolvers(<0>)", "RegExp.escape(String(<0>))",
         ],
     }
 }

@@ -29,7 +29,7 @@ pub(super) const FORMAT: Format = Format::new::<Script>("js", "JavaScript progra
     .with_family("code")
     .with_aliases(&["javascript", "ecmascript"])
     .with_sandbox()
-    .with_density(24)
+    .with_density(16)
     .with_depth(16);
 
 /// §16.1.

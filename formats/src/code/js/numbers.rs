@@ -12,11 +12,12 @@ forms! {
     Comparison = ["<", "<=", ">", ">=", "==", "!=", "===", "!=="];
     /// §21.3.2.
     MathFunction = [
-        "abs", "floor", "ceil", "round", "sqrt", "sin", "cos", "tan", "asin", "acos", "atan", "exp", "log",
+        "abs", "floor", "ceil", "round", "sqrt", "sin", "cos", "tan", "asin", "acos", "atan", "exp",
+        "log",
     ];
     ModernMathFunction = [
-        "trunc", "sign", "cbrt", "clz32", "fround", "log2", "log10", "log1p", "expm1", "sinh", "cosh",
-        "tanh", "asinh", "acosh", "atanh",
+        "trunc", "sign", "cbrt", "clz32", "fround", "log2", "log10", "log1p", "expm1", "sinh",
+        "cosh", "tanh", "asinh", "acosh", "atanh",
     ];
     /// §21.4.4.
     DateField = ["FullYear", "Month", "Date", "Hours", "Minutes", "Seconds", "Milliseconds"];
@@ -35,12 +36,15 @@ operations! {
         Modern(Modern<ModernNumber>),
         ;
         /// §12.8.3.
-        Fraction(whole: Small, part: Small) = ["<0>.<1>", "(-<0>.<1>)", "<0>e-<1>", ".<0>E+<1>", "(-<0> - <1>)"],
+        Fraction(whole: Small, part: Small) = [
+            "<0>.<1>", "(-<0>.<1>)", "<0>e-<1>", ".<0>E+<1>", "(-<0> - <1>)",
+        ],
         /// Around the limits of small integers, array indices and doubles.
         Notable() = [
-            "(-1)", "(-0)", "255", "0xffff", "0X3FFFFFFF", "1073741824", "2147483647", "(-2147483648)",
-            "4294967295", "4294967296", "9007199254740991", "9007199254740993", "1e21", "1e-7", "0.1",
-            "NaN", "Infinity", "(-Infinity)", "Number.MAX_VALUE", "Number.MIN_VALUE", "Math.PI", "1.",
+            "(-1)", "(-0)", "255", "0xffff", "0X3FFFFFFF", "1073741824", "2147483647",
+            "(-2147483648)", "4294967295", "4294967296", "9007199254740991", "9007199254740993",
+            "1e21", "1e-7", "0.1", "NaN", "Infinity", "(-Infinity)", "Number.MAX_VALUE",
+            "Number.MIN_VALUE", "Math.PI", "1.",
         ],
         Unary(value: NumberExpr) = [
             "(-<0>)", "(+<0>)", "(~<0>)", "(<0> | 0)", "(<0> >>> 0)", "new Number(<0>).valueOf()",
@@ -55,8 +59,8 @@ operations! {
         Math(function: MathFunction, value: NumberExpr) = ["Math.<0>(<1>)"],
         #[generate(weight = 0.5)]
         MathOfTwo(left: NumberExpr, right: NumberExpr) = [
-            "Math.min(<0>, <1>)", "Math.max(<0>, <1>)", "Math.pow(<0>, <1>)", "Math.atan2(<0>, <1>)",
-            "Date.UTC(<0>, <1>)",
+            "Math.min(<0>, <1>)", "Math.max(<0>, <1>)", "Math.pow(<0>, <1>)",
+            "Math.atan2(<0>, <1>)", "Date.UTC(<0>, <1>)",
         ],
         #[generate(weight = 0.5)]
         OfAny(value: AnyExpr) = ["Number(<0>)", "parseFloat(<0>)", "parseInt(<0>)", "(+!<0>)"],
@@ -83,7 +87,8 @@ operations! {
         ],
         #[generate(weight = 0.4)]
         OfDate(date: DateExpr, field: DateField) = [
-            "<0>.get<1>()", "<0>.getUTC<1>()", "new Date(+<0>).setUTC<1>(40)", "new Date(+<0>).set<1>(-1, 2)",
+            "<0>.get<1>()", "<0>.getUTC<1>()", "new Date(+<0>).setUTC<1>(40)",
+            "new Date(+<0>).set<1>(-1, 2)",
         ],
     }
 
@@ -101,14 +106,18 @@ operations! {
         #[generate(weight = 0.3)]
         OfBigInt(value: Modern<BigIntExpr>) = ["Number(<0>)"],
         #[generate(weight = 0.3)]
-        OfString(text: StringExpr, index: NumberExpr) = ["(<0>.codePointAt(<1>) ?? 0)", "([...<0>].length - <1>)"],
+        OfString(text: StringExpr, index: NumberExpr) = [
+            "(<0>.codePointAt(<1>) ?? 0)", "([...<0>].length - <1>)",
+        ],
         #[generate(weight = 0.4)]
         Found(array: ArrayExpr, test: Callback<BooleanExpr>) = [
-            "<0>.findIndex(<1>)", "(<0>.find(<1>) ?? 0)", "<0>.findLastIndex(<1>)", "(<0>.findLast(<1>) ?? 0)",
+            "<0>.findIndex(<1>)", "(<0>.find(<1>) ?? 0)", "<0>.findLastIndex(<1>)",
+            "(<0>.findLast(<1>) ?? 0)",
         ],
         #[generate(weight = 0.4)]
         InTypedArray(array: Modern<TypedArrayExpr>, value: NumberExpr) = [
-            "(<0>[<1>] ?? 0)", "<0>.indexOf(<1>)", "Math.min(...<0>, <1>)", "(<0>.byteLength + <1>)",
+            "(<0>[<1>] ?? 0)", "<0>.indexOf(<1>)", "Math.min(...<0>, <1>)",
+            "(<0>.byteLength + <1>)",
         ],
         #[generate(weight = 0.3)]
         Viewed(array: ArrayExpr, element: ViewType) = [
@@ -116,7 +125,9 @@ operations! {
             "new DataView(Int32Array.of(7, 8, 9, ...<0>).buffer, 1).get<1>(2)",
         ],
         #[generate(weight = 0.3)]
-        InMap(map: Modern<MapExpr>, key: StringExpr) = ["(<0>.get(<1>) ?? 0)", "(<0>.size + <1>.length)"],
+        InMap(map: Modern<MapExpr>, key: StringExpr) = [
+            "(<0>.get(<1>) ?? 0)", "(<0>.size + <1>.length)",
+        ],
     }
 
     /// §6.1.6.2.
@@ -124,18 +135,21 @@ operations! {
         Variable(Variable<Modern<BigIntExpr>>),
         ;
         #[generate(weight = 0.4)]
-        Literal(value: Small) = ["<0>n", "(-<0>n)", "(2n ** <0>n - 1n)", "(1000000007n ** <0>n)", "0x<0>_ffff_ffffn"],
+        Literal(value: Small) = [
+            "<0>n", "(-<0>n)", "(2n ** <0>n - 1n)", "(1000000007n ** <0>n)", "0x<0>_ffff_ffffn",
+        ],
         #[generate(weight = 0.2)]
         OfNumber(value: NumberExpr) = ["BigInt(<0> | 0)", "BigInt(String(<0> >>> 0))"],
         #[generate(weight = 0.3)]
         Unary(value: BigIntExpr) = [
-            "(-<0>)", "(~<0>)", "BigInt.asIntN(64, <0>)", "BigInt.asUintN(33, <0>)", "BigInt64Array.of(<0>)[0]",
+            "(-<0>)", "(~<0>)", "BigInt.asIntN(64, <0>)", "BigInt.asUintN(33, <0>)",
+            "BigInt64Array.of(<0>)[0]",
         ],
         #[generate(weight = 0.6)]
         Binary(left: BigIntExpr, right: BigIntExpr) = [
-            "(<0> + <1>)", "(<0> - <1>)", "(<0> * <1>)", "(<0> / (<1> || 1n))", "(<0> % (<1> || 1n))",
-            "(<0> & <1>)", "(<0> | <1>)", "(<0> ^ <1>)", "(<0> << <1> % 99n)", "(<0> >> <1> % 99n)",
-            "((<0> % 999n) ** (<1> & 31n))",
+            "(<0> + <1>)", "(<0> - <1>)", "(<0> * <1>)", "(<0> / (<1> || 1n))",
+            "(<0> % (<1> || 1n))", "(<0> & <1>)", "(<0> | <1>)", "(<0> ^ <1>)",
+            "(<0> << <1> % 99n)", "(<0> >> <1> % 99n)", "((<0> % 999n) ** (<1> & 31n))",
         ],
     }
 
@@ -149,31 +163,38 @@ operations! {
         ;
         #[generate(weight = 0.5)]
         Literal() = ["true", "false"],
-        Logic(left: BooleanExpr, right: BooleanExpr) = ["(<0> && <1>)", "(<0> || <1>)", "(!<0> || <1>)"],
+        Logic(left: BooleanExpr, right: BooleanExpr) = [
+            "(<0> && <1>)", "(<0> || <1>)", "(!<0> || <1>)",
+        ],
         #[generate(weight = 3)]
         Numbers(left: NumberExpr, comparison: Comparison, right: NumberExpr) = ["(<0> <1> <2>)"],
         /// The operands are coerced (§7.2.13, §7.2.14).
         Compared(left: AnyExpr, comparison: Comparison, right: AnyExpr) = ["(<0> <1> <2>)"],
         OfAny(value: AnyExpr) = [
-            "(!<0>)", "Boolean(<0>)", "Array.isArray(<0>)", "(<0> instanceof Object)", "isNaN(String(<0>))",
-            "(typeof <0> === 'object')", "Object.isFrozen(Object(<0>))", "Object.isSealed(Object(<0>))",
-            "Object.isExtensible(Object(<0>))", "Array.prototype.isPrototypeOf(<0>)", "isFinite(!<0>)",
+            "(!<0>)", "Boolean(<0>)", "Array.isArray(<0>)", "(<0> instanceof Object)",
+            "isNaN(String(<0>))", "(typeof <0> === 'object')", "Object.isFrozen(Object(<0>))",
+            "Object.isSealed(Object(<0>))", "Object.isExtensible(Object(<0>))",
+            "Array.prototype.isPrototypeOf(<0>)", "isFinite(!<0>)",
         ],
         #[generate(weight = 0.5)]
         Has(record: RecordExpr, key: StringExpr) = [
-            "(<1> in <0>)", "<0>.hasOwnProperty(<1>)", "<0>.propertyIsEnumerable(<1>)", "(delete <0>[<1>])",
+            "(<1> in <0>)", "<0>.hasOwnProperty(<1>)", "<0>.propertyIsEnumerable(<1>)",
+            "(delete <0>[<1>])",
         ],
         #[generate(weight = 0.5)]
         Matches(pattern: RegExpExpr, text: StringExpr) = ["<0>.test(<1>)"],
         #[generate(weight = 0.4)]
-        Quantified(array: ArrayExpr, test: Callback<BooleanExpr>) = ["<0>.some(<1>)", "<0>.every(<1>)"],
+        Quantified(array: ArrayExpr, test: Callback<BooleanExpr>) = [
+            "<0>.some(<1>)", "<0>.every(<1>)",
+        ],
     }
 
     enum ModernBoolean in Js {
         ;
         #[generate(weight = 0.3)]
         OfNumber(value: NumberExpr) = [
-            "Number.isInteger(<0>)", "Number.isSafeInteger(<0>)", "Number.isNaN(<0>)", "Object.is(<0>, -0)",
+            "Number.isInteger(<0>)", "Number.isSafeInteger(<0>)", "Number.isNaN(<0>)",
+            "Object.is(<0>, -0)",
         ],
         #[generate(weight = 0.3)]
         Contains(text: StringExpr, part: StringExpr) = [
@@ -194,13 +215,14 @@ operations! {
         ;
         #[generate(weight = 0.3)]
         Parsed() = [
-            "new Date('2000-02-29T23:59:59.999Z')", "new Date('1970-01')", "new Date('-000001-01-01T00:00+05:30')",
-            "new Date('Thu, 01 Jan 1970 00:00:00 GMT')", "new Date('12/31/1999 11:59 PM')", "new Date(8.64e15)",
-            "new Date('no date')",
+            "new Date('2000-02-29T23:59:59.999Z')", "new Date('1970-01')",
+            "new Date('-000001-01-01T00:00+05:30')", "new Date('Thu, 01 Jan 1970 00:00:00 GMT')",
+            "new Date('12/31/1999 11:59 PM')", "new Date(8.64e15)", "new Date('no date')",
         ],
         #[generate(weight = 0.3)]
         OfNumbers(left: NumberExpr, right: NumberExpr) = [
-            "new Date(<0> * 864e5 + <1>)", "new Date(<0>, <1>)", "new Date(2024, 1, <0>, 25, <1>, 61, 1001)",
+            "new Date(<0> * 864e5 + <1>)", "new Date(<0>, <1>)",
+            "new Date(2024, 1, <0>, 25, <1>, 61, 1001)",
         ],
     }
 }

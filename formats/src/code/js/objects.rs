@@ -38,42 +38,56 @@ operations! {
         ;
         /// Engines store packed, holey, integer and double arrays each in their own way.
         Constant(a: Small, b: Small) = [
-            "[<0>, <1>]", "[<0>, 9, <1>, -4, 0,]", "[<0>.5, <1>]", "[<0>, , <1>]", "new Array(<0>).concat(<1>)",
-            "[<0>].slice(<1>)",
+            "[<0>, <1>]", "[<0>, 9, <1>, -4, 0,]", "[<0>.5, <1>]", "[<0>, , <1>]",
+            "new Array(<0>).concat(<1>)", "[<0>].slice(<1>)",
         ],
         /// §13.2.4.
         #[generate(weight = 2)]
         Literal(items: Items<NumberExpr>) = ["[<0>]", "[<0>]", "[, <0>,]", "Array(0, <0>)"],
         #[generate(weight = 0.7)]
         Unary(array: ArrayExpr) = [
-            "<0>.slice()", "<0>.reverse()", "<0>.sort()", "<0>.sort(function (a, b) { return b - a; })",
-            "<0>.slice().splice(1, 2)", "JSON.parse(JSON.stringify(<0>)).map(Number)",
-            "Object.keys(<0>).map(Number)", "(function () { return [].slice.call(arguments); }).apply(0, <0>)",
+            "<0>.slice()", "<0>.reverse()", "<0>.sort()",
+            "<0>.sort(function (a, b) { return b - a; })", "<0>.slice().splice(1, 2)",
+            "JSON.parse(JSON.stringify(<0>)).map(Number)", "Object.keys(<0>).map(Number)",
+            "(function () { return [].slice.call(arguments); }).apply(0, <0>)",
         ],
         #[generate(weight = 0.5)]
         Concatenation(left: ArrayExpr, right: ArrayExpr) = ["<0>.concat(<1>)"],
         #[generate(weight = 0.5)]
-        WithNumber(array: ArrayExpr, number: NumberExpr) = ["<0>.slice(<1>)", "<0>.slice(-3, <1>)", "<0>.concat(<1>)"],
+        WithNumber(array: ArrayExpr, number: NumberExpr) = [
+            "<0>.slice(<1>)", "<0>.slice(-3, <1>)", "<0>.concat(<1>)",
+        ],
         #[generate(weight = 1.5)]
-        Mapped(array: ArrayExpr, function: Callback<NumberExpr>) = ["<0>.map(<1>)", "<0>.slice().sort(<1>)"],
+        Mapped(array: ArrayExpr, function: Callback<NumberExpr>) = [
+            "<0>.map(<1>)", "<0>.slice().sort(<1>)",
+        ],
         #[generate(weight = 0.7)]
         Filtered(array: ArrayExpr, test: Callback<BooleanExpr>) = ["<0>.filter(<1>)"],
         #[generate(weight = 0.3)]
-        OfString(text: StringExpr) = ["[].map.call(<0>, function (unit) { return unit.charCodeAt(0); })"],
+        OfString(text: StringExpr) = [
+            "[].map.call(<0>, function (unit) { return unit.charCodeAt(0); })",
+        ],
     }
 
     enum ModernArray in Js {
         ;
         #[generate(weight = 1.5)]
-        OfIterable(items: Iterable) = ["[...<0>]", "[0, ...<0>, 1]", "Array.from(<0>)", "Array.of(...<0>)"],
-        #[generate(weight = 0.5)]
-        WithNumber(array: ArrayExpr, number: NumberExpr) = [
-            "<0>.fill(<1>)", "<0>.fill(0.5, <1>)", "<0>.copyWithin(<1>, 1)", "[<0>, [[<1>]]].flat(9)",
+        OfIterable(items: Iterable) = [
+            "[...<0>]", "[0, ...<0>, 1]", "Array.from(<0>)", "Array.of(...<0>)",
         ],
         #[generate(weight = 0.5)]
-        Mapped(array: ArrayExpr, function: Callback<NumberExpr>) = ["<0>.flatMap(<1>)", "Array.from(<0>, <1>)"],
+        WithNumber(array: ArrayExpr, number: NumberExpr) = [
+            "<0>.fill(<1>)", "<0>.fill(0.5, <1>)", "<0>.copyWithin(<1>, 1)",
+            "[<0>, [[<1>]]].flat(9)",
+        ],
+        #[generate(weight = 0.5)]
+        Mapped(array: ArrayExpr, function: Callback<NumberExpr>) = [
+            "<0>.flatMap(<1>)", "Array.from(<0>, <1>)",
+        ],
         #[generate(weight = 0.3)]
-        OfRecord(record: RecordExpr) = ["Object.values(<0>)", "Array.from({...<0>, length: 3}, Number)"],
+        OfRecord(record: RecordExpr) = [
+            "Object.values(<0>)", "Array.from({...<0>, length: 3}, Number)",
+        ],
     }
 
     /// Anything that gives numbers when it is iterated, and then ends (§27.1).
@@ -98,7 +112,9 @@ operations! {
         ;
         Named(key: Word, value: NumberExpr) = ["<0>: <1>", "'<0>': <1>"],
         #[generate(weight = 0.7)]
-        Usual(value: NumberExpr) = ["a: <0>", "b: <0>", "0: <0>", "1e3: <0>", "class: <0>", "'': <0>"],
+        Usual(value: NumberExpr) = [
+            "a: <0>", "b: <0>", "0: <0>", "1e3: <0>", "class: <0>", "'': <0>",
+        ],
     }
 
     enum RecordExpr in Js {
@@ -111,13 +127,15 @@ operations! {
         ;
         #[generate(weight = 2)]
         Literal(properties: Items<Property>) = [
-            "({<0>})", "({<0>,})", "({<0>, get twice() { return 2 * this.a; }, set twice(a) { this.a = a; }})",
+            "({<0>})", "({<0>,})",
+            "({<0>, get twice() { return 2 * this.a; }, set twice(a) { this.a = a; }})",
         ],
         #[generate(weight = 0.4)]
         Unary(record: RecordExpr) = [
             "Object.create(<0>)", "JSON.parse(JSON.stringify(<0>))",
             "Object.defineProperty(<0>, 'hidden', {value: 1, writable: true, configurable: true})",
-            "Object.defineProperties(<0>, {b: {value: 2, enumerable: true, writable: true, configurable: true}})",
+            "Object.defineProperties(<0>, {b: {value: 2, enumerable: true, writable: true, \
+             configurable: true}})",
         ],
     }
 
@@ -151,7 +169,9 @@ operations! {
             "<0>.sort().reverse().slice(0, <1>)", "new Uint8Array(<0>.buffer).slice(<1>)",
         ],
         #[generate(weight = 0.2)]
-        Mapped(array: TypedArrayExpr, function: Callback<NumberExpr>) = ["<0>.map(<1>)", "<0>.filter(<1>)"],
+        Mapped(array: TypedArrayExpr, function: Callback<NumberExpr>) = [
+            "<0>.map(<1>)", "<0>.filter(<1>)",
+        ],
     }
 
     /// §24.1.
@@ -161,7 +181,9 @@ operations! {
         #[generate(weight = 0.3)]
         OfRecord(record: RecordExpr) = ["new Map(Object.entries(<0>))"],
         #[generate(weight = 0.4)]
-        With(map: MapExpr, key: StringExpr, value: NumberExpr) = ["<0>.set(<1>, <2>)", "new Map(<0>).set(<1>, <2>)"],
+        With(map: MapExpr, key: StringExpr, value: NumberExpr) = [
+            "<0>.set(<1>, <2>)", "new Map(<0>).set(<1>, <2>)",
+        ],
     }
 
     /// §24.2.

@@ -51,9 +51,9 @@ pub(crate) enum Statement {
     Newer(Newer),
     #[generate(extreme, weight = 2)]
     Enormous(Enormous),
-    #[generate(lie)]
+    #[generate(lie, weight = 5)]
     Invalid(Invalid),
-    #[generate(lie)]
+    #[generate(lie, weight = 2)]
     Slipped(Slip<Token>, Box<Statement>),
 }
 

@@ -26,16 +26,18 @@ operations! {
         #[generate(weight = 1.5)]
         Literal(text: Escaped<Unicode>) = ["'<0>'", "\"<0>\"", "'<0>\\\n'"],
         Notable() = [
-            "''", "' '", "'a'", "'b'", "'0'", r"'\b\f\n\r\t\v\0'", r"'\x7f\xff\q'", r"'\u20ac\ud83d\ude00'",
-            r"'\ud800'", "'ßİǅﬁΣ'", "' -0x1F '", "'1e5'", "'Infinity'", "'a,b,,c'", "'$1 $& $$'", "'length'",
-            "'4294967295'", r"'one\ntwo\r\n\u2028'", "'Hello, World'", r"'e\u0301\u1100\u1161'", "'aaaaaaab'",
-            "'2001-02-03'", "'%41%u20ac%'",
+            "''", "' '", "'a'", "'b'", "'0'", r"'\b\f\n\r\t\v\0'", r"'\x7f\xff\q'",
+            r"'\u20ac\ud83d\ude00'", r"'\ud800'", "'ßİǅﬁΣ'", "' -0x1F '", "'1e5'", "'Infinity'",
+            "'a,b,,c'", "'$1 $& $$'", "'length'", "'4294967295'", r"'one\ntwo\r\n\u2028'",
+            "'Hello, World'", r"'e\u0301\u1100\u1161'", "'aaaaaaab'", "'2001-02-03'",
+            "'%41%u20ac%'",
         ],
         #[generate(weight = 1.5)]
         Unary(text: StringExpr) = [
             "<0>.toUpperCase()", "<0>.toLowerCase()", "<0>.toLocaleUpperCase()", "<0>.trim()",
-            "<0>.split('').reverse().join('')", "<0>.split(' ').sort().join()", "escape(<0>)", "unescape(<0>)",
-            "JSON.parse(JSON.stringify(<0>))", "encodeURI(escape(<0>))", "new String(<0>).valueOf()",
+            "<0>.split('').reverse().join('')", "<0>.split(' ').sort().join()", "escape(<0>)",
+            "unescape(<0>)", "JSON.parse(JSON.stringify(<0>))", "encodeURI(escape(<0>))",
+            "new String(<0>).valueOf()",
             r"decodeURIComponent(encodeURIComponent(<0>.replace(/[\ud800-\udfff]/g, '')))",
         ],
         #[generate(weight = 2)]
@@ -44,12 +46,13 @@ operations! {
             "<0>.split(<1>).join('|')", "<0>.replace('a', <1>)",
         ],
         WithNumber(text: StringExpr, number: NumberExpr) = [
-            "(<0> + <1>)", "<0>.charAt(<1>)", "<0>.slice(<1>)", "<0>.slice(1, <1>)", "<0>.substring(<1>, 2)",
-            "<0>.substr(<1>, 3)", "(<0>[<1>] || '')",
+            "(<0> + <1>)", "<0>.charAt(<1>)", "<0>.slice(<1>)", "<0>.slice(1, <1>)",
+            "<0>.substring(<1>, 2)", "<0>.substr(<1>, 3)", "(<0>[<1>] || '')",
         ],
         OfNumber(number: NumberExpr, digits: NumberExpr) = [
-            "(<0>).toString((<1> & 31) + 2)", "(<0>).toFixed(<1> & 15)", "(<0>).toExponential(<1> & 15)",
-            "(<0>).toPrecision((<1> & 15) + 1)", "String.fromCharCode(<0>, <1>)",
+            "(<0>).toString((<1> & 31) + 2)", "(<0>).toFixed(<1> & 15)",
+            "(<0>).toExponential(<1> & 15)", "(<0>).toPrecision((<1> & 15) + 1)",
+            "String.fromCharCode(<0>, <1>)",
         ],
         OfAny(value: AnyExpr) = [
             "String(<0>)", "('' + <0>)", "(typeof <0>)", "Object.prototype.toString.call(<0>)",
@@ -78,7 +81,10 @@ operations! {
     enum ModernString in Js {
         ;
         #[generate(weight = 0.2)]
-        Literal() = [r"'\u{1f600}\u{0}'", "`two\nlines`", r"String.raw`\n${1}\u`", "Symbol.for('a').toString()"],
+        Literal() = [
+            r"'\u{1f600}\u{0}'", "`two\nlines`", r"String.raw`\n${1}\u`",
+            "Symbol.for('a').toString()",
+        ],
         /// §13.2.8.
         Template(word: Word, value: AnyExpr) = ["`<0>${<1>}`", "`${<1>}\\`<0>${`${1}`}`"],
         #[generate(weight = 0.5)]
@@ -88,13 +94,17 @@ operations! {
         ],
         #[generate(weight = 0.5)]
         WithNumber(text: StringExpr, number: NumberExpr) = [
-            "<0>.repeat(<1> & 3)", "<0>.padStart(<1> & 31, 'ab')", "<0>.padEnd(<1> & 31)", "(<0>.at(<1>) ?? '')",
-            "(<0> + String.fromCodePoint(<1> & 0xfffff))",
+            "<0>.repeat(<1> & 3)", "<0>.padStart(<1> & 31, 'ab')", "<0>.padEnd(<1> & 31)",
+            "(<0>.at(<1>) ?? '')", "(<0> + String.fromCodePoint(<1> & 0xfffff))",
         ],
         #[generate(weight = 0.3)]
-        Binary(left: StringExpr, right: StringExpr) = ["<0>.replaceAll(<1>, '_')", "<0>.padEnd(20, <1>)"],
+        Binary(left: StringExpr, right: StringExpr) = [
+            "<0>.replaceAll(<1>, '_')", "<0>.padEnd(20, <1>)",
+        ],
         #[generate(weight = 0.2)]
-        OfBigInt(value: Modern<BigIntExpr>) = ["<0>.toString()", "<0>.toString(36)", "<0>.toString(2)"],
+        OfBigInt(value: Modern<BigIntExpr>) = [
+            "<0>.toString()", "<0>.toString(36)", "<0>.toString(2)",
+        ],
         #[generate(weight = 0.2)]
         Replaced(text: StringExpr, pattern: RegExpExpr) = [
             "<0>.replaceAll(new RegExp(<1>, 'g'), '$<name>')", "(<0> + <1>.flags)",
@@ -128,8 +138,9 @@ operations! {
         ;
         #[generate(weight = 1.5)]
         Atom() = [
-            "a", ".", r"\w+", r"\d*", r"\s?", "[a-m]{1,3}", r"[^\W\d]+?", "^", "$", r"\b", r"\B", "e*?", "[^]",
-            r"[\u0100-\uffff]", r"(.)\1", "(o)?", r"\x20", r"\cJ?", r"[\b\-\]/]", r"\S{2,}", r"\/?", "(|a)+",
+            "a", ".", r"\w+", r"\d*", r"\s?", "[a-m]{1,3}", r"[^\W\d]+?", "^", "$", r"\b", r"\B",
+            "e*?", "[^]", r"[\u0100-\uffff]", r"(.)\1", "(o)?", r"\x20", r"\cJ?", r"[\b\-\]/]",
+            r"\S{2,}", r"\/?", "(|a)+",
         ],
         #[generate(weight = 0.7)]
         Group(first: Term, second: Term) = [

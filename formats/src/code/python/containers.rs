@@ -90,27 +90,30 @@ operations! {
         #[generate(weight = 0.4)]
         Generic(Box<Generic<ListExpr>>),
         ;
-        Constant(a: Small, b: Small) = ["[<0>, <1>]", "[<0>, 9, <1>, -4, 0,]", "([<0>] * <1>)", "[<0>][<1>:]"],
+        Constant(a: Small, b: Small) = [
+            "[<0>, <1>]", "[<0>, 9, <1>, -4, 0,]", "([<0>] * <1>)", "[<0>][<1>:]",
+        ],
         #[generate(weight = 2)]
         Display(items: Items<Item>) = ["[<0>]"],
         #[generate(weight = 3)]
         Comprehension(clauses: Comprehension<IntExpr>) = ["[<0>]"],
         OfIterable(items: IterExpr) = [
-            "list(<0>)", "sorted(<0>)", "sorted(<0>, reverse=True)", "[*<0>]", "heapq.nsmallest(3, <0>)",
-            "heapq.nlargest(2, <0>)", "list(collections.deque(<0>, 4))",
+            "list(<0>)", "sorted(<0>)", "sorted(<0>, reverse=True)", "[*<0>]",
+            "heapq.nsmallest(3, <0>)", "heapq.nlargest(2, <0>)", "list(collections.deque(<0>, 4))",
         ],
         #[generate(weight = 0.3)]
         Sorted(items: IterExpr, key: Lambda<IntExpr>) = ["sorted(<0>, key=<1>)"],
         #[generate(weight = 0.5)]
         Unary(list: ListExpr) = [
-            "<0>.copy()", "<0>[::-1]", "<0>[1:-1]", "<0>[:]", "copy.deepcopy(<0>)", "copy.copy(<0>)",
-            "json.loads(json.dumps(<0>))",
+            "<0>.copy()", "<0>[::-1]", "<0>[1:-1]", "<0>[:]", "copy.deepcopy(<0>)",
+            "copy.copy(<0>)", "json.loads(json.dumps(<0>))",
         ],
         #[generate(weight = 0.5)]
         Concatenation(left: ListExpr, right: ListExpr) = ["(<0> + <1>)", "max(<0>, <1>)"],
         #[generate(weight = 0.5)]
         WithInt(list: ListExpr, number: IntExpr) = [
-            "(<0> * (<1> % 4))", "<0>[<1>:]", "<0>[:<1>]", "<0>[::<1> or -1]", "<0>[slice(1, <1>, 2)]",
+            "(<0> * (<1> % 4))", "<0>[<1>:]", "<0>[:<1>]", "<0>[::<1> or -1]",
+            "<0>[slice(1, <1>, 2)]",
         ],
     }
 
@@ -129,7 +132,9 @@ operations! {
             "collections.namedtuple('Point', 'x y')(<0>, y=<1>)",
         ],
         #[generate(weight = 0.3)]
-        Binary(left: TupleExpr, right: TupleExpr) = ["(<0> + <1>)", "min(<0>, <1>)", "(<0>[1:] + <1>[::2])"],
+        Binary(left: TupleExpr, right: TupleExpr) = [
+            "(<0> + <1>)", "min(<0>, <1>)", "(<0>[1:] + <1>[::2])",
+        ],
     }
 
     enum SetExpr in Python {
@@ -148,7 +153,9 @@ operations! {
             "<0>.symmetric_difference(<1>)", "(<0> | frozenset(<1>))",
         ],
         #[generate(weight = 0.4)]
-        Binary(left: SetExpr, right: SetExpr) = ["(<0> | <1>)", "(<0> & <1>)", "(<0> - <1>)", "(<0> ^ <1>)"],
+        Binary(left: SetExpr, right: SetExpr) = [
+            "(<0> | <1>)", "(<0> & <1>)", "(<0> - <1>)", "(<0> ^ <1>)",
+        ],
     }
 
     enum DictExpr in Python {
@@ -163,12 +170,14 @@ operations! {
         Comprehension(clauses: Comprehension<Pair>) = ["{<0>}"],
         #[generate(weight = 0.4)]
         Zipped(keys: StrExpr, values: IterExpr) = [
-            "dict(zip(<0>, <1>))", "dict.fromkeys(<0>, sum(<1>))", "dict(collections.Counter(<0>), n=len([*<1>]))",
+            "dict(zip(<0>, <1>))", "dict.fromkeys(<0>, sum(<1>))",
+            "dict(collections.Counter(<0>), n=len([*<1>]))",
         ],
         #[generate(weight = 0.3)]
         Binary(left: DictExpr, right: DictExpr) = [
             "(<0> | <1>)", "dict(<0>, **<1>)", "dict(collections.ChainMap(<0>, <1>))",
-            "dict(collections.Counter(<0>) - collections.Counter(<1>))", "(copy.deepcopy(<0>) | <1>.copy())",
+            "dict(collections.Counter(<0>) - collections.Counter(<1>))",
+            "(copy.deepcopy(<0>) | <1>.copy())",
         ],
     }
 
@@ -183,7 +192,9 @@ operations! {
         #[generate(weight = 2)]
         Yielded(Yielded),
         ;
-        Range(end: Small) = ["range(<0>)", "range(1, 1<0>, 4)", "range(<0>, -2, -1)", "reversed(range(<0>))"],
+        Range(end: Small) = [
+            "range(<0>)", "range(1, 1<0>, 4)", "range(<0>, -2, -1)", "reversed(range(<0>))",
+        ],
         #[generate(weight = 0.3)]
         Counted(start: IntExpr, step: IntExpr) = [
             "itertools.islice(itertools.count(<0>, <1>), 5)", "itertools.repeat(<0>, <1> % 9)",

@@ -122,8 +122,9 @@ operations! {
         Constant() = [
             "None", "...", "object()", "int", "len", "str.upper", "(lambda: 0)", "(int | str)",
             "list[int]", "dict[str, list[int]]", "type", "math.floor", "[].append", "(1).__add__",
-            "typing.Optional[int]", "typing.Callable[[int], str]", "property()", "(lambda: (yield))()",
-            "(lambda a, /, b=1, *c, d, e=2, **f: 0).__code__", "tuple[*tuple[int, ...]]",
+            "typing.Optional[int]", "typing.Callable[[int], str]", "property()",
+            "(lambda: (yield))()", "(lambda a, /, b=1, *c, d, e=2, **f: 0).__code__",
+            "tuple[*tuple[int, ...]]",
         ],
         OfAny(value: AnyExpr) = [
             "type(<0>)", "[<0>]", "(<0>,)", "{'key': <0>}", "slice(<0>)", "ValueError(<0>)",
@@ -150,14 +151,16 @@ operations! {
             "iter(<0>)", "enumerate(<0>)", "frozenset(<0>)", "collections.Counter(<0>)",
             "list(itertools.pairwise(<0>))", "list(itertools.combinations([*<0>][:5], 2))",
             "list(itertools.permutations([*<0>][:4]))", "dict.fromkeys(<0>)", "itertools.tee(<0>)",
-            "list(itertools.product([*<0>][:3], repeat=2))", "list(itertools.zip_longest(<0>, 'ab'))",
+            "list(itertools.product([*<0>][:3], repeat=2))",
+            "list(itertools.zip_longest(<0>, 'ab'))",
             "list(itertools.combinations_with_replacement([*<0>][:3], 3))",
         ],
         #[generate(weight = 0.3)]
         OfDict(items: DictExpr) = [
             "<0>.items()", "<0>.keys()", "<0>.values()", "types.MappingProxyType(<0>)",
             "collections.OrderedDict(<0>)", "collections.ChainMap(<0>, {})", "reversed(<0>)",
-            "collections.defaultdict(list, <0>)", "(<0>.keys() & ['a'])", "(<0>.items() ^ {('a', 1)})",
+            "collections.defaultdict(list, <0>)", "(<0>.keys() & ['a'])",
+            "(<0>.items() ^ {('a', 1)})",
         ],
         #[generate(weight = 0.3)]
         Matched(pattern: Regex, text: StrExpr) = [

@@ -219,7 +219,9 @@ impl Function {
 
 /// Makes a variable from outside the function assignable in it.
 fn capture(w: &mut Writer<'_>, using: Use) {
-    let fits = |it: &Declaration<Kind>| matches!(it.kind, Kind::Variable(_, access) if access != Access::ReadOnly);
+    let fits = |it: &Declaration<Kind>| {
+        matches!(it.kind, Kind::Variable(_, Access::Assignable | Access::Global))
+    };
     match w.names.resolve(using, fits) {
         Resolved::Fitting(Declaration {
             name,

@@ -31,7 +31,7 @@ pub(super) const FORMAT: Format = Format::new::<Module>("python", "Python 3 prog
     .with_extension("py")
     .with_aliases(&["py", "python3"])
     .with_sandbox()
-    .with_density(24)
+    .with_density(16)
     .with_depth(16);
 
 /// A file of input (§9.2).

@@ -39,11 +39,12 @@ operations! {
         ],
         #[generate(weight = 4)]
         Binary(left: IntExpr, right: IntExpr) = [
-            "(<0> + <1>)", "(<0> - <1>)", "(<0> * <1>)", "(<0> // (<1> or 1))", "(<0> % (<1> or 7))",
-            "(<0> & <1>)", "(<0> | <1>)", "(<0> ^ <1>)", "(<0> << <1> % 70)", "(<0> >> <1> % 70)",
-            "((<0> % 999) ** (<1> % 20))", "min(<0>, <1>)", "max(<0>, <1>)", "math.gcd(<0>, <1>)",
-            "math.lcm(<0>, <1>)", "divmod(<0>, <1> or 3)[1]", "pow(<0>, abs(<1>), 1000003)",
-            "math.comb(<0> % 70, <1> % 40)", "math.perm(<0> % 20, <1> % 9)", "operator.sub(<0>, <1>)",
+            "(<0> + <1>)", "(<0> - <1>)", "(<0> * <1>)", "(<0> // (<1> or 1))",
+            "(<0> % (<1> or 7))", "(<0> & <1>)", "(<0> | <1>)", "(<0> ^ <1>)", "(<0> << <1> % 70)",
+            "(<0> >> <1> % 70)", "((<0> % 999) ** (<1> % 20))", "min(<0>, <1>)", "max(<0>, <1>)",
+            "math.gcd(<0>, <1>)", "math.lcm(<0>, <1>)", "divmod(<0>, <1> or 3)[1]",
+            "pow(<0>, abs(<1>), 1000003)", "math.comb(<0> % 70, <1> % 40)",
+            "math.perm(<0> % 20, <1> % 9)", "operator.sub(<0>, <1>)",
             "round(fractions.Fraction(<0>, <1> or 1))", "pow(<0> % 96 + 1, -(<1> % 3), 97)",
         ],
         /// Precedence decides (§6.17).
@@ -58,8 +59,9 @@ operations! {
         #[generate(weight = 0.3)]
         OfBool(value: BoolExpr) = ["int(<0>)", "(<0> + 1)", "(-<0>)", "(7, 8)[<0>]"],
         OfStr(text: StrExpr) = [
-            "len(<0>)", "ord((<0> + 'a')[0])", "len(<0>.split())", "int('0' + <0>.encode().hex(), 16)",
-            "unicodedata.combining((<0> or 'a')[-1])", "unicodedata.digit((<0> or '1')[0], -1)",
+            "len(<0>)", "ord((<0> + 'a')[0])", "len(<0>.split())",
+            "int('0' + <0>.encode().hex(), 16)", "unicodedata.combining((<0> or 'a')[-1])",
+            "unicodedata.digit((<0> or '1')[0], -1)",
         ],
         #[generate(weight = 0.5)]
         Search(text: StrExpr, part: StrExpr) = [
@@ -69,7 +71,8 @@ operations! {
         OfBytes(bytes: BytesExpr) = [
             "len(<0>)", "int.from_bytes(<0>[:20], 'big')", "zlib.crc32(<0>)", "zlib.adler32(<0>)",
             "int.from_bytes(<0>[:9], 'little', signed=True)", "<0>.count(97)", "<0>.rfind(b'e')",
-            "struct.unpack_from('<q', <0> + bytes(8))[0]", "binascii.crc_hqx(<0>, 0)", "(<0> + b'a')[0]",
+            "struct.unpack_from('<q', <0> + bytes(8))[0]", "binascii.crc_hqx(<0>, 0)",
+            "(<0> + b'a')[0]",
         ],
         OfIterable(items: IterExpr) = [
             "sum(<0>)", "min(<0>, default=0)", "max(<0>, key=abs, default=0)", "next(iter(<0>), 0)",
@@ -123,21 +126,23 @@ operations! {
             "math.log(abs(<0>) + 1)", "math.log2(abs(<0>) + 1)", "math.log10(abs(<0>) + 1)",
             "math.log1p(abs(<0>))", "math.gamma(<0> % 30 + 0.5)", "math.lgamma(<0> % 99 + 0.5)",
             "math.cbrt(<0>)", "math.ulp(<0>)", "math.modf(<0>)[0]", "math.degrees(<0>)",
-            "math.acos(<0> % 1)", "math.cosh(<0> % 9)", "float.fromhex(<0>.hex())", "float(repr(<0>))",
-            "float(decimal.Decimal(<0>))", "struct.unpack('e', struct.pack('e', <0> % 999))[0]",
+            "math.acos(<0> % 1)", "math.cosh(<0> % 9)", "float.fromhex(<0>.hex())",
+            "float(repr(<0>))", "float(decimal.Decimal(<0>))",
+            "struct.unpack('e', struct.pack('e', <0> % 999))[0]",
         ],
         #[generate(weight = 1.5)]
         Binary(left: FloatExpr, right: FloatExpr) = [
-            "(<0> + <1>)", "(<0> - <1>)", "(<0> * <1>)", "(<0> / (<1> or 1))", "(<0> // (<1> or 1))",
-            "(<0> % (<1> or 1))", "((<0> % 99) ** (<1> % 9))", "math.atan2(<0>, <1>)", "max(<0>, <1>)",
-            "math.hypot(<0>, <1>)", "math.copysign(<0>, <1>)", "math.fmod(<0>, <1> or 1)",
-            "math.remainder(<0>, <1> or 1)", "math.nextafter(<0>, <1>)", "math.fsum([<0>, <1>, 0.1])",
+            "(<0> + <1>)", "(<0> - <1>)", "(<0> * <1>)", "(<0> / (<1> or 1))",
+            "(<0> // (<1> or 1))", "(<0> % (<1> or 1))", "((<0> % 99) ** (<1> % 9))",
+            "math.atan2(<0>, <1>)", "max(<0>, <1>)", "math.hypot(<0>, <1>)",
+            "math.copysign(<0>, <1>)", "math.fmod(<0>, <1> or 1)", "math.remainder(<0>, <1> or 1)",
+            "math.nextafter(<0>, <1>)", "math.fsum([<0>, <1>, 0.1])",
             "math.dist((<0>, 0), (1, <1>))",
         ],
         #[generate(weight = 0.7)]
         WithInt(value: FloatExpr, number: IntExpr) = [
-            "(<0> + <1>)", "(<1> * <0>)", "round(<0>, <1> % 40 - 20)", "math.ldexp(<0>, <1> % 99 - 60)",
-            "(float(<1>) - <0>)", "(<0> + 7 / (<1> or 1))",
+            "(<0> + <1>)", "(<1> * <0>)", "round(<0>, <1> % 40 - 20)",
+            "math.ldexp(<0>, <1> % 99 - 60)", "(float(<1>) - <0>)", "(<0> + 7 / (<1> or 1))",
         ],
         #[generate(weight = 0.2)]
         OfComplex(value: ComplexExpr) = ["abs(<0>)", "<0>.real", "<0>.imag", "cmath.polar(<0>)[1]"],
@@ -149,13 +154,16 @@ operations! {
         ;
         /// §2.4.7.
         #[generate(weight = 0.2)]
-        Literal(real: Small, imaginary: Small) = ["(<0> + <1>j)", "<0>.<1>J", "complex('<0>-<1>j')"],
+        Literal(real: Small, imaginary: Small) = [
+            "(<0> + <1>j)", "<0>.<1>J", "complex('<0>-<1>j')",
+        ],
         #[generate(weight = 0.2)]
         OfFloats(left: FloatExpr, right: FloatExpr) = ["complex(<0>, <1>)", "cmath.rect(<0>, <1>)"],
         #[generate(weight = 0.2)]
         Unary(value: ComplexExpr) = [
-            "(-<0>)", "<0>.conjugate()", "cmath.sqrt(<0>)", "cmath.log(<0> or 1)", "cmath.tanh(<0>)",
-            "cmath.asin(<0>)", "cmath.acosh(<0>)", "(<0> ** 2)", "(<0> ** 0.5)", "complex(repr(<0>))",
+            "(-<0>)", "<0>.conjugate()", "cmath.sqrt(<0>)", "cmath.log(<0> or 1)",
+            "cmath.tanh(<0>)", "cmath.asin(<0>)", "cmath.acosh(<0>)", "(<0> ** 2)", "(<0> ** 0.5)",
+            "complex(repr(<0>))",
         ],
         #[generate(weight = 0.2)]
         Binary(left: ComplexExpr, right: ComplexExpr) = [
@@ -194,8 +202,9 @@ operations! {
         ],
         #[generate(weight = 0.5)]
         Equality(left: AnyExpr, right: AnyExpr) = [
-            "(<0> == <1>)", "(<0> != <1>)", "(type(<0>) is type(<1>))", "isinstance(<0>, type(<1>))",
-            "(<0> in [<1>])", "issubclass(type(<0>), (type(<1>), int))",
+            "(<0> == <1>)", "(<0> != <1>)", "(type(<0>) is type(<1>))",
+            "isinstance(<0>, type(<1>))", "(<0> in [<1>])",
+            "issubclass(type(<0>), (type(<1>), int))",
         ],
         #[generate(weight = 0.5)]
         OfAny(value: AnyExpr) = [
@@ -216,7 +225,8 @@ operations! {
         OfStr(text: StrExpr) = [
             "<0>.isalpha()", "<0>.isalnum()", "<0>.isascii()", "<0>.isdecimal()", "<0>.isdigit()",
             "<0>.isidentifier()", "<0>.islower()", "<0>.isnumeric()", "<0>.isprintable()",
-            "<0>.isspace()", "<0>.istitle()", "<0>.isupper()", "unicodedata.is_normalized('NFC', <0>)",
+            "<0>.isspace()", "<0>.istitle()", "<0>.isupper()",
+            "unicodedata.is_normalized('NFC', <0>)",
         ],
         #[generate(weight = 0.5)]
         Contains(text: StrExpr, part: StrExpr) = [

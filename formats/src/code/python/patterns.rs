@@ -32,8 +32,9 @@ pub(crate) struct Capture;
 forms! {
     /// Patterns that can fail and bind nothing, as the alternatives of `|` must.
     Closed = [
-        "0", "3", "-1", "1.5", "1 + 2j", "'one two'", "b'bytes'", "None", "True", "False", "math.pi",
-        "int()", "str()", "list()", "float()", "dict()", "[]", "{}", "(_, _)", "[*_]", "object()",
+        "0", "3", "-1", "1.5", "1 + 2j", "'one two'", "b'bytes'", "None", "True", "False",
+        "math.pi", "int()", "str()", "list()", "float()", "dict()", "[]", "{}", "(_, _)", "[*_]",
+        "object()",
     ];
 }
 
@@ -51,13 +52,19 @@ operations! {
         #[generate(weight = 0.5)]
         Sequence(items: Items<Pattern>) = ["[<0>]", "(<0>,)", "[<0>, *_]"],
         #[generate(weight = 0.3)]
-        Starred(first: Pattern, rest: Capture) = ["[<0>, *<1>]", "(*<1>, <0>)", "{'a': <0>, **<1>}"],
+        Starred(first: Pattern, rest: Capture) = [
+            "[<0>, *<1>]", "(*<1>, <0>)", "{'a': <0>, **<1>}",
+        ],
         #[generate(weight = 0.3)]
-        Mapping(value: Pattern) = ["{'a': <0>}", "{'key': <0>, 1: _}", "{math.pi: <0>}"],
+        Mapping(value: Pattern) = [
+            "{'a': <0>}", "{'key': <0>, 1: _}", "{math.pi: <0>}", "{None: <0>, -1: _, True: _,}",
+            "{1 - 2j: <0>, b'a': _, False: _}",
+        ],
         #[generate(weight = 0.5)]
         Class(inner: Pattern) = [
             "int(<0>)", "str(<0>)", "list(<0>)", "tuple(<0>)", "object(real=<0>)", "bool(<0>)",
-            "complex(real=_, imag=<0>)", "Exception(args=<0>)",
+            "complex(real=_, imag=<0>)", "Exception(args=<0>)", "int(<0>, real=_,)",
+            "types.SimpleNamespace(a=<0>)",
         ],
     }
 }

@@ -73,14 +73,19 @@ operations! {
         Generic(Box<Generic<StrExpr>>),
         ;
         #[generate(weight = 2)]
-        Word(word: Word) = ["'<0>'", "'<0>'", "r'<0>\\d'", "U'<0>'", "('<0>' ' ' 'joined')", "Rf'{{<0>}}'"],
+        Word(word: Word) = [
+            "'<0>'", "'<0>'", "r'<0>\\d'", "U'<0>'", "('<0>' ' ' 'joined')", "Rf'{{<0>}}'",
+        ],
         #[generate(weight = 2)]
-        Literal(text: Escaped<Unicode>) = ["'<0>'", "\"<0>\"", "'''<0>\n'''", "\"\"\"\\\n<0>\"\"\""],
+        Literal(text: Escaped<Unicode>) = [
+            "'<0>'", "\"<0>\"", "'''<0>\n'''", "\"\"\"\\\n<0>\"\"\"",
+        ],
         Notable() = [
             "''", "' '", "'a'", r"'\a\b\f\n\r\t\v\0'", r"'\x7f\xff\377'", r"'\u20ac\U0001f600'",
-            r"'\N{SNOWMAN}'", "'ßİǅﬁΣ'", "'12'", "' -0x1F '", "'1e5'", "'٣²½'", "'a,b,,c'", "'%s {}'",
-            r"'one\ntwo\r\n\x85'", r"'\tTab\tbed'", "'Hello, World'", r"'e\u0301\u1100\u1161'",
-            "f'{1.5:{9}.{2}}'", "f'''{'a' + f\"{1}\"!r}'''", "'aaaaaaab'", r"'\uffff\U0010ffff'",
+            r"'\N{SNOWMAN}'", "'ßİǅﬁΣ'", "'12'", "' -0x1F '", "'1e5'", "'٣²½'", "'a,b,,c'",
+            "'%s {}'", r"'one\ntwo\r\n\x85'", r"'\tTab\tbed'", "'Hello, World'",
+            r"'e\u0301\u1100\u1161'", "f'{1.5:{9}.{2}}'", "f'''{'a' + f\"{1}\"!r}'''", "'aaaaaaab'",
+            r"'\uffff\U0010ffff'",
         ],
         /// Half a surrogate pair, which cannot be printed or encoded.
         #[generate(weight = 0.05)]
@@ -104,13 +109,14 @@ operations! {
             "<0>.replace('a', <1>, 2)", "('%s=%-5r' % (<0>, <1>))", "'{1}{0:>4}'.format(<0>, <1>)",
         ],
         WithInt(text: StrExpr, number: IntExpr) = [
-            "(<0> * (<1> % 4))", "<0>[<1>:]", "<0>[:<1>]", "<0>[::<1> or 1]", "<0>.center(<1> % 40)",
-            "<0>.ljust(<1> % 40, '.')", "<0>.rjust(<1> % 40, '€')", "<0>.zfill(<1> % 40)",
-            "('%*s' % (<1> % 20, <0>))",
+            "(<0> * (<1> % 4))", "<0>[<1>:]", "<0>[:<1>]", "<0>[::<1> or 1]",
+            "<0>.center(<1> % 40)", "<0>.ljust(<1> % 40, '.')", "<0>.rjust(<1> % 40, '€')",
+            "<0>.zfill(<1> % 40)", "('%*s' % (<1> % 20, <0>))",
         ],
         OfInt(number: IntExpr) = [
-            "str(<0>)", "hex(<0>)", "oct(<0>)", "bin(<0>)", "chr(<0> % 0xd800)", "format(<0>, '_x')",
-            "('%+05d' % <0>)", "('%#o' % <0>)", "('%c' % (<0> % 999))", "format(decimal.Decimal(<0>), ',.2e')",
+            "str(<0>)", "hex(<0>)", "oct(<0>)", "bin(<0>)", "chr(<0> % 0xd800)",
+            "format(<0>, '_x')", "('%+05d' % <0>)", "('%#o' % <0>)", "('%c' % (<0> % 999))",
+            "format(decimal.Decimal(<0>), ',.2e')",
             "(datetime.datetime(2000, 1, 1) + datetime.timedelta(hours=<0> % 10 ** 6)).isoformat()",
             "datetime.date.fromordinal(<0> % 10 ** 6 + 1).strftime('%a %d %b %Y %j')",
         ],
@@ -119,8 +125,8 @@ operations! {
             "('%.<1>f' % <0>)", "('%<1>g' % <0>)", "format(<0>, '.<1>e')", "<0>.hex()[:<1>]",
         ],
         OfAny(value: AnyExpr) = [
-            "str(<0>)", "repr(<0>)", "ascii(<0>)", "format(<0>)", "('%r' % (<0>,))", "type(<0>).__name__",
-            "'{a!s:.20}'.format_map({'a': <0>})", "'{0[0]!r}'.format([<0>])",
+            "str(<0>)", "repr(<0>)", "ascii(<0>)", "format(<0>)", "('%r' % (<0>,))",
+            "type(<0>).__name__", "'{a!s:.20}'.format_map({'a': <0>})", "'{0[0]!r}'.format([<0>])",
         ],
         #[generate(weight = 0.4)]
         OfDict(dict: DictExpr) = [
@@ -129,7 +135,8 @@ operations! {
         ],
         #[generate(weight = 0.4)]
         OfBytes(bytes: BytesExpr) = [
-            "<0>.hex()", "<0>.hex(':', 2)", "str(<0>, 'latin-1')", "hashlib.sha256(<0>).hexdigest()",
+            "<0>.hex()", "<0>.hex(':', 2)", "str(<0>, 'latin-1')",
+            "hashlib.sha256(<0>).hexdigest()",
         ],
         #[generate(weight = 0.4)]
         Decoded(bytes: BytesExpr, codec: Codec, errors: ErrorHandler) = ["<0>.decode(<1>, <2>)"],
@@ -155,16 +162,18 @@ operations! {
         Unary(bytes: BytesExpr) = [
             "<0>.upper()", "<0>.title()", "<0>.strip()", "<0>[::-1]", "<0>.swapcase()",
             "<0>.expandtabs()", "<0>.center(20, b'*')", "<0>.translate(None, b'ae')",
-            "base64.b64encode(<0>)", "base64.b85decode(base64.b85encode(<0>))", "base64.b32encode(<0>)",
-            "binascii.a2b_qp(<0>)", "binascii.b2a_qp(<0>)", "binascii.b2a_uu(<0>[:45])",
-            "zlib.compress(<0>)", "zlib.decompress(zlib.compress(<0>, 9))", "bytes.fromhex(<0>.hex())",
-            "hashlib.md5(<0>).digest()", "hashlib.blake2s(<0>).digest()", "hashlib.shake_128(<0>).digest(9)",
-            "memoryview(<0>)[::2].tobytes()", "bytes(bytearray(<0>) * 2)", "b','.join(<0>.split())",
+            "base64.b64encode(<0>)", "base64.b85decode(base64.b85encode(<0>))",
+            "base64.b32encode(<0>)", "binascii.a2b_qp(<0>)", "binascii.b2a_qp(<0>)",
+            "binascii.b2a_uu(<0>[:45])", "zlib.compress(<0>)",
+            "zlib.decompress(zlib.compress(<0>, 9))", "bytes.fromhex(<0>.hex())",
+            "hashlib.md5(<0>).digest()", "hashlib.blake2s(<0>).digest()",
+            "hashlib.shake_128(<0>).digest(9)", "memoryview(<0>)[::2].tobytes()",
+            "bytes(bytearray(<0>) * 2)", "b','.join(<0>.split())",
         ],
         #[generate(weight = 0.5)]
         Binary(left: BytesExpr, right: BytesExpr) = [
-            "(<0> + <1>)", "<0>.replace(<1>, b'_')", "<0>.partition(<1> or b' ')[2]", "<0>.rstrip(<1>)",
-            "(b'%b %5a' % (<0>, <1>))", "<0>.removeprefix(<1>)",
+            "(<0> + <1>)", "<0>.replace(<1>, b'_')", "<0>.partition(<1> or b' ')[2]",
+            "<0>.rstrip(<1>)", "(b'%b %5a' % (<0>, <1>))", "<0>.removeprefix(<1>)",
         ],
         #[generate(weight = 0.5)]
         OfInt(number: IntExpr) = [
@@ -190,8 +199,9 @@ operations! {
     enum RegexPart in Python {
         ;
         Atom() = [
-            "a", ".", r"\w+", r"\d*", r"\s?", "[a-m]{1,3}", r"[^\W\d]+?", "^", "$", r"\b", r"\Z", "e*+",
-            r"[\u0100-\uffff]", "(?<=a)", "(?<![a-c])", r"(.)\1", "(o)?(?(1)n|e)", r"\B", "(?#note)",
+            "a", ".", r"\w+", r"\d*", r"\s?", "[a-m]{1,3}", r"[^\W\d]+?", "^", "$", r"\b", r"\Z",
+            "e*+", r"[\u0100-\uffff]", "(?<=a)", "(?<![a-c])", r"(.)\1", "(o)?(?(1)n|e)", r"\B",
+            "(?#note)",
         ],
         #[generate(weight = 0.5)]
         Group(first: RegexPart, second: RegexPart) = [
