@@ -4,7 +4,7 @@ def spent(place, runs={}):
     runs[place] = runs.get(place, 0) + 1
     return runs[place] > 16
 try:
- 1if 1else 2
+ sorted(locals())
 except Exception:
  pass
 try:

@@ -3,6 +3,8 @@
 //! Each language has a line in [`LANGUAGES`], and a probe beside this file. With `PROGRAMS=1000`
 //! and `--nocapture`, a test is a measurement, and names the seeds that fall short.
 
+mod vocabulary;
+
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
@@ -64,7 +66,13 @@ fn main() {
             Ok(())
         })
     });
-    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
+    let guards = quickfuzz_formats::all().filter(|it| vocabulary::is_listed(it)).map(|format| {
+        Trial::test(format!("{}::programs_cannot_reach_the_host", format.name()), || {
+            vocabulary::programs_cannot_reach_the_host(format);
+            Ok(())
+        })
+    });
+    libtest_mimic::run(&Arguments::from_args(), trials.chain(guards).collect()).exit();
 }
 
 fn valid_programs_run(language: &Language) {
