@@ -5,7 +5,7 @@
 //! if it is simpler than the best so far, which makes shrinking end. The passes are repeated
 //! until a whole round gains nothing.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 
@@ -15,13 +15,19 @@ use crate::plan::Plan;
 
 type Pass = fn(&Plan, &Tape, usize) -> Vec<Edit>;
 
-const PASSES: &[Pass] = &[prune, hoist, switch, lower];
+const PASSES: &[Pass] = &[prune, hoist, switch, lower, salvage];
 
 enum Edit {
     Replace(Range<usize>, Vec<Choice>),
     /// The first range's place is taken by the second, which is inside it.
     Hoist(Range<usize>, Range<usize>),
     Switch(usize, Span, u32),
+    /// `part` of `whole` takes the place of `target`, and `whole` is reset.
+    Salvage {
+        whole: Range<usize>,
+        part: Range<usize>,
+        target: Range<usize>,
+    },
 }
 
 /// Hands out candidates one at a time, so that a test runner such as proptest's can drive it.
@@ -88,6 +94,13 @@ impl Shrinker {
                 Edit::Replace(old, new) => self.best.replaced(old, &new),
                 Edit::Hoist(old, new) => self.best.replaced(old, &self.best.0[new]),
                 Edit::Switch(at, span, construction) => self.best.switched(at, span, construction),
+                Edit::Salvage { whole, part, target } => {
+                    let mut edits = [(whole, &[Choice::Gap][..]), (target, &self.best.0[part])];
+                    // The later one goes first, so that the other's range stays right.
+                    edits.sort_by_key(|(old, _)| old.start);
+                    let [earlier, later] = edits;
+                    self.best.replaced(later.0, later.1).replaced(earlier.0, earlier.1)
+                }
             });
         }
     }
@@ -150,6 +163,32 @@ fn hoist(_: &Plan, tape: &Tape, at: usize) -> Vec<Edit> {
         }
     }
     edits
+}
+
+/// Resets a span, but moves its largest part to a place of that type outside it: the second frame
+/// of an animation, say, into the first, which cannot be dropped.
+fn salvage(_: &Plan, tape: &Tape, at: usize) -> Vec<Edit> {
+    /// Moving anything smaller would cost many tests, and save little.
+    const LEAST_ENTRIES: usize = 4;
+
+    let whole = tape.extent(at);
+    if whole.len() <= LEAST_ENTRIES {
+        return Vec::new();
+    }
+    let rule = |at: usize| match tape.0[at] {
+        Choice::Span(span) => Some(span.rule),
+        _ => None,
+    };
+    let before = (0..at).filter(|&other| tape.extent(other).end <= at);
+    let outside = before.chain(whole.end..tape.0.len()).rev();
+    let first_of_rule: HashMap<_, _> =
+        outside.filter_map(|other| Some((rule(other)?, other))).collect();
+    let moves = (at + 1..whole.end).filter_map(|inner| {
+        Some((tape.extent(inner), tape.extent(*first_of_rule.get(&rule(inner)?)?)))
+    });
+    let largest = moves.max_by_key(|(part, _)| part.len());
+    let largest = largest.filter(|(part, _)| part.len() >= LEAST_ENTRIES);
+    Vec::from_iter(largest.map(|(part, target)| Edit::Salvage { whole, part, target }))
 }
 
 /// Tries a few simpler constructions on the same fields.
