@@ -19,6 +19,8 @@ pub(crate) enum Error {
     Outdir(#[from] outdir::Refusal),
     #[error("cannot write {path:?}: {source}")]
     Write { path: PathBuf, source: io::Error },
+    #[error("cannot read {path:?}: {source}")]
+    Read { path: PathBuf, source: io::Error },
     #[error("cannot write to standard output: {0}")]
     Stdout(io::Error),
     #[error("cannot start a worker: {0}; try fewer with -j")]
@@ -32,12 +34,24 @@ pub(crate) enum Error {
          correct the command, or pass --allow-same-error if this is expected"
     )]
     NothingTested { runs: u64 },
+    #[error("{path:?} is no finding with this command ({outcome}), so there is nothing to shrink")]
+    NothingToShrink { path: PathBuf, outcome: target::Outcome },
+    #[error(
+        "{path:?} now has another signature ({signature}); if the target has been rebuilt, \
+         give its command too, and the file is shrunk as a new one"
+    )]
+    OtherSignature { path: PathBuf, signature: String },
 }
 
 impl Error {
     /// For `map_err`.
     pub(crate) fn writing(path: &Path) -> impl FnOnce(io::Error) -> Self {
         |source| Self::Write { path: path.to_owned(), source }
+    }
+
+    /// For `map_err`.
+    pub(crate) fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        |source| Self::Read { path: path.to_owned(), source }
     }
 }
 

@@ -31,6 +31,7 @@ mod cli;
 mod error;
 mod outdir;
 mod report;
+mod stack;
 mod target;
 mod triage;
 mod workers;

@@ -1,20 +1,24 @@
 //! The findings of one campaign: the first run of each signature is saved, the others are counted.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
-use super::{Finding, Plan};
+use quickfuzz_formats::Tape;
+
+use super::Plan;
 use crate::cases::Case;
 use crate::error::Error;
-use crate::outdir::{self, Evidence, Outdir, Record, Versions};
+use crate::outdir::{self, Evidence, Finding, Outdir, Record, Saved, Versions};
 use crate::report::{self, Live, text};
-use crate::target::Run;
-use crate::triage::{Repeats, Signature};
+use crate::stack::Frame;
+use crate::triage::{Diagnosis, Explanation, Repeats, Shrunk, Signature};
 use crate::workers::lock;
 
 /// Keeps a target whose every failure looks new from filling the disk in a night.
 const MOST_OF_A_KIND: usize = 100;
+
+const MOST_FRAMES: usize = 48;
 
 pub(super) struct Findings<'a> {
     plan: &'a Plan,
@@ -26,14 +30,16 @@ pub(super) struct Findings<'a> {
 #[derive(Default)]
 struct State {
     kept: BTreeMap<Signature, Kept>,
+    /// Those that have turned out to be no findings.
+    dismissed: BTreeSet<Signature>,
     unsaved: u64,
 }
 
 struct Kept {
-    finding: Finding,
     /// As it is on the disk, where its count includes earlier campaigns.
-    record: Record,
-    /// How much of the finding's count the record has.
+    saved: Saved,
+    /// This campaign's runs with its signature, and how many of them the record has.
+    count: u64,
     recorded: u64,
 }
 
@@ -42,126 +48,179 @@ impl<'a> Findings<'a> {
         Self { plan, outdir, live, state: Mutex::default() }
     }
 
-    /// Counts a run, and says whether it was saved as the first of its signature.
+    /// Counts a run. If it is the first of its signature in the folder, saves it and gives its tape.
     pub(super) fn add(
         &self,
-        signature: &Signature,
+        diagnosis: &Diagnosis,
         case: &Case,
-        run: &Run,
         timeout: Duration,
-    ) -> Result<bool, Error> {
+    ) -> Result<Option<Tape>, Error> {
         let mut state = lock(&self.state);
+        let signature = &diagnosis.signature;
         if let Some(kept) = state.kept.get_mut(signature) {
-            kept.finding.count += 1;
-            return Ok(false);
+            kept.count += 1;
+            return Ok(None);
         }
-        let kind = signature.kind;
-        if state.kept.keys().filter(|known| known.kind == kind).count() >= MOST_OF_A_KIND {
-            state.unsaved += 1;
-            if state.unsaved == 1 {
-                self.live.warn(format!(
-                    "{MOST_OF_A_KIND} findings of the kind {kind} are saved, which is the limit; \
-                     further ones are only counted"
-                ));
+        if !self.has_room(&mut state, signature) {
+            return Ok(None);
+        }
+        let id = outdir::identify(signature, &self.plan.command);
+        let (saved, tape) = match self.outdir.find(signature.kind, &id) {
+            Some(earlier) if diagnosis.is_vague => {
+                self.outdir.set_latest(&earlier, case.input()).map(|()| (earlier, None))?
             }
-            return Ok(false);
-        }
-        let kept = self.save(signature, case, run, timeout)?;
-        self.live.note(&report::campaign::announcement(&kept.finding));
+            Some(earlier) => (earlier, None),
+            None => {
+                let (recipe, output) = (&self.plan.recipe, &diagnosis.run.output);
+                let tape = recipe.model.record(case.value_seed);
+                let record = self.record(id, diagnosis, case, &tape, timeout);
+                let evidence = Evidence { recipe, case, tape: &tape, output };
+                (self.outdir.add(record, &evidence)?, Some(tape))
+            }
+        };
+        let kept = Kept { saved, count: 1, recorded: tape.is_some().into() };
+        self.live.note(&report::campaign::announcement(&self.describe(&kept), tape.is_some()));
         state.kept.insert(signature.clone(), kept);
-        Ok(true)
+        Ok(tape)
+    }
+
+    /// Whether this signature has been met: `Some(false)` if it was dismissed.
+    pub(super) fn verdict(&self, signature: &Signature) -> Option<bool> {
+        let state = lock(&self.state);
+        let is_kept = state.kept.contains_key(signature);
+        (is_kept || state.dismissed.contains(signature)).then_some(is_kept)
+    }
+
+    pub(super) fn dismiss(&self, signature: &Signature) {
+        lock(&self.state).dismissed.insert(signature.clone());
+    }
+
+    /// Whether some finding ended as this run did, whatever its stack.
+    pub(super) fn has_any_like(&self, diagnosis: &Diagnosis) -> bool {
+        let outcome = diagnosis.run.outcome.to_string();
+        lock(&self.state).kept.values().any(|kept| kept.saved.record.outcome == outcome)
+    }
+
+    pub(super) fn explain(&self, signature: &Signature, more: Explanation) -> Result<(), Error> {
+        self.change(signature, |saved| {
+            saved.record.stack = stored_stack(&more.diagnosis);
+            saved.record.message = message(&more.diagnosis);
+            saved.record.backtrace = more.backtrace;
+            self.outdir.set_output(saved, &more.diagnosis.run.output)
+        })
     }
 
     pub(super) fn set_repeats(&self, signature: &Signature, repeats: Repeats) -> Result<(), Error> {
-        match lock(&self.state).kept.get_mut(signature) {
-            Some(kept) => {
-                kept.finding.repeats = repeats;
-                kept.record.repeats = repeats;
-                kept.write(self.outdir)
-            }
-            None => Ok(()),
-        }
+        self.change(signature, |saved| {
+            saved.record.repeats = repeats;
+            self.outdir.update(saved)
+        })
+    }
+
+    pub(super) fn set_minimized(&self, signature: &Signature, file: &Shrunk) -> Result<(), Error> {
+        let model = Some(&self.plan.recipe.model);
+        self.change(signature, |saved| self.outdir.set_minimized(saved, file, model))
     }
 
     pub(super) fn save_counts(&self) -> Result<(), Error> {
-        let mut state = lock(&self.state);
-        let mut stale = state.kept.values_mut().filter(|kept| kept.recorded < kept.finding.count);
-        stale.try_for_each(|kept| kept.write(self.outdir))
+        for kept in lock(&self.state).kept.values_mut().filter(|kept| kept.recorded < kept.count) {
+            let total = &mut kept.saved.record.count;
+            *total = total.saturating_add(kept.count - kept.recorded);
+            kept.recorded = kept.count;
+            self.outdir.update(&kept.saved)?;
+        }
+        Ok(())
     }
 
     /// Crashes first.
     pub(super) fn list(&self) -> Vec<Finding> {
-        let state = lock(&self.state);
-        state.kept.values().map(|kept| kept.finding.clone()).collect()
+        lock(&self.state).kept.values().map(|kept| self.describe(kept)).collect()
     }
 
     pub(super) fn unsaved(&self) -> u64 {
         lock(&self.state).unsaved
     }
 
-    fn save(
+    fn change(
         &self,
         signature: &Signature,
+        change: impl FnOnce(&mut Saved) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        lock(&self.state).kept.get_mut(signature).map_or(Ok(()), |kept| change(&mut kept.saved))
+    }
+
+    fn has_room(&self, state: &mut State, &Signature { kind, .. }: &Signature) -> bool {
+        if state.kept.keys().filter(|known| known.kind == kind).count() < MOST_OF_A_KIND {
+            return true;
+        }
+        state.unsaved += 1;
+        if state.unsaved == 1 {
+            self.live.warn(format!(
+                "{MOST_OF_A_KIND} findings of the kind {kind} are saved, which is the limit; \
+                 further ones are only counted"
+            ));
+        }
+        false
+    }
+
+    fn record(
+        &self,
+        id: String,
+        diagnosis: &Diagnosis,
         case: &Case,
-        run: &Run,
+        tape: &Tape,
         timeout: Duration,
-    ) -> Result<Kept, Error> {
+    ) -> Record {
         let Plan { recipe, target, command, folder, .. } = self.plan;
-        let tape = &recipe.model.record(case.value_seed);
-        let record = Record {
-            id: outdir::identify(signature, command, case.input()),
+        let Diagnosis { signature, run, .. } = diagnosis;
+        Record {
+            id,
             kind: signature.kind,
             signal: run.outcome.signal(),
             outcome: run.outcome.to_string(),
             signature: signature.key.clone(),
             count: 1,
             repeats: Repeats::default(),
+            failing: self.plan.fails_on(signature.kind),
+            found_at: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+            message: message(diagnosis),
+            stack: stored_stack(diagnosis),
+            backtrace: Vec::new(),
             input: format!("input.{}", recipe.format.extension()),
+            input_bytes: case.input().len() as u64,
+            shrinking: None,
             command: command.clone(),
             folder: folder.clone(),
             environment: target.command.env().clone(),
             target: target.clone(),
             timeout_seconds: timeout.as_secs_f64(),
             format: recipe.format.name().to_owned(),
+            model: recipe.settings.clone(),
             seed: recipe.seed,
             case: case.index,
             action: case.action(),
             lies: recipe.model.lies(tape),
             versions: Versions::current(),
-        };
-        let finding = self.describe(&record, run);
-        let evidence = Evidence { recipe, case, tape, output: &run.output };
-        let (record, recorded) = match self.outdir.find(&record) {
-            Some(earlier) => (earlier, 0),
-            None => (self.outdir.add(&record, &evidence).map(|()| record)?, 1),
-        };
-        Ok(Kept { finding, record, recorded })
+        }
     }
 
-    fn describe(&self, record: &Record, run: &Run) -> Finding {
-        let path = self.outdir.folder(record);
-        Finding {
-            kind: record.kind,
-            signal: record.signal,
-            count: 1,
-            input: path.join(&record.input),
-            path,
-            id: record.id.clone(),
-            outcome: record.outcome.clone(),
-            signature: record.signature.clone(),
-            failing: self.plan.fails_on(record.kind),
-            repeats: record.repeats,
-            case: record.case,
-            action: record.action,
-            excerpt: text::excerpt(&run.output),
-        }
+    fn describe(&self, Kept { saved, count, .. }: &Kept) -> Finding {
+        Finding { count: *count, failing: self.plan.fails_on(saved.record.kind), ..saved.into() }
     }
 }
 
-impl Kept {
-    fn write(&mut self, outdir: &Outdir) -> Result<(), Error> {
-        self.record.count = self.record.count.saturating_add(self.finding.count - self.recorded);
-        self.recorded = self.finding.count;
-        outdir.update(&self.record)
-    }
+fn stored_stack(diagnosis: &Diagnosis) -> Vec<Frame> {
+    diagnosis.stack.iter().take(MOST_FRAMES).cloned().collect()
+}
+
+/// The heading of the report, or else the end of the output.
+fn message(diagnosis: &Diagnosis) -> String {
+    let Some(report) = diagnosis.report() else {
+        return text::last_lines(&diagnosis.run.output);
+    };
+    let is_stack = |line: &str| {
+        line.starts_with("    #") || line.contains("==    at 0x") || line == "stack backtrace:"
+    };
+    let heading = report.lines().take_while(|line| !is_stack(line)).filter(|line| !line.is_empty());
+    text::last_lines(heading.take(4).collect::<Vec<_>>().join("\n").as_bytes())
 }

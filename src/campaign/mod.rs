@@ -2,28 +2,34 @@
 
 mod findings;
 mod health;
+mod inquiry;
 mod plan;
 mod summary;
+mod timeline;
 mod timeout;
 
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
-use crate::cases::{Case, Supply};
+use crate::cases::Supply;
 use crate::error::Error;
 use crate::outdir::Outdir;
 use crate::report::{self, Live};
-use crate::target::{self, FileWatch, Outcome, Run, Runner, probe};
-use crate::triage::{Repeats, Signature};
+use crate::target::{self, FileWatch, Outcome, Run, probe};
+use crate::triage::Examiner;
 use crate::workers::{self, Stop, lock};
 use findings::Findings;
 use health::Health;
 pub(crate) use plan::Plan;
-pub(crate) use summary::{Ending, Finding, Summary, Totals};
-use timeout::Timeout;
+pub(crate) use summary::{Ending, Summary, Totals};
+use timeline::Timeline;
+pub(crate) use timeout::Timeout;
 
 /// How often the counts are saved: a campaign that is killed loses at most this much of them.
 const CHECKPOINT: Duration = Duration::from_secs(5);
+
+/// How often `report.html` is written while the campaign lasts.
+const PAGE_EVERY: Duration = Duration::from_secs(60);
 
 struct Campaign<'a> {
     plan: &'a Plan,
@@ -34,7 +40,9 @@ struct Campaign<'a> {
     outdir: &'a Outdir,
     totals: Mutex<Totals>,
     ending: Mutex<Option<Ending>>,
+    timeline: Mutex<Timeline>,
     started: Instant,
+    started_at: SystemTime,
     stop: &'a Stop,
     live: &'a Live,
 }
@@ -53,7 +61,9 @@ pub(crate) fn run(plan: &Plan, stop: &Stop) -> Result<Summary, Error> {
         outdir,
         totals: Mutex::default(),
         ending: Mutex::default(),
+        timeline: Mutex::new(Timeline::new()),
         started: Instant::now(),
+        started_at: SystemTime::now(),
         stop,
         live,
     };
@@ -69,14 +79,15 @@ pub(crate) fn run(plan: &Plan, stop: &Stop) -> Result<Summary, Error> {
 impl Campaign<'_> {
     /// One worker's part.
     fn fuzz(&self) -> Result<(), Error> {
-        let runner = &mut Runner::new(&self.plan.target, self.stop.flag())?;
+        let examiner = &mut Examiner::new(&self.plan.target, self.stop.flag())?;
         for case in self.supply.cases() {
-            let run = self.timeout.run(runner, case.input())?;
+            let run = self.timeout.run(&mut examiner.runner, case.input())?;
+            let diagnosis = self.diagnose(examiner, &case, &run)?;
             self.count(&run);
-            if let Some(signature) = Signature::of(&run) {
-                self.keep(runner, &case, &run, &signature)?;
+            if let Some(diagnosis) = diagnosis {
+                self.keep(examiner, &case, &diagnosis)?;
             }
-            self.health.observe(runner, &run, self.timeout.current())?;
+            self.health.observe(&mut examiner.runner, &run, self.timeout.current())?;
         }
         Ok(())
     }
@@ -87,31 +98,10 @@ impl Campaign<'_> {
         totals.accepted += u64::from(run.outcome == Outcome::Accepted);
     }
 
-    /// Saves a new finding before looking into it, so that nothing after can lose it.
-    fn keep(
-        &self,
-        runner: &mut Runner,
-        case: &Case,
-        run: &Run,
-        signature: &Signature,
-    ) -> Result<(), Error> {
-        let timeout = self.timeout.current();
-        let is_new = self.findings.add(signature, case, run, timeout)?;
-        if self.plan.fails_on(signature.kind) && !self.plan.keep_going {
-            self.end_with(Ending::Finding);
-            self.supply.close();
-        }
-        if is_new {
-            let repeats = Repeats::measure(runner, case.input(), timeout, signature)?;
-            self.findings.set_repeats(signature, repeats)?;
-        }
-        Ok(())
-    }
-
     /// Runs the workers, and meanwhile minds the clock, the display and the checkpoints.
     fn supervise(&self) -> Result<(), Error> {
         let mut files = self.plan.target.command.watch_files();
-        let mut saved = Instant::now();
+        let (mut saved, mut reported) = (Instant::now(), Instant::now());
         let fuzz = || match self.fuzz() {
             Err(Error::Target(target::Error::Stopped)) => Ok(()),
             result => result,
@@ -124,9 +114,14 @@ impl Campaign<'_> {
             self.warn_of_changes(&mut files);
             let summary = self.summary();
             self.live.show(&report::campaign::status(self.plan, &summary));
+            lock(&self.timeline).offer(summary.moment());
             if saved.elapsed() >= CHECKPOINT {
                 saved = Instant::now();
                 self.checkpoint(&summary)?;
+            }
+            if reported.elapsed() >= PAGE_EVERY {
+                reported = Instant::now();
+                report::html::refresh(self.outdir)?;
             }
             Ok(())
         });
@@ -165,7 +160,9 @@ impl Campaign<'_> {
             verdict = verdict.and_then(|()| self.health.verdict());
         }
         summary.error = verdict.err().map(|error| error.to_string());
-        if let Err(error) = self.checkpoint(&summary) {
+        if let Err(error) =
+            self.checkpoint(&summary).and_then(|()| report::html::refresh(self.outdir))
+        {
             summary.error.get_or_insert(error.to_string());
         }
         summary
@@ -173,7 +170,8 @@ impl Campaign<'_> {
 
     fn checkpoint(&self, summary: &Summary) -> Result<(), Error> {
         self.findings.save_counts()?;
-        self.outdir.write_campaign(&summary.stored_with(self.plan))
+        let timeline = lock(&self.timeline).until(summary.moment());
+        self.outdir.write_campaign(&summary.stored_with(self.plan, self.started_at, timeline))
     }
 
     fn summary(&self) -> Summary {

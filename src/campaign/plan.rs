@@ -22,6 +22,8 @@ pub(crate) struct Plan {
     pub duration: Option<Duration>,
     /// `None` to take it from the first runs.
     pub timeout: Option<Duration>,
+    /// How long each new finding may be shrunk, if at all.
+    pub shrink_time: Option<Duration>,
     pub keep_going: bool,
     pub fail_on: Vec<Kind>,
     pub allow_same_error: bool,
@@ -34,15 +36,15 @@ impl Plan {
 
     /// The `options` of `campaign.json`.
     pub(super) fn to_json(&self) -> Value {
-        let Recipe { format, options, actions, seed, .. } = &self.recipe;
+        let Recipe { format, settings, actions, seed, .. } = &self.recipe;
         let seconds = |limit: Option<Duration>| limit.map(|limit| limit.as_secs_f64());
         json!({
             "format": format.name(),
-            "size": options.size,
-            "profile": options.profile.to_string(),
-            "only": options.only,
-            "without": options.without,
-            "weights": options.weights,
+            "size": settings.size,
+            "profile": settings.profile,
+            "only": settings.only,
+            "without": settings.without,
+            "weights": settings.weights,
             "actions": actions,
             "seed": seed,
             "command": self.command,
@@ -52,6 +54,7 @@ impl Plan {
             "tries": self.tries,
             "duration_seconds": seconds(self.duration),
             "timeout_seconds": seconds(self.timeout),
+            "shrink_seconds": seconds(self.shrink_time),
             "keep_going": self.keep_going,
             "fail_on": self.fail_on,
             "allow_same_error": self.allow_same_error,

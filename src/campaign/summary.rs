@@ -1,14 +1,12 @@
 //! What a campaign has come to. Serialised, this is the object that `--json` prints.
 
-use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::Plan;
-use crate::cases::{Action, Skips};
-use crate::outdir::Versions;
-use crate::target::Signal;
-use crate::triage::{Kind, Repeats};
+use crate::cases::Skips;
+use crate::outdir::{Finding, Moment, Versions};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Summary {
@@ -50,34 +48,13 @@ pub(crate) enum Ending {
     Error,
 }
 
-/// One finding, as this campaign met it.
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Finding {
-    pub kind: Kind,
-    pub signal: Option<Signal>,
-    pub count: u64,
-    #[serde(serialize_with = "lossy")]
-    pub path: PathBuf,
-    pub id: String,
-    pub outcome: String,
-    pub signature: String,
-    /// Whether `--fail-on` lists its kind.
-    pub failing: bool,
-    pub repeats: Repeats,
-    pub case: u64,
-    pub action: Action,
-    #[serde(serialize_with = "lossy")]
-    pub input: PathBuf,
-    /// The end of the target's output, safe for a terminal.
-    #[serde(skip)]
-    pub excerpt: String,
-}
-
 #[derive(Serialize)]
 struct Stored<'a> {
     versions: Versions,
+    started_at: String,
     options: serde_json::Value,
     totals: &'a Summary,
+    timeline: Vec<Moment>,
 }
 
 impl Summary {
@@ -85,13 +62,24 @@ impl Summary {
         self.findings.iter().any(|finding| finding.failing)
     }
 
-    /// The content of `campaign.json`.
-    pub(super) fn stored_with(&self, plan: &Plan) -> impl Serialize {
-        Stored { versions: Versions::current(), options: plan.to_json(), totals: self }
+    pub(super) fn moment(&self) -> Moment {
+        let findings = self.findings.len() as u64;
+        Moment { seconds: self.elapsed_seconds, runs: self.totals.runs, findings }
     }
-}
 
-/// JSON cannot hold a name that is not UTF-8, which is no reason to lose the whole summary.
-fn lossy<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&path.to_string_lossy())
+    /// The content of `campaign.json`.
+    pub(super) fn stored_with(
+        &self,
+        plan: &Plan,
+        started_at: SystemTime,
+        timeline: Vec<Moment>,
+    ) -> impl Serialize {
+        Stored {
+            versions: Versions::current(),
+            started_at: humantime::format_rfc3339_seconds(started_at).to_string(),
+            options: plan.to_json(),
+            totals: self,
+            timeline,
+        }
+    }
 }

@@ -4,6 +4,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use crate::target::{self, Outcome, Run, Runner};
+use crate::triage::Kind;
 use crate::workers::lock;
 
 const SHORTEST: Duration = Duration::from_secs(1);
@@ -18,7 +19,7 @@ const TIMES_LONGER: u32 = 3;
 /// The longer limit while no run has ended yet, so that a slow starter is not taken for hung.
 const FIRST_PATIENCE: Duration = Duration::from_secs(10);
 
-pub(super) struct Timeout(Mutex<State>);
+pub(crate) struct Timeout(Mutex<State>);
 
 struct State {
     limit: Duration,
@@ -28,7 +29,7 @@ struct State {
 }
 
 impl Timeout {
-    pub(super) fn new(chosen: Option<Duration>) -> Self {
+    pub(crate) fn new(chosen: Option<Duration>) -> Self {
         Self(Mutex::new(State {
             limit: chosen.unwrap_or(SHORTEST),
             samples: chosen.is_none().then(Vec::new),
@@ -37,7 +38,7 @@ impl Timeout {
     }
 
     /// Runs the target. The outcome is a hang only if it is one under the longer limit too.
-    pub(super) fn run(&self, runner: &mut Runner, input: &[u8]) -> Result<Run, target::Error> {
+    pub(crate) fn run(&self, runner: &mut Runner, input: &[u8]) -> Result<Run, target::Error> {
         let mut run = runner.run(input, self.current())?;
         if run.outcome == Outcome::Hang {
             let longer = lock(&self.0).longer();
@@ -51,8 +52,13 @@ impl Timeout {
         Ok(run)
     }
 
-    pub(super) fn current(&self) -> Duration {
+    pub(crate) fn current(&self) -> Duration {
         lock(&self.0).limit
+    }
+
+    /// The limit for a shrinker's candidates. One that is merely slow must not pass for a hang.
+    pub(crate) fn for_shrinking(&self, kind: Kind) -> Duration {
+        self.current() * if kind == Kind::Hang { TIMES_LONGER } else { 1 }
     }
 
     pub(super) fn slow_runs(&self) -> u64 {

@@ -5,19 +5,21 @@
 
 mod action;
 pub(crate) mod quiet;
+mod settings;
 mod supply;
 
-use quickfuzz_formats::{Format, Model, Options};
+use quickfuzz_formats::{Format, Model};
 use rand::{Rng, RngCore, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
 pub(crate) use action::Action;
+pub(crate) use settings::{Profile, Settings};
 pub(crate) use supply::{Skips, Supply};
 
 /// All that decides the cases of a campaign.
 pub(crate) struct Recipe {
     pub format: &'static Format,
-    pub options: Options,
+    pub settings: Settings,
     pub model: Model,
     /// Never empty. One is drawn for each case, so listing one twice doubles its share.
     pub actions: Vec<Action>,

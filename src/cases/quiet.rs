@@ -10,9 +10,13 @@ thread_local! {
     static IS_QUIET: Cell<bool> = const { Cell::new(false) };
 }
 
-/// [`Model::generate`], without the message and backtrace of each panic. Any other panic, also on
-/// this thread, is printed as before.
+/// [`Model::generate`], without the message and backtrace of each panic.
 pub(crate) fn generate(model: &Model, seed: u64) -> Result<Vec<u8>, EncodeError> {
+    hushed(true, || model.generate(seed))
+}
+
+/// Does `work` with this thread's panics unprinted, or printed again.
+pub(crate) fn hushed<T>(is_quiet: bool, work: impl FnOnce() -> T) -> T {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let print = panic::take_hook();
@@ -22,8 +26,8 @@ pub(crate) fn generate(model: &Model, seed: u64) -> Result<Vec<u8>, EncodeError>
             }
         }));
     });
-    IS_QUIET.set(true);
-    let file = model.generate(seed);
-    IS_QUIET.set(false);
-    file
+    let before = IS_QUIET.replace(is_quiet);
+    let result = work();
+    IS_QUIET.set(before);
+    result
 }

@@ -2,18 +2,21 @@
 
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::time::Duration;
 
+use clap::builder::PossibleValue;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
 use super::values;
-use crate::cases::Action;
+use crate::cases::{Action, Profile};
 use crate::triage::Kind;
 
 const EXAMPLES: &str = "\
 Examples:
   quickfuzz gif 'giffix @@'                      fuzz until the first crash
   quickfuzz png 'pngcheck @@' -k --duration 8h   fuzz all night, past crashes
+  quickfuzz replay outdir                        see which findings are still there
   quickfuzz gen zip -c 1000 -o samples           only write the files
 
 Exit status: 0 no failing finding, 1 a failing finding, 2 quickfuzz could not do its job.";
@@ -27,6 +30,25 @@ Examples:
                                                  count uncaught exceptions as crashes
 
 Exit status: 0 no failing finding, 1 a failing finding, 2 quickfuzz could not do its job.";
+
+const REPLAY_EXAMPLES: &str = "\
+Examples:
+  quickfuzz replay outdir                        which findings are still there?
+  quickfuzz replay outdir './asan/reader @@'     the same, with another build
+  quickfuzz replay crash.gif 'giffix @@'         judge any file
+
+Exit status: 0 nothing fails any more, 1 something still does, 2 quickfuzz could not do its job.";
+
+const SHRINK_EXAMPLES: &str = "\
+Examples:
+  quickfuzz shrink outdir/crashes/ID             go on where the campaign left off
+  quickfuzz shrink outdir/crashes/ID --bytes     smaller yet, but no longer well-formed
+  quickfuzz shrink crash.gif 'giffix @@'         any file; writes crash.min.gif";
+
+const REPORT_EXAMPLES: &str = "\
+Examples:
+  quickfuzz report outdir                                      a table, and a fresh report.html
+  quickfuzz report outdir --junit fuzz.xml --sarif fuzz.sarif  for a CI service";
 
 const GEN_EXAMPLES: &str = "\
 Examples:
@@ -67,6 +89,15 @@ pub(super) enum Sub {
         after_help = RUN_EXAMPLES
     )]
     Run(Box<RunArgs>),
+    /// Run saved findings again, and exit 1 if any still crashes
+    #[command(after_help = REPLAY_EXAMPLES)]
+    Replay(Box<ReplayArgs>),
+    /// Find a smaller input that fails in the same way
+    #[command(after_help = SHRINK_EXAMPLES)]
+    Shrink(Box<ShrinkArgs>),
+    /// List an output folder's findings, or export them for CI
+    #[command(after_help = REPORT_EXAMPLES)]
+    Report(ReportArgs),
     /// Only write the files, as DIR/000000.EXT and so on
     #[command(after_help = GEN_EXAMPLES)]
     Gen(GenArgs),
@@ -79,14 +110,29 @@ pub(super) enum Sub {
     Doctor,
 }
 
-#[derive(Debug, Clone, Copy, ValueEnum)]
-pub(super) enum ProfileArg {
-    /// Files that a strict reader accepts
-    Valid,
-    /// Valid files with one to three false lengths, counts or checksums, or extreme values
-    Hostile,
-    /// Some of each, with constructions that are legal but rare
-    Mixed,
+/// A word of `-a`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum RunAction {
+    Mutate(Action),
+    /// The original QuickFuzz's spelling of `--valgrind`.
+    Valgrind,
+}
+
+impl ValueEnum for RunAction {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: LazyLock<Vec<RunAction>> = LazyLock::new(|| {
+            let mutators = Action::value_variants().iter().copied().map(RunAction::Mutate);
+            mutators.chain([RunAction::Valgrind]).collect()
+        });
+        &ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        match self {
+            Self::Mutate(action) => action.to_possible_value(),
+            Self::Valgrind => Some(PossibleValue::new("valgrind")),
+        }
+    }
 }
 
 #[derive(Debug, Args)]
@@ -103,7 +149,7 @@ pub(super) struct ModelArgs {
 
     /// How far files may stray from the format's rules
     #[arg(long, value_enum, default_value = "mixed", ignore_case = true)]
-    pub profile: ProfileArg,
+    pub profile: Profile,
 
     /// Of their types, use only these constructions. `quickfuzz predict FORMAT` lists the names
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
@@ -127,6 +173,23 @@ pub(super) struct RunArgs {
     #[command(flatten)]
     pub model: ModelArgs,
 
+    #[command(flatten)]
+    pub command: CommandArgs,
+
+    /// Mutators, of which one is drawn for each file
+    #[arg(short, long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
+    #[arg(default_value = "none,havoc", help_heading = "Files")]
+    pub action: Vec<RunAction>,
+
+    #[command(flatten)]
+    pub campaign: CampaignArgs,
+
+    #[command(flatten)]
+    pub target: TargetArgs,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct CommandArgs {
     /// The program and its arguments, as one quoted string. `@@` becomes the input's path; without
     /// it, the input arrives on standard input. `@out@` becomes a scratch path for output
     #[arg(help_heading = None)]
@@ -139,17 +202,6 @@ pub(super) struct RunArgs {
     /// The program and its arguments, as separate words
     #[arg(last = true, value_name = "PROGRAM", help_heading = None)]
     pub words: Vec<String>,
-
-    /// Mutators, of which one is drawn for each file
-    #[arg(short, long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
-    #[arg(default_value = "none,havoc", help_heading = "Files")]
-    pub action: Vec<Action>,
-
-    #[command(flatten)]
-    pub campaign: CampaignArgs,
-
-    #[command(flatten)]
-    pub target: TargetArgs,
 }
 
 #[derive(Debug, Args)]
@@ -176,6 +228,14 @@ pub(super) struct CampaignArgs {
     #[arg(long)]
     pub allow_same_error: bool,
 
+    /// How long each new finding may be shrunk
+    #[arg(long, value_name = "TIME", default_value = "20s", value_parser = values::duration)]
+    pub shrink_time: Duration,
+
+    /// Save findings as they are; `quickfuzz shrink` can do it later
+    #[arg(long)]
+    pub no_shrink: bool,
+
     /// Where findings are saved
     #[arg(short, long, value_name = "DIR", default_value = "outdir")]
     pub outdir: PathBuf,
@@ -196,9 +256,9 @@ pub(super) struct TargetArgs {
     #[arg(long, value_name = "TIME", value_parser = values::duration)]
     pub timeout: Option<Duration>,
 
-    /// The limit of one run's resident memory, its children included
-    #[arg(long, value_name = "SIZE", default_value = "2G", value_parser = values::memory)]
-    pub memory: u64,
+    /// The limit of one run's resident memory, its children included [default: 2G]
+    #[arg(long, value_name = "SIZE", value_parser = values::memory)]
+    pub memory: Option<u64>,
 
     /// The target's working folder [default: a scratch folder]
     #[arg(long, value_name = "DIR")]
@@ -216,6 +276,10 @@ pub(super) struct TargetArgs {
     #[arg(long, value_name = "REGEX")]
     pub crash_output: Option<String>,
 
+    /// Run the target under Valgrind, whose memory errors then count as crashes
+    #[arg(long)]
+    pub valgrind: bool,
+
     /// Keep the target from writing outside its scratch folder [default: for code and archives]
     #[arg(long, overrides_with = "no_sandbox")]
     pub sandbox: bool,
@@ -227,6 +291,61 @@ pub(super) struct TargetArgs {
     /// Let a sandboxed target write to this folder too; may be repeated
     #[arg(long, value_name = "DIR")]
     pub allow_write: Vec<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct SubjectArgs {
+    /// A finding's folder, an output folder, or any file if a command is given
+    pub path: PathBuf,
+
+    #[command(flatten)]
+    pub command: CommandArgs,
+
+    #[command(flatten)]
+    pub target: TargetArgs,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct ReplayArgs {
+    /// The kinds of finding that give exit status 1 [default: crash, and what failed the campaign]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
+    pub fail_on: Option<Vec<Kind>>,
+
+    #[command(flatten)]
+    pub subject: SubjectArgs,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct ShrinkArgs {
+    /// Settle for the best so far after this long on each input
+    #[arg(long, value_name = "TIME", default_value = "10m", value_parser = values::duration)]
+    pub duration: Duration,
+
+    /// Also cut bytes out of a generated file, which is then no longer well-formed
+    #[arg(long)]
+    pub bytes: bool,
+
+    /// Where the result goes [default: the finding's minimized.EXT, or NAME.min.EXT by the file]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub subject: SubjectArgs,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct ReportArgs {
+    /// The output folder
+    #[arg(default_value = "outdir")]
+    pub outdir: PathBuf,
+
+    /// Also write JUnit XML, with a test case for each finding
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+
+    /// Also write SARIF 2.1.0, for code scanning
+    #[arg(long, value_name = "FILE")]
+    pub sarif: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]

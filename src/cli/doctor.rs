@@ -1,5 +1,7 @@
 //! `quickfuzz doctor`: what this machine offers. Nothing that it lacks is an error.
 
+use std::time::Duration;
+
 use console::style;
 use quickfuzz_fuzzers::{Kind, Request};
 use serde::Serialize;
@@ -7,7 +9,7 @@ use serde_json::json;
 
 use crate::error::Error;
 use crate::report::{terminal, text};
-use crate::target::probe;
+use crate::target::{Command, Mode, Runner, Target, probe};
 
 #[derive(Serialize)]
 struct Check {
@@ -18,7 +20,8 @@ struct Check {
 
 pub(super) fn run(json: bool) -> Result<(), Error> {
     let mutators = Kind::ALL.iter().map(|&kind| mutator(kind));
-    let checks: Vec<_> = mutators.chain([sandbox(), core_dumps(), scratch()]).collect();
+    let checks: Vec<_> =
+        mutators.chain([stacks(), gdb(), valgrind(), sandbox(), core_dumps(), scratch()]).collect();
     if json {
         let version = env!("CARGO_PKG_VERSION");
         return terminal::print_json(&json!({ "version": version, "checks": checks }));
@@ -51,6 +54,34 @@ fn mutator(kind: Kind) -> Check {
     match mutator.mutate(&[Request::new(b"quickfuzz doctor 1\n", 1)]).pop() {
         Some(Err(failure)) => Check::new(kind.name(), false, format!("{place} failed: {failure}")),
         _ => Check::new(kind.name(), true, place),
+    }
+}
+
+/// Containers may forbid `ptrace`.
+fn stacks() -> Check {
+    let trace = || {
+        let command = Command::parse("sh -c 'kill -SEGV $$'", &[], None).ok()?;
+        let mut runner = Runner::new(&Target::new(command, "input"), Default::default()).ok()?;
+        runner.run_as(Mode::Traced, &[], Duration::from_secs(60)).ok()?.trace
+    };
+    match trace() {
+        Some(_) => Check::new("stacks", true, "read through ptrace"),
+        None => Check::new("stacks", false, "no tracing here, so crashes group by signal alone"),
+    }
+}
+
+fn gdb() -> Check {
+    program("gdb", "findings have quickfuzz's own stack only")
+}
+
+fn valgrind() -> Check {
+    program("valgrind", "--valgrind needs it")
+}
+
+fn program(name: &'static str, consequence: &str) -> Check {
+    match Command::parse(name, &[], None) {
+        Ok(command) => Check::new(name, true, command.program().to_string_lossy()),
+        Err(_) => Check::new(name, false, format!("not on PATH; {consequence}")),
     }
 }
 

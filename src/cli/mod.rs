@@ -7,6 +7,10 @@ mod generate;
 mod list;
 mod options;
 mod predict;
+mod replay;
+mod report;
+mod shrink;
+mod subject;
 mod values;
 
 use std::ffi::OsString;
@@ -18,7 +22,7 @@ use serde_json::json;
 
 use crate::campaign;
 use crate::error::Error;
-use crate::report::{self, terminal};
+use crate::report::terminal;
 use crate::workers::Stop;
 use args::{Cli, RunArgs, Sub};
 use catalogue::Catalogue;
@@ -76,6 +80,9 @@ fn expand_short_form(
 fn dispatch(Cli { subcommand, json }: Cli, catalogue: &Catalogue) -> Result<Status, Error> {
     match subcommand {
         Sub::Run(args) => return run(*args, catalogue, json),
+        Sub::Replay(args) => return replay::run(&args, catalogue, json),
+        Sub::Shrink(args) => shrink::run(&args, catalogue, json)?,
+        Sub::Report(args) => report::run(&args, json)?,
         Sub::Gen(args) => generate::run(args, catalogue, json)?,
         Sub::List => list::run(catalogue, json)?,
         Sub::Predict(args) => predict::run(args, catalogue, json)?,
@@ -91,7 +98,7 @@ fn run(args: RunArgs, catalogue: &Catalogue, json: bool) -> Result<Status, Error
     if json {
         terminal::print_json(&summary)?;
     } else if summary.totals.runs > 0 || summary.error.is_none() {
-        terminal::print(&report::campaign::summary(&plan, &summary))?;
+        terminal::print(&crate::report::campaign::summary(&plan, &summary))?;
     }
     Ok(match &summary.error {
         Some(message) => {

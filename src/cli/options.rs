@@ -4,16 +4,16 @@ use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::{env, thread};
 
-use quickfuzz_formats::{Format, Options, Profile};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
-use super::args::{ModelArgs, ProfileArg, RunArgs, TargetArgs};
+use super::args::{CommandArgs, ModelArgs, RunAction, RunArgs, TargetArgs};
 use super::catalogue::Catalogue;
 use crate::campaign::Plan;
-use crate::cases::{Action, Recipe};
+use crate::cases::{Action, Recipe, Settings};
 use crate::error::Error;
 use crate::target::{self, Command, Target};
+use crate::triage::Kind;
 
 /// A mistake that clap cannot see.
 #[derive(Debug, thiserror::Error)]
@@ -32,22 +32,37 @@ pub(crate) enum UsageError {
     UnquotedCommand(String),
     #[error("there is a command both before and after `--`; give only one")]
     TwoCommands,
+    #[error("{0:?} is neither a finding's folder nor an output folder")]
+    NoFindings(PathBuf),
+    #[error("{0:?} is not part of a finding, so it needs a command, as in 'PROGRAM @@'")]
+    FileWithoutCommand(PathBuf),
+    #[error("{0:?} is not a regular file of at most 64 MiB")]
+    NotAnInput(PathBuf),
+    #[error("--env and --cwd are part of a command; give the command too")]
+    PlaceWithoutCommand,
+    #[error("a command or --output goes with one finding or file, and not with an output folder")]
+    OneFindingOnly,
 }
 
-pub(super) fn plan(args: RunArgs, catalogue: &Catalogue) -> Result<Plan, Error> {
+pub(super) fn plan(mut args: RunArgs, catalogue: &Catalogue) -> Result<Plan, Error> {
     let format = catalogue.find(&args.model.format)?;
-    let (typed, command) = command(&args, format)?;
+    let (typed, command) =
+        command(&args.command, &args.target)?.ok_or(UsageError::NoCommand(format.name()))?;
     let campaign = args.campaign;
+    args.target.valgrind |= args.action.contains(&RunAction::Valgrind);
+    let usual = Target::new(command, format!("input.{}", format.extension()));
+    let usual = Target { sandbox: format.needs_sandbox(), ..usual };
     Ok(Plan {
         timeout: args.target.timeout,
-        target: target(args.target, command, format)?,
-        recipe: recipe(args.model, args.action, catalogue)?,
+        target: target(usual, &args.target, campaign.fail_on.contains(&Kind::Leak))?,
+        recipe: recipe(args.model, mutators(&args.action), catalogue)?,
         command: typed,
         folder: env::current_dir().unwrap_or_default().to_string_lossy().into_owned(),
         outdir: campaign.outdir,
         jobs: jobs(campaign.jobs, campaign.tries.map(NonZeroU64::get)),
         tries: campaign.tries.map(NonZeroU64::get),
         duration: campaign.duration,
+        shrink_time: (!campaign.no_shrink).then_some(campaign.shrink_time),
         keep_going: campaign.keep_going,
         fail_on: campaign.fail_on,
         allow_same_error: campaign.allow_same_error,
@@ -60,23 +75,25 @@ pub(super) fn recipe(
     catalogue: &Catalogue,
 ) -> Result<Recipe, Error> {
     let format = catalogue.find(&args.format)?;
-    let mut options = Options::default();
-    options.size = args.size;
-    options.profile = match args.profile {
-        ProfileArg::Valid => Profile::Valid,
-        ProfileArg::Hostile => Profile::Hostile,
-        ProfileArg::Mixed => Profile::Mixed,
-    };
-    options.only = args.only;
-    options.without = args.without;
-    options.weights = args.weight;
+    let ModelArgs { size, profile, only, without, weight: weights, seed, .. } = args;
+    let settings = Settings { size, profile, only, without, weights };
     Ok(Recipe {
         format,
-        model: format.model(&options)?,
-        options,
+        model: format.model(&settings.to_options())?,
+        settings,
         actions,
-        seed: args.seed.unwrap_or_else(random_seed),
+        seed: seed.unwrap_or_else(random_seed),
     })
+}
+
+/// The mutators among the words of `-a`. With none but `valgrind`, the usual ones.
+fn mutators(actions: &[RunAction]) -> Vec<Action> {
+    let mutators = actions.iter().filter_map(|action| match action {
+        RunAction::Mutate(mutator) => Some(*mutator),
+        RunAction::Valgrind => None,
+    });
+    let mutators: Vec<_> = mutators.collect();
+    if mutators.is_empty() { vec![Action::None, Action::Havoc] } else { mutators }
 }
 
 /// All cores unless chosen, but no more workers than there are cases.
@@ -91,14 +108,19 @@ fn random_seed() -> u64 {
     SplitMix64::from_os_rng().random::<u32>().into()
 }
 
-/// The command as it was typed, and as it is run.
-fn command(args: &RunArgs, format: &Format) -> Result<(String, Command), Error> {
-    let (env, cwd) = (&args.target.env, args.target.cwd.as_deref());
+/// The command as it was typed, and as it is run, if one was given.
+pub(super) fn command(
+    args: &CommandArgs,
+    target: &TargetArgs,
+) -> Result<Option<(String, Command)>, Error> {
+    let (env, cwd) = (&target.env, target.cwd.as_deref());
     match (&args.command, &args.words[..]) {
-        (None, []) => Err(UsageError::NoCommand(format.name()).into()),
-        (None, words) => Ok((shell_words::join(words), Command::from_words(words, env, cwd)?)),
+        (None, []) => Ok(None),
+        (None, words) => {
+            Ok(Some((shell_words::join(words), Command::from_words(words, env, cwd)?)))
+        }
         (Some(line), []) if args.stray.is_empty() => {
-            Ok((line.clone(), Command::parse(line, env, cwd)?))
+            Ok(Some((line.clone(), Command::parse(line, env, cwd)?)))
         }
         (Some(line), []) => {
             let whole = format!("{line} {}", shell_words::join(&args.stray));
@@ -108,14 +130,23 @@ fn command(args: &RunArgs, format: &Format) -> Result<(String, Command), Error> 
     }
 }
 
-fn target(args: TargetArgs, command: Command, format: &Format) -> Result<Target, Error> {
-    let name = args.name.unwrap_or_else(|| format!("input.{}", format.extension()));
-    let mut target = Target::new(command, name);
-    target.memory_limit = args.memory;
-    target.sandbox = args.sandbox || (format.needs_sandbox() && !args.no_sandbox);
-    target.allow_write = args.allow_write.into_iter().map(absolute).collect::<Result<_, _>>()?;
-    target.crash_exit = args.crash_exit;
-    target.crash_output = args.crash_output;
+/// Lays the options over a new or a stored target, and checks the result.
+pub(super) fn target(
+    mut target: Target,
+    args: &TargetArgs,
+    finds_leaks: bool,
+) -> Result<Target, Error> {
+    target.input_name = args.name.clone().unwrap_or(target.input_name);
+    target.memory_limit = args.memory.unwrap_or(target.memory_limit);
+    target.sandbox = args.sandbox || (target.sandbox && !args.no_sandbox);
+    for folder in &args.allow_write {
+        target.allow_write.push(absolute(folder.clone())?);
+    }
+    target.crash_exit.extend(&args.crash_exit);
+    target.crash_output = args.crash_output.clone().or(target.crash_output);
+    if args.valgrind {
+        target.command.use_valgrind(finds_leaks)?;
+    }
     target.check()?;
     Ok(target)
 }

@@ -47,8 +47,8 @@ pub(super) fn run(args: PredictArgs, catalogue: &Catalogue, json: bool) -> Resul
     });
     let prediction = Prediction {
         format: recipe.format.name(),
-        profile: recipe.options.profile.to_string(),
-        size: recipe.options.size,
+        profile: recipe.settings.to_options().profile.to_string(),
+        size: recipe.settings.size,
         sample,
         seed: sample.map(|_| recipe.seed),
         constructions: constructions.collect(),

@@ -3,6 +3,7 @@
 //! Everything is written under `.partial/`, flushed to the disk and then renamed into place, so a
 //! reader never sees half of a file or of a finding, whenever we are killed.
 
+mod contents;
 mod finding;
 mod script;
 
@@ -11,16 +12,22 @@ use std::io::{self, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
+use quickfuzz_formats::Model;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
-use crate::triage::Kind;
-pub(crate) use finding::{Evidence, Record, Versions, identify};
+use crate::triage::{Kind, Shrunk};
+pub(crate) use contents::{Contents, Finding, Moment};
+pub(crate) use finding::{
+    Evidence, MINIMIZED_VALUE, OUTPUT, Record, Saved, Shrinking, VALUE, Versions, identify,
+};
 pub(crate) use script::SCRIPT;
 
 /// Raised only when an older quickfuzz would misread the folder. Adding a file or a key does not.
 const FORMAT_VERSION: u64 = 1;
 
+pub(crate) const PAGE: &str = "report.html";
 const CAMPAIGN: &str = "campaign.json";
 const RECORD: &str = "finding.json";
 const STAGING: &str = ".partial";
@@ -30,17 +37,23 @@ const STAGING: &str = ".partial";
 pub(crate) enum Refusal {
     #[error("cannot use {0:?} as the output folder: {1}; name another with -o")]
     Unusable(PathBuf, io::Error),
-    #[error("another quickfuzz is using {0:?}; wait for it, or name another folder with -o")]
+    #[error("another quickfuzz is using {0:?}; wait for it to end, or use another folder")]
     Locked(PathBuf),
     #[error(
         "{0:?} has format version {1}, and this quickfuzz knows only up to {FORMAT_VERSION}; \
-         upgrade quickfuzz, or name another folder with -o"
+         upgrade quickfuzz, or use another folder"
     )]
     Newer(PathBuf, u64),
     #[error(
         "{0:?} is damaged or not from quickfuzz ({1}); move it, or name another folder with -o"
     )]
     Foreign(PathBuf, serde_json::Error),
+    #[error("{0:?} is not an output folder: it has no {CAMPAIGN}")]
+    NotAnOutdir(PathBuf),
+    #[error("cannot read {0:?}: {1}")]
+    Unreadable(PathBuf, io::Error),
+    #[error("{0:?} is damaged or not from quickfuzz: {1}")]
+    Damaged(PathBuf, serde_json::Error),
 }
 
 /// An output folder that this process alone may write to.
@@ -54,6 +67,12 @@ pub(crate) struct Outdir {
 struct Entry {
     name: String,
     content: Vec<u8>,
+}
+
+impl Entry {
+    fn new(name: impl Into<String>, content: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.into(), content: content.into() }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -83,66 +102,103 @@ impl Outdir {
         Ok(Self { root: root.to_owned(), _lock: lock })
     }
 
+    /// Takes over the output folder that holds a finding, or the finding alone if it was moved.
+    pub(crate) fn around(finding: &Path) -> Result<Self, Refusal> {
+        let root = finding.join("../..");
+        Self::open(if Contents::is_in(&root) { &root } else { finding })
+    }
+
+    pub(crate) fn root(&self) -> &Path {
+        &self.root
+    }
+
     /// Replaces `campaign.json`.
     pub(crate) fn write_campaign(&self, campaign: &impl Serialize) -> Result<(), Error> {
-        self.replace(&self.root.join(CAMPAIGN), campaign)
+        self.replace_json(&self.root.join(CAMPAIGN), campaign)
     }
 
-    /// The folder of a finding.
-    pub(crate) fn folder(&self, record: &Record) -> PathBuf {
-        let group = match record.kind {
-            Kind::Crash => "crashes",
-            Kind::Hang => "hangs",
-            Kind::Oom => "ooms",
-            Kind::Leak => "leaks",
-        };
-        self.root.join(group).join(&record.id)
+    /// Replaces `report.html`.
+    pub(crate) fn write_page(&self, html: &str) -> Result<(), Error> {
+        self.replace(&self.root.join(PAGE), html.as_bytes())
     }
 
-    /// The record that an earlier campaign saved under the same ID.
-    pub(crate) fn find(&self, record: &Record) -> Option<Record> {
-        let json = fs::read(self.folder(record).join(RECORD)).ok()?;
-        let earlier: Record = serde_json::from_slice(&json).ok()?;
-        // These two become a path, so they must not be taken on trust.
-        (earlier.id == record.id && earlier.kind == record.kind).then_some(earlier)
+    /// The finding that an earlier campaign saved under this ID.
+    pub(crate) fn find(&self, kind: Kind, id: &str) -> Option<Saved> {
+        Saved::load(&self.root.join(kind.plural()).join(id)).ok()
     }
 
     /// Saves a finding, whole or not at all.
-    pub(crate) fn add(&self, record: &Record, evidence: &Evidence<'_>) -> Result<(), Error> {
-        let folder = self.folder(record);
+    pub(crate) fn add(&self, record: Record, evidence: &Evidence<'_>) -> Result<Saved, Error> {
+        let group = self.root.join(record.kind.plural());
+        let folder = group.join(&record.id);
         let staged = self.root.join(STAGING).join(&record.id);
         let place = || {
             fs::create_dir(&staged)?;
-            for Entry { name, content } in evidence.entries(record) {
+            for Entry { name, content } in evidence.entries(&record) {
                 write_durably(&staged.join(name), &content)?;
             }
-            write_durably(&staged.join(RECORD), &to_json(record)?)?;
+            write_durably(&staged.join(RECORD), &to_json(&record)?)?;
             if folder.exists() {
-                fill_gaps(&staged, &folder)
+                mend(&staged, &folder)
             } else {
-                fs::create_dir_all(folder.parent().unwrap_or(&self.root))?;
+                fs::create_dir_all(&group)?;
                 File::open(&staged)?.sync_all()?;
                 fs::rename(&staged, &folder)
             }
         };
-        place().map_err(Error::writing(&folder))
+        place().map_err(Error::writing(&folder))?;
+        Ok(Saved { folder, record })
     }
 
-    /// Replaces a saved finding's `finding.json`, unless the user has deleted the finding.
-    pub(crate) fn update(&self, record: &Record) -> Result<(), Error> {
-        let folder = self.folder(record);
-        if !folder.exists() {
+    /// Replaces a saved finding's `finding.json`.
+    pub(crate) fn update(&self, saved: &Saved) -> Result<(), Error> {
+        self.amend(saved, [])
+    }
+
+    /// Replaces `output.txt` and the record.
+    pub(crate) fn set_output(&self, saved: &Saved, output: &[u8]) -> Result<(), Error> {
+        self.amend(saved, [finding::output_entry(output, &saved.record)])
+    }
+
+    /// Keeps a later campaign's input for a signature that different bugs may share.
+    pub(crate) fn set_latest(&self, saved: &Saved, input: &[u8]) -> Result<(), Error> {
+        self.amend(saved, [Entry::new(saved.record.file_name("latest"), input)])
+    }
+
+    /// Replaces the minimized file, with its value if `model` made it.
+    pub(crate) fn set_minimized(
+        &self,
+        saved: &mut Saved,
+        shrunk: &Shrunk,
+        model: Option<&Model>,
+    ) -> Result<(), Error> {
+        for stale in [MINIMIZED_VALUE, finding::MINIMIZED_TAPE] {
+            // They describe the file that is about to go. Mostly there is none.
+            let _ = fs::remove_file(saved.folder.join(stale));
+        }
+        let entries = saved.take_minimized(shrunk, model);
+        self.amend(saved, entries)
+    }
+
+    /// Replaces some of a finding's files and then its record, unless the user has deleted it.
+    fn amend(&self, saved: &Saved, entries: impl IntoIterator<Item = Entry>) -> Result<(), Error> {
+        if !saved.folder.exists() {
             return Ok(());
         }
-        self.replace(&folder.join(RECORD), record)
+        for Entry { name, content } in entries {
+            self.replace(&saved.folder.join(name), &content)?;
+        }
+        self.replace_json(&saved.folder.join(RECORD), &saved.record)
     }
 
-    fn replace(&self, path: &Path, content: &impl Serialize) -> Result<(), Error> {
+    fn replace_json(&self, path: &Path, content: &impl Serialize) -> Result<(), Error> {
+        self.replace(path, &to_json(content).map_err(Error::writing(path))?)
+    }
+
+    fn replace(&self, path: &Path, content: &[u8]) -> Result<(), Error> {
         let staged = self.root.join(STAGING).join(path.file_name().unwrap_or_default());
-        to_json(content)
-            .and_then(|json| write_durably(&staged, &json))
-            .and_then(|()| fs::rename(&staged, path))
-            .map_err(Error::writing(path))
+        let replaced = write_durably(&staged, content).and_then(|()| fs::rename(&staged, path));
+        replaced.map_err(Error::writing(path))
     }
 }
 
@@ -154,24 +210,29 @@ impl Drop for Outdir {
 }
 
 fn check_version(root: &Path) -> Result<(), Refusal> {
-    let path = root.join(CAMPAIGN);
-    let json = match fs::read(&path) {
-        Ok(json) => json,
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
-        Err(error) => return Err(Refusal::Unusable(root.to_owned(), error)),
-    };
-    match serde_json::from_slice::<Versioned<()>>(&json) {
-        Ok(found) if found.format_version <= FORMAT_VERSION => Ok(()),
-        Ok(found) => Err(Refusal::Newer(root.to_owned(), found.format_version)),
-        Err(error) => Err(Refusal::Foreign(path, error)),
+    match read_json::<serde::de::IgnoredAny>(&root.join(CAMPAIGN)) {
+        Err(Refusal::Unreadable(_, error)) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        Err(Refusal::Unreadable(_, error)) => Err(Refusal::Unusable(root.to_owned(), error)),
+        Err(Refusal::Damaged(path, error)) => Err(Refusal::Foreign(path, error)),
+        result => result.map(drop),
     }
 }
 
-/// Mends a finding that someone has damaged, without touching what is left of it.
-fn fill_gaps(staged: &Path, folder: &Path) -> io::Result<()> {
+/// The version is read first, as a newer one may have other keys.
+fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Refusal> {
+    let json = fs::read(path).map_err(|error| Refusal::Unreadable(path.to_owned(), error))?;
+    let damaged = |error| Refusal::Damaged(path.to_owned(), error);
+    match serde_json::from_slice::<Versioned<()>>(&json).map_err(damaged)?.format_version {
+        ..=FORMAT_VERSION => serde_json::from_slice(&json).map_err(damaged),
+        newer => Err(Refusal::Newer(path.to_owned(), newer)),
+    }
+}
+
+/// Mends a finding whose record someone has damaged. Its other files stay as they are.
+fn mend(staged: &Path, folder: &Path) -> io::Result<()> {
     for entry in fs::read_dir(staged)? {
         let name = entry?.file_name();
-        if !folder.join(&name).exists() {
+        if name == RECORD || !folder.join(&name).exists() {
             fs::rename(staged.join(&name), folder.join(&name))?;
         }
     }

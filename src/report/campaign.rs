@@ -1,16 +1,17 @@
 //! A campaign's first line, its running status and its summary.
 
-use std::collections::BTreeMap;
-use std::path::Path;
 use std::time::Duration;
 
 use console::{StyledObject, style};
 
-use super::text::{self, counted};
-use crate::campaign::{Ending, Finding, Plan, Summary, Totals};
+use super::findings;
+use super::text::{self, capitalised, counted};
+use crate::campaign::{Ending, Plan, Summary, Totals};
 use crate::cases::{Action, Skips};
-use crate::outdir::SCRIPT;
-use crate::triage::Repeats;
+use crate::outdir::{Finding, PAGE};
+use crate::stack;
+
+const SHOWN_FRAMES: usize = 5;
 
 pub(crate) fn heading(plan: &Plan) -> String {
     let actions: Vec<_> = plan.recipe.actions.iter().map(Action::to_string).collect();
@@ -42,12 +43,13 @@ pub(crate) fn status(plan: &Plan, summary: &Summary) -> String {
     parts.join(" | ")
 }
 
-/// The line that tells of a finding as it is saved.
-pub(crate) fn announcement(finding: &Finding) -> String {
+/// The line that tells of a finding when a campaign first meets it.
+pub(crate) fn announcement(finding: &Finding, is_new: bool) -> String {
+    let age = if is_new { "New" } else { "Known" };
     format!(
         "{} {}, saved in {}",
-        alarm(style(format!("New {}:", finding.kind)).for_stderr(), finding.failing),
-        text::safe(&finding.outcome),
+        alarm(style(format!("{age} {}:", finding.kind)).for_stderr(), finding.failing),
+        findings::title(finding),
         text::path(&finding.path),
     )
 }
@@ -83,6 +85,9 @@ pub(crate) fn summary(plan: &Plan, summary: &Summary) -> String {
         Some(Ending::Signal) => Some("Stopped by a signal.".into()),
         _ => None,
     });
+    if !summary.findings.is_empty() {
+        lines.push(format!("Details: {}", text::path(&plan.outdir.join(PAGE))));
+    }
     lines.join("\n")
 }
 
@@ -98,21 +103,25 @@ pub(crate) fn skips(skips: &Skips) -> impl Iterator<Item = String> {
 }
 
 fn details(plan: &Plan, finding: &Finding) -> String {
-    let title = format!("{}: {}", capitalised(finding.kind.name()), text::safe(&finding.outcome));
+    let title = format!("{}: {}", capitalised(finding.kind.name()), findings::title(finding));
     let mut lines = vec![format!("\n{}", alarm(style(title), finding.failing))];
-    if !finding.excerpt.is_empty() {
-        lines.push(finding.excerpt.clone());
+    if !finding.message.is_empty() {
+        lines.push(text::excerpt(finding.message.as_bytes()));
     }
     let mut field = |name: &str, value: String| lines.push(format!("  {name:<9}{value}"));
+    for (depth, frame) in stack::own_frames(&finding.stack).take(SHOWN_FRAMES).enumerate() {
+        field(if depth == 0 { "stack" } else { "" }, text::safe(&frame.to_string()));
+    }
     field("seen", sightings(finding));
+    field("input", findings::size(finding));
     if !finding.failing {
         field("note", format!("fails the campaign only with --fail-on {}", finding.kind));
     }
     field("saved", text::path(&finding.path));
-    field("repeat", script_command(&finding.path));
+    field("repeat", findings::script_command(&finding.path));
     // Outside the script there is no scratch folder, no --name and no warning.
     if !plan.target.sandbox && finding.input.ends_with(&plan.target.input_name) {
-        field("or", text::safe(&plan.target.command.shell_line(&finding.input)));
+        field("or", text::safe(&plan.target.command.shell_line(findings::best_input(finding))));
     }
     lines.join("\n")
 }
@@ -122,42 +131,16 @@ fn sightings(finding: &Finding) -> String {
         Action::None => "unmutated".to_owned(),
         action => format!("mutated by {action}"),
     };
-    let Repeats { reruns, reproduced } = finding.repeats;
-    let repeats = match reruns {
-        0 => "not run again".to_owned(),
-        _ => format!(
-            "{}repeats in {reproduced} of {}",
-            if reproduced < reruns { "flaky: " } else { "" },
-            counted(reruns.into(), "rerun")
-        ),
-    };
-    let times = counted(finding.count, "time");
+    let (times, repeats) = (counted(finding.count, "time"), findings::repeats(finding.repeats));
     format!("{times}, first in case {} ({mutator}); {repeats}", finding.case)
 }
 
-fn script_command(folder: &Path) -> String {
-    // Joining leaves an absolute path as it is, and keeps a relative one from passing for an option.
-    text::path(&Path::new(".").join(folder).join(SCRIPT))
-}
-
-/// `no findings`, or `2 crashes, 1 hang`.
 fn tally(findings: &[Finding]) -> String {
-    let mut kinds = BTreeMap::new();
-    for finding in findings {
-        *kinds.entry(finding.kind).or_default() += 1;
-    }
-    let parts: Vec<_> = kinds.iter().map(|(kind, &count)| counted(count, kind.name())).collect();
-    if parts.is_empty() { "no findings".to_owned() } else { parts.join(", ") }
+    findings::tally(findings.iter().map(|finding| finding.kind))
 }
 
 fn alarm(text: StyledObject<String>, is_failing: bool) -> StyledObject<String> {
     if is_failing { text.red().bold() } else { text.yellow().bold() }
-}
-
-fn capitalised(text: &str) -> String {
-    let mut characters = text.chars();
-    let first = characters.next().map(|first| first.to_ascii_uppercase());
-    first.into_iter().chain(characters).collect()
 }
 
 fn elapsed(summary: &Summary) -> Duration {
@@ -165,10 +148,7 @@ fn elapsed(summary: &Summary) -> Duration {
 }
 
 fn rate(summary: &Summary) -> String {
-    match summary.totals.runs as f64 / summary.elapsed_seconds.max(1e-6) {
-        rate if rate < 10.0 => format!("{rate:.1}"),
-        rate => text::number(rate as u64),
-    }
+    text::rate(summary.totals.runs, summary.elapsed_seconds)
 }
 
 fn time_left(plan: &Plan, summary: &Summary) -> Option<Duration> {

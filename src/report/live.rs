@@ -49,6 +49,11 @@ impl Live {
         self.bar.suspend(|| terminal::note(text));
     }
 
+    /// Takes the line off the screen while `print` runs.
+    pub(crate) fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.bar.suspend(print)
+    }
+
     /// Prints a warning, and keeps it for the summary.
     pub(crate) fn warn(&self, message: String) {
         self.bar.suspend(|| terminal::warning(&message));

@@ -1,7 +1,11 @@
-//! All that the user reads in the terminal.
+//! All that the user reads: in the terminal, in a browser, or through a CI service.
 
 pub(crate) mod campaign;
+pub(crate) mod findings;
+pub(crate) mod html;
+pub(crate) mod junit;
 mod live;
+pub(crate) mod sarif;
 pub(crate) mod terminal;
 pub(crate) mod text;
 

@@ -7,12 +7,13 @@ use std::time::Duration;
 const EXCERPT_LINES: usize = 10;
 const EXCERPT_WIDTH: usize = 200;
 
-/// Spells out whatever a terminal would obey instead of showing, line feeds included.
+/// Spells out whatever a terminal would obey instead of showing, line feeds included, and what
+/// XML cannot hold.
 pub(crate) fn safe(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if character.is_control() || reorders {
+        if character.is_control() || reorders || matches!(character, '\u{fffe}' | '\u{ffff}') {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);
@@ -31,17 +32,47 @@ pub(crate) fn path(path: &Path) -> String {
     safe(&shell_words::quote(&path.to_string_lossy()))
 }
 
-/// The last lines of a target's output, safe to show, each behind a bar.
-pub(crate) fn excerpt(output: &[u8]) -> String {
+/// The start of a line, safe to show.
+pub(crate) fn clipped(line: &str, width: usize) -> String {
+    let start: String = line.chars().take(width).collect();
+    let cut = if start.len() < line.len() { "..." } else { "" };
+    safe(&start.replace('\t', "    ")) + cut
+}
+
+/// The last lines of a target's output, safe to show.
+pub(crate) fn last_lines(output: &[u8]) -> String {
     let output = String::from_utf8_lossy(output);
     let lines: Vec<_> = output.trim_end().lines().collect();
-    let quote = |line: &&str| {
-        let start: String = line.chars().take(EXCERPT_WIDTH).collect();
-        let cut = if start.len() < line.len() { "..." } else { "" };
-        format!("    | {}{cut}", safe(&start.replace('\t', "    ")))
-    };
     let last = &lines[lines.len().saturating_sub(EXCERPT_LINES)..];
-    last.iter().map(quote).collect::<Vec<_>>().join("\n")
+    last.iter().map(|line| clipped(line, EXCERPT_WIDTH)).collect::<Vec<_>>().join("\n")
+}
+
+/// The same, each behind a bar.
+pub(crate) fn excerpt(output: &[u8]) -> String {
+    last_lines(output).lines().map(|line| format!("    | {line}")).collect::<Vec<_>>().join("\n")
+}
+
+/// Bytes as the path of a URI (RFC 3986 §2.1).
+pub(crate) fn percent_encoded(bytes: &[u8]) -> String {
+    let encode = |&byte: &u8| match byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) {
+        true => char::from(byte).to_string(),
+        false => format!("%{byte:02X}"),
+    };
+    bytes.iter().map(encode).collect()
+}
+
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    let first = characters.next().map(|first| first.to_ascii_uppercase());
+    first.into_iter().chain(characters).collect()
+}
+
+/// So many a second: `0.4`, `1,200`.
+pub(crate) fn rate(count: u64, seconds: f64) -> String {
+    match count as f64 / seconds.max(1e-6) {
+        rate if rate < 10.0 => format!("{rate:.1}"),
+        rate => number(rate as u64),
+    }
 }
 
 /// `1,234,567`.
@@ -61,7 +92,7 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
 
 /// A share that reads 0% only for none, and 100% only for all.
 pub(crate) fn percent(part: u64, whole: u64) -> String {
-    match part * 100 / whole.max(1) {
+    match part.saturating_mul(100) / whole.max(1) {
         0 if part > 0 => "<1%".to_owned(),
         percent => format!("{percent}%"),
     }

@@ -15,7 +15,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Exhaustion, Status};
+use super::{Exhaustion, Mode, Status};
 
 /// How often a waiting runner looks at its stop flag.
 const STOP_CHECK: Duration = Duration::from_millis(50);
@@ -24,6 +24,7 @@ const STOP_CHECK: Duration = Duration::from_millis(50);
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Request {
     pub(super) timeout: Duration,
+    pub(super) mode: Mode,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -31,7 +32,8 @@ pub(super) enum Reply {
     Ready {
         scratch: PathBuf,
     },
-    /// The target's output comes with this.
+    /// The target's output comes with this. After a traced run another frame follows, with an
+    /// optional [`Trace`](super::Trace) and its core file.
     Finished {
         ending: Ending,
         elapsed: Duration,
@@ -67,6 +69,19 @@ pub(super) enum Stage {
     Sandbox,
     Start,
     Supervise,
+}
+
+impl Reply {
+    /// How the target ended, if it did so by itself.
+    pub(super) fn status(&self) -> Option<Status> {
+        match *self {
+            Self::Finished {
+                ending: Ending::Ended(status) | Ending::EndedOverLimit(status),
+                ..
+            } => Some(status),
+            _ => None,
+        }
+    }
 }
 
 impl Stage {

@@ -49,6 +49,8 @@ pub(crate) enum CommandError {
          itself; add @@ to the command"
     )]
     HarnessWithoutFile(PathBuf),
+    #[error("valgrind was not found on PATH; install it, or leave out --valgrind")]
+    NoValgrind,
 }
 
 /// A run that could not be made or finished.

@@ -9,7 +9,7 @@ use super::channel::Ending;
 use super::{Cause, Error, Exhaustion, Outcome, Run, Signal, Status, Target, reports};
 
 /// The supervisor reports its own SIGKILL as a timeout or a limit, so this one is someone else's.
-const CRASH_SIGNALS: [i32; 8] =
+pub(super) const CRASH_SIGNALS: [i32; 8] =
     [SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS, SIGKILL];
 
 /// How programs end themselves on purpose: `abort`, or a trap instruction.
@@ -39,17 +39,18 @@ impl Judge {
         output: Vec<u8>,
         elapsed: Duration,
     ) -> Run {
-        let outcome = self.outcome(input, ending, &output);
+        let (report_at, reported) = reports::reported(&output, input).unzip();
+        let outcome = self.outcome(reported, ending, &output);
         let uncaught_exception = match outcome {
             Outcome::Rejected(_) => reports::uncaught_exception(&output),
             _ => None,
         };
-        Run { outcome, output, elapsed, uncaught_exception }
+        Run { outcome, output, elapsed, uncaught_exception, report_at, trace: None }
     }
 
-    fn outcome(&self, input: &[u8], ending: Ending, output: &[u8]) -> Outcome {
+    fn outcome(&self, reported: Option<Outcome>, ending: Ending, output: &[u8]) -> Outcome {
         let ended = self.by_ending(ending);
-        let outcome = match reports::reported(output, input) {
+        let outcome = match reported {
             // A sanitizer aborts after a leak; any other fatal signal is news.
             Some(Outcome::Leak) if ended.signal().is_some_and(|signal| signal.0 != SIGABRT) => {
                 ended
@@ -123,7 +124,7 @@ mod tests {
     const LEAK: &str = "==7==ERROR: LeakSanitizer: detected memory leaks\n";
 
     fn verdict(ending: Ending, output: &str) -> String {
-        Judge::default().outcome(b"", ending, output.as_bytes()).to_string()
+        Judge::default().judge(b"", ending, output.into(), Duration::ZERO).outcome.to_string()
     }
 
     #[test]
@@ -163,7 +164,7 @@ mod tests {
     fn a_report_echoed_from_the_input_is_no_crash() {
         let text = PANIC.as_bytes();
         assert_eq!(
-            Judge::default().outcome(text, FAILED, text),
+            Judge::default().judge(text, FAILED, text.into(), Duration::ZERO).outcome,
             Outcome::Rejected(Status::Exit(1))
         );
     }

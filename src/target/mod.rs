@@ -25,12 +25,31 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use command::{Command, FileWatch};
 pub(crate) use error::{CommandError, Error};
-pub(crate) use outcome::{Cause, Exhaustion, Language, Outcome, Run, Signal, Status};
+pub(crate) use outcome::{Cause, Exhaustion, Language, Outcome, Run, Signal, Status, Trace};
 pub(crate) use runner::Runner;
 pub(crate) use supervisor::supervise_if_asked;
 
 /// The longest file name that Linux allows.
 const NAME_MAX: usize = 255;
+
+/// What a run is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Mode {
+    /// To judge an input. Sanitizers print bare addresses, as naming them takes many runs' time.
+    Quick,
+    /// To be read: sanitizers name their frames, and Rust prints its backtrace.
+    Verbose,
+    /// To get a [`Trace`] of the process that dies of a signal.
+    Traced,
+    /// The same, with a core file.
+    Dumped,
+}
+
+impl Mode {
+    pub(crate) fn is_traced(self) -> bool {
+        matches!(self, Self::Traced | Self::Dumped)
+    }
+}
 
 /// A command, with the limits it runs under and the rules it is judged by.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

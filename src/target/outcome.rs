@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::stack::Unwound;
+
 /// One finished run of the target.
 #[derive(Clone, Debug)]
 pub(crate) struct Run {
@@ -16,6 +18,21 @@ pub(crate) struct Run {
     pub(crate) elapsed: Duration,
     /// Set when a rejection looks like an uncaught exception, which `--crash-output` could catch.
     pub(crate) uncaught_exception: Option<Language>,
+    /// Where in the output the report that decided the outcome begins.
+    pub(crate) report_at: Option<usize>,
+    /// Only from a traced run, and only if one of its processes died of a signal.
+    pub(crate) trace: Option<Trace>,
+}
+
+/// A process at the signal that killed it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Trace {
+    pub(crate) signal: Signal,
+    pub(crate) stack: Unwound,
+    pub(crate) program: String,
+    /// Empty unless the run was [`Dumped`](super::Mode::Dumped).
+    #[serde(skip)]
+    pub(crate) core: Vec<u8>,
 }
 
 /// The verdict on a run. It holds no addresses or process ids, so equal faults compare equal.
@@ -30,7 +47,7 @@ pub(crate) enum Outcome {
     /// Still running at the timeout.
     Hang,
     Oom(Exhaustion),
-    /// LeakSanitizer reported lost memory, and nothing worse happened.
+    /// LeakSanitizer or Valgrind reported lost memory, and nothing worse happened.
     Leak,
 }
 
@@ -54,6 +71,7 @@ pub(crate) enum Cause {
     /// A wrapping shell exited with 128 plus this signal.
     InferredSignal(Signal),
     /// For instance `AddressSanitizer` and `heap-buffer-overflow`. Both are plain ASCII words.
+    /// Valgrind counts as a sanitizer.
     Sanitizer {
         name: String,
         error: String,
@@ -96,10 +114,14 @@ pub(crate) struct Signal(pub(crate) i32);
 pub(crate) struct UnknownSignal(String);
 
 impl Outcome {
-    /// The signal behind a crash, seen or inferred.
+    /// The signal behind a crash: seen, inferred, or caught by a sanitizer.
     pub(crate) fn signal(&self) -> Option<Signal> {
         match self {
             Self::Crash(Cause::Signal(signal) | Cause::InferredSignal(signal)) => Some(*signal),
+            Self::Crash(Cause::Sanitizer { error, .. }) if error == "stack-overflow" => {
+                Some(Signal(libc::SIGSEGV))
+            }
+            Self::Crash(Cause::Sanitizer { error, .. }) => format!("SIG{error}").try_into().ok(),
             _ => None,
         }
     }

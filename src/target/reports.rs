@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::bytes::{Captures, Regex, RegexBuilder};
+use regex::bytes::{Captures, Regex, RegexBuilder, RegexSet};
 
 use super::{Cause, Exhaustion, Language, Outcome};
 
@@ -12,7 +12,29 @@ pub(super) static REPORT: LazyLock<Regex> = LazyLock::new(|| {
         r"(?:== ?ERROR|WARNING): (?<name>[A-Za-z]+Sanitizer|libFuzzer): (?<message>[ -~]+)",
         r"(?<undefined>(?::[0-9]+:[0-9]+|<unknown>|\+0x[0-9a-f]+\)):(?:\x1b\[[0-9]*m)* runtime error: .*)",
         r"thread '[^'\n]*' (?:\([0-9]+\) )?panicked at .*",
+        &format!("^==[0-9]+== (?:{})", VALGRIND.map(|(start, _)| start).join("|")),
     ])
+});
+
+/// How Memcheck begins each kind of error, and our name for it.
+const VALGRIND: [(&str, &str); 11] = [
+    ("Invalid read of size", "invalid-read"),
+    ("Invalid write of size", "invalid-write"),
+    ("Invalid free", "invalid-free"),
+    ("Mismatched free", "mismatched-free"),
+    ("Jump to the invalid address", "invalid-jump"),
+    ("Conditional jump or move depends on uninitialised", "uninitialised-value"),
+    ("Use of uninitialised value", "uninitialised-value"),
+    ("Syscall param ", "bad-system-call-argument"),
+    ("Source and destination overlap", "overlapping-copy"),
+    ("Argument '[a-z]+' of function [^ ]+ has a fishy", "negative-size"),
+    ("[0-9][0-9a-z,() ]* blocks are definitely lost", LEAK),
+];
+const LEAK: &str = "leak";
+
+static VALGRIND_KINDS: LazyLock<RegexSet> = LazyLock::new(|| {
+    let starts = VALGRIND.map(|(start, _)| format!("^==[0-9]+== {start}"));
+    RegexSet::new(starts).expect("the patterns are valid")
 });
 
 /// A sanitizer's own short name for the error.
@@ -52,16 +74,17 @@ fn pattern(alternatives: &[&str]) -> Regex {
     builder.unicode(false).multi_line(true).build().expect("the pattern is valid")
 }
 
-/// What the reports in `output` say: the first crash, or else the first report.
+/// What the reports in `output` say, and where: the first crash, or else the first report.
 ///
 /// A line that also stands in `input` was only echoed, and does not count.
-pub(super) fn reported(output: &[u8], input: &[u8]) -> Option<Outcome> {
+pub(super) fn reported(output: &[u8], input: &[u8]) -> Option<(usize, Outcome)> {
     let is_echo = |line: &[u8]| input.windows(line.len()).any(|window| window == line);
     let mut lesser = None;
     for report in REPORT.captures_iter(output).filter(|report| !is_echo(&report[0])) {
+        let start = report.get_match().start();
         match read_report(&report, output) {
-            crash @ Outcome::Crash(_) => return Some(crash),
-            other => lesser = lesser.or(Some(other)),
+            crash @ Outcome::Crash(_) => return Some((start, crash)),
+            other => lesser = lesser.or(Some((start, other))),
         }
     }
     lesser
@@ -75,7 +98,11 @@ fn read_report(report: &Captures<'_>, output: &[u8]) -> Outcome {
         return crash("UndefinedBehaviorSanitizer", "undefined-behavior");
     }
     let (Some(name), Some(message)) = (report.name("name"), report.name("message")) else {
-        return Outcome::Crash(Cause::Panic);
+        return match VALGRIND_KINDS.matches(&report[0]).iter().next().map(|kind| VALGRIND[kind].1) {
+            Some(LEAK) => Outcome::Leak,
+            Some(error) => crash("Valgrind", error),
+            None => Outcome::Crash(Cause::Panic),
+        };
     };
     let rest = &output[message.end()..];
     let [name, message] = [name, message].map(|part| String::from_utf8_lossy(part.as_bytes()));

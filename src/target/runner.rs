@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::channel::{Channel, Ending, Reply, Request, Stage};
 use super::judge::Judge;
-use super::{Error, Run, Status, Target, probe, supervisor};
+use super::{Error, Mode, Run, Status, Target, Trace, probe, supervisor};
 
 /// Runs one target, one input at a time. Dropping it ends its processes and removes its folder.
 pub(crate) struct Runner {
@@ -48,9 +48,20 @@ impl Runner {
 
     /// Runs the target on `input`, and kills it after `timeout`.
     pub(crate) fn run(&mut self, input: &[u8], timeout: Duration) -> Result<Run, Error> {
-        match self.try_run(input, timeout) {
+        self.run_as(Mode::Quick, input, timeout)
+    }
+
+    /// As [`Runner::run`], in any mode.
+    pub(crate) fn run_as(
+        &mut self,
+        mode: Mode,
+        input: &[u8],
+        timeout: Duration,
+    ) -> Result<Run, Error> {
+        let request = Request { timeout, mode };
+        match self.try_run(&request, input) {
             // The run before may have wrecked the folder. A new supervisor has a new one.
-            Err(Error::Scratch { .. }) => self.try_run(input, timeout),
+            Err(Error::Scratch { .. }) => self.try_run(&request, input),
             result => result,
         }
     }
@@ -60,21 +71,24 @@ impl Runner {
         &self.scratch
     }
 
-    fn try_run(&mut self, input: &[u8], timeout: Duration) -> Result<Run, Error> {
+    fn try_run(&mut self, request: &Request, input: &[u8]) -> Result<Run, Error> {
         let mut supervisor = self.supervisor.take().map_or_else(|| self.connect(), Ok)?;
         let started = Instant::now();
-        let (ending, elapsed, output) =
-            match self.ask(&mut supervisor, &Request { timeout }, input)? {
-                (Reply::Finished { ending, elapsed }, output) => {
-                    self.supervisor = Some(supervisor);
-                    (ending, elapsed, output)
+        let mut trace = None;
+        let (ending, elapsed, output) = match self.ask(&mut supervisor, request, input)? {
+            (Reply::Finished { ending, elapsed }, output) => {
+                if request.mode.is_traced() {
+                    trace = supervisor.receive_trace()?;
                 }
-                (Reply::Killed, output) => {
-                    (Ending::Ended(Status::KilledParent), started.elapsed(), output)
-                }
-                (reply, _) => return Err(self.error(reply)),
-            };
-        Ok(self.judge.judge(input, ending, output, elapsed))
+                self.supervisor = Some(supervisor);
+                (ending, elapsed, output)
+            }
+            (Reply::Killed, output) => {
+                (Ending::Ended(Status::KilledParent), started.elapsed(), output)
+            }
+            (reply, _) => return Err(self.error(reply)),
+        };
+        Ok(Run { trace, ..self.judge.judge(input, ending, output, elapsed) })
     }
 
     fn connect(&mut self) -> Result<Supervisor, Error> {
@@ -98,13 +112,10 @@ impl Runner {
     ) -> Result<(Reply, Vec<u8>), Error> {
         // A supervisor that has gone may have left the reason, which says more than a broken pipe.
         let sent = supervisor.channel.send(message, bytes);
-        supervisor.channel.receive().map_err(|error| {
-            if supervisor.channel.is_stopped() {
-                Error::Stopped
-            } else {
-                Error::Supervisor(sent.err().unwrap_or(error))
-            }
-        })
+        supervisor
+            .channel
+            .receive()
+            .map_err(|error| supervisor.failure(sent.err().unwrap_or(error)))
     }
 
     fn error(&self, reply: Reply) -> Error {
@@ -118,6 +129,18 @@ impl Runner {
             Stage::Start => Error::Start { program: self.target.command.program().into(), source },
             Stage::Supervise => Error::Supervisor(source),
         }
+    }
+}
+
+impl Supervisor {
+    fn receive_trace(&mut self) -> Result<Option<Trace>, Error> {
+        let received = self.channel.receive::<Option<Trace>>();
+        let (trace, core) = received.map_err(|error| self.failure(error))?;
+        Ok(trace.map(|trace| Trace { core, ..trace }))
+    }
+
+    fn failure(&self, error: io::Error) -> Error {
+        if self.channel.is_stopped() { Error::Stopped } else { Error::Supervisor(error) }
     }
 }
 

@@ -17,9 +17,10 @@ fn a_planted_bug_is_found_saved_and_reproduced() {
     finished.says(&format!("./{finding}/reproduce.sh")).never_says("warning");
     assert_eq!(
         folder.list(&finding).join(" "),
-        "finding.json input.gif original.gif output.txt reproduce.sh tape value.txt"
+        "finding.json input.gif minimized-tape minimized-value.txt minimized.gif original.gif \
+         output.txt reproduce.sh tape value.txt"
     );
-    assert_eq!(folder.list("outdir"), ["campaign.json", "crashes"]);
+    assert_eq!(folder.list("outdir"), ["campaign.json", "crashes", "report.html"]);
     assert!(folder.read_text(format!("{finding}/output.txt")).contains("frame of"));
     assert!(folder.read_text(format!("{finding}/value.txt")).contains("Frame"));
 
@@ -27,7 +28,8 @@ fn a_planted_bug_is_found_saved_and_reproduced() {
     assert_has_keys(
         &record,
         "format_version id kind signal outcome signature count repeats input command folder
-         environment target timeout_seconds format seed case action lies versions",
+         environment target timeout_seconds format seed case action lies versions failing
+         found_at message stack backtrace input_bytes shrinking model",
     );
     assert_eq!(record["command"], "./gif_reader @@");
     assert!(!record["lies"].as_array().unwrap().is_empty(), "{record}");
@@ -80,14 +82,14 @@ fn later_campaigns_add_findings_and_change_no_input() {
     let first = find("--seed 1 './crashes @@'");
     let saved = files(&folder, &first);
 
-    assert_ne!(find("--seed 2 './crashes @@'"), first);
     assert_ne!(find("--seed 1 './crashes @@ --other'"), first);
     folder.quickfuzz("gif true -t 1").exits(0);
     assert!(files(&folder, &first) == saved);
 
-    assert_eq!(find("--seed 1 './crashes @@'"), first);
+    assert_eq!(find("--seed 2 './crashes @@'"), first);
+    assert!(files(&folder, &first)[1..] == saved[1..]);
     assert_eq!(folder.read_json(format!("{first}/finding.json"))["count"], 2);
-    assert_eq!(folder.list("outdir/crashes").len(), 3);
+    assert_eq!(folder.list("outdir/crashes").len(), 2);
 }
 
 #[test]
@@ -102,7 +104,7 @@ fn a_damaged_finding_is_mended_and_leftovers_are_cleared() {
     folder.quickfuzz(line).exits(1);
     assert_eq!(folder.read_json(format!("{finding}/finding.json"))["count"], 1);
     assert_eq!(folder.read_text(format!("{finding}/notes.txt")), "mine");
-    assert_eq!(folder.list("outdir"), ["campaign.json", "crashes"]);
+    assert_eq!(folder.list("outdir"), ["campaign.json", "crashes", "report.html"]);
 }
 
 #[test]
@@ -110,8 +112,10 @@ fn the_number_of_findings_is_capped() {
     let folder = Folder::new();
     folder.script("varied", "exit $(($(cksum <\"$1\" | cut -d' ' -f1) % 120 + 1))");
     let codes: Vec<_> = (1..=120).map(|code| code.to_string()).collect();
-    let line =
-        format!("gif './varied @@' -k -t 400 --seed 1 --json --crash-exit {}", codes.join(","));
+    let line = format!(
+        "gif './varied @@' -k -t 400 --no-shrink --seed 1 --json --crash-exit {}",
+        codes.join(",")
+    );
     let summary = folder.quickfuzz(&line).exits(1).says("the limit").json();
     assert_eq!(folder.list("outdir/crashes").len(), 100);
 
@@ -162,5 +166,5 @@ fn a_finding_that_cannot_be_saved_is_exit_2() {
     let folder = crashing();
     folder.write("outdir/crashes", "in the way");
     folder.quickfuzz("gif './crashes @@'").exits(2).says("cannot write");
-    assert_eq!(folder.list("outdir"), ["campaign.json", "crashes"]);
+    assert_eq!(folder.list("outdir"), ["campaign.json", "crashes", "report.html"]);
 }

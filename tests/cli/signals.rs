@@ -34,7 +34,7 @@ fn a_signal_keeps_the_status_and_the_counts_of_what_was_found() {
 #[test]
 fn an_announced_finding_is_whole_after_sigkill() {
     let folder = crashing();
-    let running = folder.start("gif './crashes @@' -k");
+    let running = folder.start("gif './crashes @@' -k --no-shrink");
     wait_until("it has found the crash", || running.stderr_so_far().contains("New crash"));
     drop(running);
 

@@ -39,6 +39,7 @@ pub fn bystander() -> Child {
 pub fn arguments(folder: &Folder, format: &str, command: &str, options: &str) -> Vec<String> {
     let outdir = format!("out{}", folder.list(".").len());
     let mut words = [format, command, "--json", "-o", &outdir].map(String::from).to_vec();
+    words.push("--no-shrink".to_owned());
     words.extend(shell_words::split(options).unwrap());
     for default in DEFAULTS {
         if !words.iter().any(|word| word == default[0]) {

@@ -77,10 +77,7 @@ fn resolve_search_paths(variables: &mut Variables, folder: &UserFolder) {
 }
 
 fn add_sanitizer_options(variables: &mut Variables) {
-    // One runtime reads several of these variables, so a default of ours in one would override the
-    // user's choice in another.
-    let names = SANITIZER_OPTIONS.iter().map(|&(name, _)| name).chain(["LSAN_OPTIONS"]);
-    let chosen: String = names.filter_map(|name| lookup(variables, name)).collect();
+    let chosen = all_sanitizer_options(variables);
     let is_free =
         |option: &&str| option.split_inclusive('=').next().is_some_and(|key| !chosen.contains(key));
     for (name, defaults) in SANITIZER_OPTIONS {
@@ -88,6 +85,32 @@ fn add_sanitizer_options(variables: &mut Variables) {
         let options: Vec<_> = defaults.split(':').filter(is_free).chain(users.as_deref()).collect();
         variables.insert(name.to_owned(), options.join(":"));
     }
+}
+
+/// One runtime reads several of these variables, so a default of ours in one would override the
+/// user's choice in another.
+fn all_sanitizer_options(variables: &Variables) -> String {
+    sanitizer_variables().filter_map(|name| lookup(variables, name)).collect()
+}
+
+fn sanitizer_variables() -> impl Iterator<Item = &'static str> {
+    SANITIZER_OPTIONS.iter().map(|&(name, _)| name).chain(["LSAN_OPTIONS"])
+}
+
+/// Turns the sanitizers' symbolizer off, unless the user has chosen, or suppresses errors by name.
+pub(super) fn leave_addresses_bare(variables: &mut Variables) {
+    let chosen = all_sanitizer_options(variables);
+    if chosen.contains("symbolize=") || chosen.contains("suppressions=") {
+        return;
+    }
+    for name in sanitizer_variables() {
+        let others = lookup(variables, name).unwrap_or_default();
+        variables.insert(name.to_owned(), format!("symbolize=0:{others}"));
+    }
+}
+
+pub(super) fn ask_for_backtraces(variables: &mut Variables) {
+    variables.entry("RUST_BACKTRACE".into()).or_insert_with(|| "full".into());
 }
 
 /// Whether a variable holds our sanitizer options and nothing of the user's.

@@ -16,10 +16,15 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::CommandError;
+use super::{CommandError, Mode};
 use paths::UserFolder;
 use syntax::INPUT;
 pub(crate) use watch::FileWatch;
+
+/// Following children reaches the program behind a wrapper.
+const VALGRIND_OPTIONS: &str = "--quiet --error-exitcode=99 --exit-on-first-error=yes \
+    --trace-children=yes --vgdb=no --num-callers=64 --fullpath-after= \
+    --show-leak-kinds=definite --errors-for-leak-kinds=definite";
 
 /// A program with its arguments, variables and working folder.
 ///
@@ -33,6 +38,9 @@ pub(crate) struct Command {
     env: BTreeMap<String, String>,
     /// `None` for the scratch folder.
     cwd: Option<PathBuf>,
+    /// The words that come before the program to run it under Valgrind, or none.
+    #[serde(default)]
+    valgrind: Vec<String>,
     /// The existing files that the arguments name.
     #[serde(skip)]
     files: Vec<PathBuf>,
@@ -78,7 +86,35 @@ impl Command {
         let program =
             program::find(name, &environment::search_path(&env), &folder, cwd.as_deref())?;
         let args = folder.resolve_arguments(&program, args);
-        Ok(Self { program, args, env, cwd, files: folder.into_named_files() })
+        Ok(Self { program, args, env, cwd, valgrind: Vec::new(), files: folder.into_named_files() })
+    }
+
+    /// Makes every run one under Valgrind's Memcheck, which may look for leaks too.
+    pub(crate) fn use_valgrind(&mut self, finds_leaks: bool) -> Result<(), CommandError> {
+        let search_path = environment::search_path(&self.env);
+        let program = program::search("valgrind", &search_path).ok_or(CommandError::NoValgrind)?;
+        let leaks = if finds_leaks { "--leak-check=full" } else { "--leak-check=no" };
+        let options = VALGRIND_OPTIONS.split_whitespace().chain([leaks]).map(str::to_owned);
+        self.valgrind = [program].into_iter().chain(options).collect();
+        Ok(())
+    }
+
+    pub(crate) fn uses_valgrind(&self) -> bool {
+        !self.valgrind.is_empty()
+    }
+
+    /// The command as a run in `mode` has it.
+    pub(super) fn for_mode(&self, mode: Mode) -> Self {
+        let mut command = self.clone();
+        match mode {
+            Mode::Verbose => environment::ask_for_backtraces(&mut command.env),
+            _ => environment::leave_addresses_bare(&mut command.env),
+        }
+        if mode.is_traced() {
+            // A tracer would see Valgrind's stack, and not the program's.
+            command.valgrind.clear();
+        }
+        command
     }
 
     /// The program's absolute path.

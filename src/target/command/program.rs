@@ -38,7 +38,7 @@ pub(super) fn find(
 }
 
 /// As in a shell, the first executable match wins; failing that, the first file is the one to blame.
-fn search(name: &str, search_path: &str) -> Option<String> {
+pub(super) fn search(name: &str, search_path: &str) -> Option<String> {
     let folders = search_path.split(':').filter(|folder| !folder.is_empty());
     let paths = folders.map(|folder| format!("{}/{name}", folder.trim_end_matches('/')));
     paths.filter(|path| Path::new(path).is_file()).min_by_key(|path| !is_executable(path.as_ref()))

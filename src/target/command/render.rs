@@ -71,7 +71,7 @@ impl Command {
         let args =
             self.args.iter().enumerate().map(|(index, arg)| fill(arg, script == Some(index)));
         Filled {
-            words: [self.program.clone()].into_iter().chain(args).collect(),
+            words: self.valgrind.iter().chain([&self.program]).cloned().chain(args).collect(),
             env: self.env.iter().map(|(name, value)| (name.clone(), fill(value, false))).collect(),
         }
     }

@@ -12,7 +12,7 @@ use rustix::process::Pid;
 use super::sandbox;
 use crate::target::channel::{Failure, Stage};
 use crate::target::linux::CStrings;
-use crate::target::{Status, Target};
+use crate::target::{Mode, Status, Target};
 
 /// A way of starting runs. Time, memory, output and the scratch folder are the supervisor's job.
 pub(super) trait Engine {
@@ -45,14 +45,15 @@ pub(super) struct Program {
     pub(super) env: CStrings,
     pub(super) cwd: CString,
     pub(super) sandbox: Option<OwnedFd>,
+    pub(super) is_traced: bool,
 }
 
 impl Program {
-    pub(super) fn new(target: &Target, scratch: &Path) -> Result<Self, Failure> {
+    pub(super) fn new(target: &Target, scratch: &Path, mode: Mode) -> Result<Self, Failure> {
         let folder = scratch
             .to_str()
             .ok_or_else(|| Stage::Scratch.failed(io::ErrorKind::InvalidFilename))?;
-        let command = target.command.in_scratch(folder, &target.input_name);
+        let command = target.command.for_mode(mode).in_scratch(folder, &target.input_name);
         let cwd = target.command.cwd().unwrap_or(scratch).as_os_str().to_owned();
 
         let mut variables: BTreeMap<_, _> = env::vars_os().collect();
@@ -68,6 +69,7 @@ impl Program {
             env: CStrings::new(env)?,
             cwd: CString::new(cwd.into_vec()).map_err(io::Error::from)?,
             sandbox: sandbox.transpose().map_err(|error| Stage::Sandbox.failed(error))?.flatten(),
+            is_traced: mode.is_traced(),
         })
     }
 }

@@ -77,7 +77,7 @@ pub(super) fn kill_all() -> io::Result<()> {
     loop {
         match linux::reap()? {
             Reaped::NoChildren => return Ok(()),
-            Reaped::Child { .. } => {}
+            Reaped::Child { .. } | Reaped::Stopped { .. } => {}
             Reaped::NoneEnded if started.elapsed() > PATIENCE => {
                 return Err(io::Error::other("the target left a process that cannot be killed"));
             }

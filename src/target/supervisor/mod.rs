@@ -17,6 +17,7 @@ mod sandbox;
 mod scratch;
 mod server;
 mod spawn;
+mod traced;
 
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;

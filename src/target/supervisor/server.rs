@@ -13,9 +13,10 @@ use super::engine::{Engine, Exit, Program};
 use super::output::Stream;
 use super::scratch::Scratch;
 use super::spawn::Spawn;
+use super::traced::Traced;
 use super::{SCRATCH_LIMIT, family};
 use crate::target::channel::{Channel, Ending, Failure, Reply, Request, Stage};
-use crate::target::{Exhaustion, Status, Target};
+use crate::target::{Exhaustion, Mode, Status, Target};
 
 /// The largest file that a target may write.
 const FILE_LIMIT: u64 = 256 << 20;
@@ -28,11 +29,20 @@ const LEAST_TRUSTED_PEAK: u64 = 64 << 20;
 
 struct Server {
     target: Target,
-    engine: Box<dyn Engine>,
+    engines: Engines,
     scratch: Scratch,
     /// Standard output and standard error.
     streams: [Stream; 2],
     null: File,
+}
+
+/// An engine for each [`Mode`].
+struct Engines {
+    quick: Box<dyn Engine>,
+    verbose: Spawn,
+    traced: Traced,
+    /// That of the run in progress.
+    mode: Mode,
 }
 
 /// Answers requests until the runner closes the channel.
@@ -43,13 +53,18 @@ pub(super) fn serve(channel: &mut Channel, scratch: &Path) -> Result<(), Failure
     let mut server = Server::new(channel.receive()?.0, scratch)?;
     channel.send(&Reply::Ready { scratch: scratch.into() }, &[])?;
     let mut output = Vec::new();
-    while let Ok((Request { timeout }, input)) = channel.receive() {
+    while let Ok((Request { timeout, mode }, input)) = channel.receive() {
+        server.engines.select(mode);
         let reply = server.run(&input, timeout, channel)?;
         output.clear();
         for stream in &mut server.streams {
             stream.take(&mut output)?;
         }
         channel.send(&reply, &output)?;
+        if mode.is_traced() {
+            let trace = server.engines.traced.take_trace(reply.status());
+            channel.send(&trace, trace.as_ref().map_or(&[], |trace| &trace.core))?;
+        }
     }
     Ok(())
 }
@@ -67,11 +82,36 @@ fn apply_limits() -> io::Result<()> {
     Ok(())
 }
 
+impl Engines {
+    fn new(target: &Target, scratch: &Path) -> Result<Self, Failure> {
+        let spawn = |mode| Ok::<_, Failure>(Spawn::new(Program::new(target, scratch, mode)?)?);
+        Ok(Self {
+            quick: Box::new(spawn(Mode::Quick)?),
+            verbose: spawn(Mode::Verbose)?,
+            traced: Traced::new(spawn(Mode::Traced)?),
+            mode: Mode::Quick,
+        })
+    }
+
+    fn select(&mut self, mode: Mode) {
+        self.mode = mode;
+        self.traced.dumps_core = mode == Mode::Dumped;
+    }
+
+    fn current(&mut self) -> &mut dyn Engine {
+        match self.mode {
+            Mode::Quick => &mut *self.quick,
+            Mode::Verbose => &mut self.verbose,
+            Mode::Traced | Mode::Dumped => &mut self.traced,
+        }
+    }
+}
+
 impl Server {
     fn new(target: Target, scratch: &Path) -> Result<Self, Failure> {
         let rule = target.crash_pattern().map_err(io::Error::other)?;
         Ok(Self {
-            engine: Box::new(Spawn::new(Program::new(&target, scratch)?)?),
+            engines: Engines::new(&target, scratch)?,
             scratch: Scratch::open(scratch).map_err(|error| Stage::Scratch.failed(error))?,
             streams: [Stream::new(rule.clone())?, Stream::new(rule)?],
             null: File::open("/dev/null")?,
@@ -94,10 +134,10 @@ impl Server {
         let stdio = [stdin, self.streams[0].writer()?, self.streams[1].writer()?];
 
         let started = Instant::now();
-        self.engine.start(stdio).map_err(|error| Stage::Start.failed(error))?;
+        self.engines.current().start(stdio).map_err(|error| Stage::Start.failed(error))?;
         let ending = self.watch(started, timeout, channel);
         let elapsed = started.elapsed();
-        self.engine.finish()?;
+        self.engines.current().finish()?;
         Ok(Reply::Finished { ending: ending?, elapsed })
     }
 
@@ -134,7 +174,8 @@ impl Server {
     /// Waits up to `limit` for output or for the end of the run.
     fn wait(&mut self, limit: Duration, channel: &Channel) -> io::Result<Option<Exit>> {
         let [stdout, stderr] = &self.streams;
-        let fds = [channel.as_fd(), self.engine.notifier(), stdout.reader(), stderr.reader()];
+        let fds =
+            [channel.as_fd(), self.engines.current().notifier(), stdout.reader(), stderr.reader()];
         let mut fds = fds.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
         let limit = Timespec::try_from(limit).map_err(io::Error::other)?;
         rustix::io::retry_on_intr(|| poll(&mut fds, Some(&limit)))?;
@@ -145,12 +186,12 @@ impl Server {
         for (stream, _) in self.streams.iter_mut().zip(readable).filter(|&(_, readable)| readable) {
             stream.read()?;
         }
-        if notified { self.engine.try_wait() } else { Ok(None) }
+        if notified { self.engines.current().try_wait() } else { Ok(None) }
     }
 
     /// The limit that the run has passed, if any.
-    fn measure(&self, least_usage: &mut Option<u64>) -> Option<Ending> {
-        let processes = self.engine.processes();
+    fn measure(&mut self, least_usage: &mut Option<u64>) -> Option<Ending> {
+        let processes = self.engines.current().processes();
         if processes.len() > PROCESS_LIMIT {
             return Some(Ending::Exhausted(Exhaustion::Processes));
         }

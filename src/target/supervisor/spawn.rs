@@ -21,13 +21,30 @@ impl Spawn {
     pub(super) fn new(program: Program) -> io::Result<Self> {
         Ok(Self { program, child_signals: linux::child_signals()?, running: None })
     }
+
+    pub(super) fn clear_notice(&self) {
+        // This fails if there is none.
+        let _ =
+            rustix::io::read(&self.child_signals, &mut [0; size_of::<libc::signalfd_siginfo>()]);
+    }
+
+    /// Makes the notifier readable, for news that has been left uncollected.
+    pub(super) fn renew_notice(&self) -> io::Result<()> {
+        Ok(process::kill_process(process::getpid(), Signal::CHILD)?)
+    }
+
+    /// Whether `reaped` was the run's first process.
+    pub(super) fn take_leader(&mut self, reaped: Pid) -> bool {
+        self.running.take_if(|running| *running == reaped).is_some()
+    }
 }
 
 impl Engine for Spawn {
     fn start(&mut self, stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
-        let Program { words, env, cwd, sandbox } = &self.program;
+        let Program { words, env, cwd, sandbox, is_traced } = &self.program;
         let sandbox = sandbox.as_ref().map(AsFd::as_fd);
-        self.running = Some(Launch { words, env, cwd, stdio, sandbox }.start()?);
+        let launch = Launch { words, env, cwd, stdio, sandbox, is_traced: *is_traced };
+        self.running = Some(launch.start()?);
         Ok(())
     }
 
@@ -36,11 +53,9 @@ impl Engine for Spawn {
     }
 
     fn try_wait(&mut self) -> io::Result<Option<Exit>> {
-        // This only clears the notice, and fails if there is none.
-        let _ =
-            rustix::io::read(&self.child_signals, &mut [0; size_of::<libc::signalfd_siginfo>()]);
+        self.clear_notice();
         while let Reaped::Child { pid, status, peak_memory } = linux::reap()? {
-            if self.running.take_if(|running| *running == pid).is_some() {
+            if self.take_leader(pid) {
                 return Ok(Some(Exit { status, peak_memory }));
             }
         }

@@ -1,6 +1,8 @@
 //! The system calls that no safe crate offers in the form we need.
 
-#![allow(unsafe_code, reason = "starting a process in shared memory, and raw signal state")]
+#![allow(unsafe_code, reason = "starting a process in shared memory, tracing, and signal state")]
+
+pub(super) mod ptrace;
 
 use std::ffi::{CStr, CString, c_char, c_int, c_long, c_void};
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
@@ -88,12 +90,22 @@ pub(super) fn hide_inherited_descriptors() -> io::Result<()> {
 
 /// What [`reap`] found.
 pub(super) enum Reaped {
-    Child { pid: Pid, status: Status, peak_memory: u64 },
+    Child {
+        pid: Pid,
+        status: Status,
+        peak_memory: u64,
+    },
+    /// A traced thread has stopped: for an event such as a fork, or to be given `signal`.
+    Stopped {
+        pid: Pid,
+        signal: c_int,
+        is_event: bool,
+    },
     NoneEnded,
     NoChildren,
 }
 
-/// Collects one child that has ended, without waiting.
+/// Collects one child that has ended, or that is traced and has stopped, without waiting.
 pub(super) fn reap() -> io::Result<Reaped> {
     let mut status = 0;
     // SAFETY: `rusage` is made of integers, for which zero is valid.
@@ -113,8 +125,8 @@ pub(super) fn reap() -> io::Result<Reaped> {
     } else if libc::WIFSIGNALED(status) {
         Status::Signal(Signal(libc::WTERMSIG(status)))
     } else {
-        // A child that asked to be traced reports its stops here. It has not ended.
-        return Ok(Reaped::NoneEnded);
+        let (signal, is_event) = (libc::WSTOPSIG(status), status >> 16 != 0);
+        return Ok(Reaped::Stopped { pid, signal, is_event });
     };
     Ok(Reaped::Child { pid, status, peak_memory: usage.ru_maxrss as u64 * 1024 })
 }
@@ -144,6 +156,8 @@ pub(super) struct Launch<'a> {
     pub(super) stdio: [BorrowedFd<'a>; 3],
     /// A Landlock ruleset to enter.
     pub(super) sandbox: Option<BorrowedFd<'a>>,
+    /// Whether this process is to be its tracer.
+    pub(super) is_traced: bool,
 }
 
 /// What parent and child share until the child's `execve`.
@@ -182,6 +196,10 @@ impl Launch<'_> {
         rustix::stdio::dup2_stdin(stdin)?;
         rustix::stdio::dup2_stdout(stdout)?;
         rustix::stdio::dup2_stderr(stderr)?;
+        if self.is_traced {
+            // Where tracing is forbidden, the run goes ahead and gives no stack.
+            let _ = ptrace::trace_me();
+        }
         if let Some(ruleset) = self.sandbox {
             // SAFETY: the call takes a live descriptor and flags, and no memory.
             check(unsafe {

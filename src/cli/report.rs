@@ -1,0 +1,33 @@
+//! `quickfuzz report`: what an output folder holds, for a person or for a CI service.
+
+use std::fs;
+
+use serde_json::json;
+
+use super::args::ReportArgs;
+use crate::error::Error;
+use crate::outdir::{Contents, Finding, Outdir, Refusal};
+use crate::report::{findings, html, junit, sarif, terminal};
+
+pub(super) fn run(args: &ReportArgs, json: bool) -> Result<(), Error> {
+    let contents = Contents::read(&args.outdir)?;
+    contents.damaged.iter().for_each(|cause| terminal::warning(cause));
+    match Outdir::open(&args.outdir).map_err(Error::from).and_then(|it| html::refresh(&it)) {
+        // The campaign that is running there writes the page itself.
+        Ok(()) | Err(Error::Outdir(Refusal::Locked(_))) => {}
+        Err(error) => terminal::warning(&format!("report.html is not up to date: {error}")),
+    }
+    if let Some(path) = &args.junit {
+        let xml = junit::write(&contents);
+        xml.and_then(|xml| fs::write(path, xml)).map_err(Error::writing(path))?;
+    }
+    if let Some(path) = &args.sarif {
+        fs::write(path, format!("{:#}\n", sarif::log(&contents))).map_err(Error::writing(path))?;
+    }
+    if !json {
+        return terminal::print(&findings::overview(&args.outdir, &contents));
+    }
+    let Contents { campaign, findings, damaged } = &contents;
+    let findings: Vec<_> = findings.iter().map(Finding::from).collect();
+    terminal::print_json(&json!({ "campaign": campaign, "findings": findings, "damaged": damaged }))
+}

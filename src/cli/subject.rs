@@ -1,0 +1,153 @@
+//! What `replay` and `shrink` work on: saved findings, or any file with a command.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::args::SubjectArgs;
+use super::catalogue::Catalogue;
+use super::{UsageError, options};
+use crate::campaign::Timeout;
+use crate::error::Error;
+use crate::outdir::{Contents, Saved};
+use crate::target::{Command, Outcome, Target};
+use crate::triage::{Diagnosis, Examiner, Kind};
+
+/// How often an input that is known to be flaky is tried before it counts as fixed.
+const FLAKY_TRIES: u32 = 20;
+
+/// One input, and the target to give it to.
+pub(super) struct Subject {
+    /// The finding's folder, or the file that was named.
+    pub path: PathBuf,
+    /// The finding that it is, or is a file of.
+    pub saved: Option<Saved>,
+    pub target: Target,
+    pub timeout: Timeout,
+}
+
+pub(super) struct Subjects {
+    pub list: Vec<Subject>,
+    /// Why each of an output folder's other findings cannot be read.
+    pub damaged: Vec<String>,
+    pub is_outdir: bool,
+    /// Whether a command was given, which takes the place of the stored ones.
+    pub has_command: bool,
+}
+
+/// How a subject's input fares now.
+pub(super) enum Trial {
+    Finding(Box<Diagnosis>),
+    Clean(Outcome),
+}
+
+impl Subjects {
+    pub(super) fn find(args: &SubjectArgs, catalogue: &Catalogue) -> Result<Self, Error> {
+        let path = &args.path;
+        let command = options::command(&args.command, &args.target)?.map(|(_, command)| command);
+        if command.is_none() && (args.target.cwd.is_some() || !args.target.env.is_empty()) {
+            return Err(UsageError::PlaceWithoutCommand.into());
+        }
+        let is_folder = fs::metadata(path).map_err(Error::reading(path))?.is_dir();
+        let is_outdir = is_folder && Contents::is_in(path);
+        let mut damaged = Vec::new();
+        let found = if is_outdir {
+            let contents = Contents::read(path)?;
+            damaged = contents.damaged;
+            contents.findings.into_iter().map(|it| (it.folder.clone(), Some(it))).collect()
+        } else {
+            let folder = if is_folder { path } else { path.parent().unwrap_or(path) };
+            if is_folder && !Saved::is_in(folder) {
+                return Err(UsageError::NoFindings(path.clone()).into());
+            }
+            vec![(path.clone(), Saved::is_in(folder).then(|| Saved::load(folder)).transpose()?)]
+        };
+        let subject = |(path, saved)| Subject::new(path, saved, command.clone(), args, catalogue);
+        let list = found.into_iter().map(subject).collect::<Result<_, _>>()?;
+        Ok(Self { list, damaged, is_outdir, has_command: command.is_some() })
+    }
+}
+
+impl Subject {
+    fn new(
+        path: PathBuf,
+        saved: Option<Saved>,
+        command: Option<Command>,
+        args: &SubjectArgs,
+        catalogue: &Catalogue,
+    ) -> Result<Self, Error> {
+        let record = saved.as_ref().map(|saved| &saved.record);
+        let is_leak = record.is_some_and(|record| record.kind == Kind::Leak);
+        // Another build may be much slower, but a hang is one only by its own limit.
+        let keeps_pace = command.is_none() && !args.target.valgrind;
+        let stored = record.filter(|record| keeps_pace || record.kind == Kind::Hang);
+        let stored = stored.and_then(|it| Duration::try_from_secs_f64(it.timeout_seconds).ok());
+        let target = match (record, command) {
+            (Some(record), None) => record.target.clone(),
+            (Some(record), Some(mut command)) => {
+                if record.target.command.uses_valgrind() {
+                    command.use_valgrind(is_leak)?;
+                }
+                Target { command, ..record.target.clone() }
+            }
+            (None, Some(command)) => plain_target(&path, command, catalogue),
+            (None, None) => return Err(UsageError::FileWithoutCommand(path).into()),
+        };
+        let timeout = Timeout::new(args.target.timeout.or(stored.map(super::values::bounded)));
+        Ok(Self { path, saved, target: options::target(target, &args.target, is_leak)?, timeout })
+    }
+
+    /// The finding, if its whole folder was named.
+    pub(super) fn finding(&self) -> Option<&Saved> {
+        self.saved.as_ref().filter(|saved| saved.folder == self.path)
+    }
+
+    /// The files that it stands for, the first input first.
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        let Some(saved) = self.finding() else { return vec![self.path.clone()] };
+        let others = ["minimized", "latest"].map(|stem| saved.file(stem));
+        [saved.file("input")]
+            .into_iter()
+            .chain(others.into_iter().filter(|it| it.exists()))
+            .collect()
+    }
+
+    pub(super) fn try_input(
+        &self,
+        examiner: &mut Examiner<'_>,
+        input: &[u8],
+    ) -> Result<Trial, Error> {
+        let is_flaky = self.saved.as_ref().is_some_and(|saved| saved.record.repeats.is_flaky());
+        let mut tries_left = if is_flaky { FLAKY_TRIES } else { 1 };
+        loop {
+            let run = self.timeout.run(&mut examiner.runner, input)?;
+            tries_left -= 1;
+            match examiner.diagnose(input, &run, self.timeout.current())? {
+                Some(diagnosis) => return Ok(Trial::Finding(Box::new(diagnosis))),
+                None if tries_left == 0 => return Ok(Trial::Clean(run.outcome)),
+                None => {}
+            }
+        }
+    }
+}
+
+/// The target gets the file under its own name, in the sandbox if its extension calls for one.
+fn plain_target(file: &Path, command: Command, catalogue: &Catalogue) -> Target {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let extension = file.extension().unwrap_or_default();
+    let mut formats = catalogue.formats().iter();
+    let sandbox =
+        formats.any(|it| it.needs_sandbox() && extension.eq_ignore_ascii_case(it.extension()));
+    Target { sandbox, ..Target::new(command, name) }
+}
+
+/// Reads an input. Shrinking holds several copies of it, hence the limit.
+pub(super) fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    const LARGEST: u64 = 64 << 20;
+
+    let metadata = fs::metadata(path).map_err(Error::reading(path))?;
+    if !metadata.is_file() || metadata.len() > LARGEST {
+        return Err(UsageError::NotAnInput(path.to_owned()).into());
+    }
+    fs::read(path).map_err(Error::reading(path))
+}

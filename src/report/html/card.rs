@@ -1,0 +1,162 @@
+//! One finding as the page shows it. A file that is missing only leaves its part out.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::hex::{self, Diff};
+use crate::cases::Action;
+use crate::outdir::{Finding, MINIMIZED_VALUE, OUTPUT, SCRIPT, Saved, VALUE};
+use crate::report::{findings, text};
+use crate::stack::{self, Frame};
+
+/// Bounds that keep a page of 400 findings quick to open.
+const MOST_LINES: usize = 120;
+const WIDEST_LINE: usize = 240;
+const LARGEST_DOWNLOAD: usize = 16 << 10;
+const LARGEST_FILE: u64 = 4 << 20;
+
+#[derive(Serialize)]
+pub(super) struct Card {
+    id: String,
+    title: String,
+    location: String,
+    outcome: String,
+    signature: String,
+    count: String,
+    repeats: String,
+    is_flaky: bool,
+    origin: String,
+    command: String,
+    message: String,
+    stack: Vec<Call>,
+    backtrace: String,
+    commands: Vec<String>,
+    input: Option<Input>,
+    /// Of the minimized value if there is one, and else of the original.
+    value: String,
+    lies: Vec<String>,
+    is_value_minimized: bool,
+    diff: Option<Diff>,
+    output: String,
+}
+
+#[derive(Serialize)]
+struct Call {
+    function: String,
+    location: String,
+    /// The location with its folders.
+    full_location: String,
+    runtime: bool,
+}
+
+#[derive(Serialize)]
+struct Input {
+    name: String,
+    bytes: String,
+    size: String,
+    preview: String,
+    /// Percent-encoded.
+    download: Option<String>,
+}
+
+impl Card {
+    pub(super) fn new(saved: &Saved) -> Self {
+        let (record, finding) = (&saved.record, &Finding::from(saved));
+        let lies_left = record.shrinking.as_ref().and_then(|shrinking| shrinking.lies.as_ref());
+        let value = if lies_left.is_some() { MINIMIZED_VALUE } else { VALUE };
+        let text_of = |name| read(&saved.folder.join(name)).unwrap_or_default();
+        let mutation = read(&saved.file("original")).zip(read(&saved.file("input")));
+        let mutation = mutation.filter(|(original, input)| original != input);
+        Self {
+            id: text::safe(&record.id),
+            title: findings::title(finding),
+            location: findings::short_location(finding),
+            outcome: text::safe(&record.outcome),
+            signature: text::safe(&record.signature),
+            count: text::number(record.count),
+            repeats: findings::repeats(record.repeats),
+            is_flaky: record.repeats.is_flaky(),
+            origin: origin(saved),
+            command: text::safe(&record.command),
+            message: shortened(record.message.as_bytes()),
+            stack: record.stack.iter().map(Call::new).collect(),
+            backtrace: shortened(record.backtrace.join("\n").as_bytes()),
+            commands: commands(saved, finding),
+            input: Input::new(finding),
+            value: shortened(&text_of(value)),
+            lies: lies_left.unwrap_or(&record.lies).iter().map(|lie| text::safe(lie)).collect(),
+            is_value_minimized: lies_left.is_some(),
+            diff: mutation.map(|(original, input)| Diff::new(&original, &input)),
+            output: shortened(&text_of(OUTPUT)),
+        }
+    }
+}
+
+impl Call {
+    fn new(frame: &Frame) -> Self {
+        Self {
+            function: text::safe(frame.function.as_deref().unwrap_or("?")),
+            location: text::safe(stack::file_name(&frame.location())),
+            full_location: text::safe(&frame.location()),
+            runtime: frame.runtime,
+        }
+    }
+}
+
+impl Input {
+    fn new(finding: &Finding) -> Option<Self> {
+        let path = findings::best_input(finding);
+        let content = read(path)?;
+        let is_text = str::from_utf8(&content)
+            .is_ok_and(|text| text.chars().all(|c| !c.is_control() || "\n\t".contains(c)));
+        Some(Self {
+            name: text::safe(&path.file_name()?.to_string_lossy()),
+            bytes: text::number(content.len() as u64),
+            size: findings::size(finding),
+            preview: if is_text { shortened(&content) } else { hex::dump(&content) },
+            download: (content.len() <= LARGEST_DOWNLOAD).then(|| text::percent_encoded(&content)),
+        })
+    }
+}
+
+fn origin(Saved { record, .. }: &Saved) -> String {
+    let mutator = match record.action {
+        Action::None => "unmutated".to_owned(),
+        action => format!("mutated by {action}"),
+    };
+    let time = super::readable_time(&record.found_at);
+    format!("{time}, in case {} of seed {}, {mutator}", record.case, record.seed)
+}
+
+/// They are for the output folder, so that they hold wherever that is unpacked.
+fn commands(saved: &Saved, finding: &Finding) -> Vec<String> {
+    let name = saved.folder.file_name().unwrap_or_default();
+    let folder = Path::new(saved.record.kind.plural()).join(name);
+    let input = folder.join(findings::best_input(finding).file_name().unwrap_or_default());
+    vec![
+        format!("{} {}", text::path(&folder.join(SCRIPT)), text::path(&input)),
+        format!("quickfuzz replay {}", text::path(&folder)),
+    ]
+}
+
+fn read(path: &Path) -> Option<Vec<u8>> {
+    // A link could bring any of the reader's files into a page that they then publish.
+    fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file)?;
+    let mut content = Vec::new();
+    File::open(path).ok()?.take(LARGEST_FILE).read_to_end(&mut content).ok()?;
+    Some(content)
+}
+
+/// The start and the end of a text.
+fn shortened(content: &[u8]) -> String {
+    let content = String::from_utf8_lossy(content);
+    let mut lines: Vec<_> = content.trim_end().lines().collect();
+    let gap = format!("[{} lines left out]", lines.len().saturating_sub(MOST_LINES));
+    if lines.len() > MOST_LINES {
+        lines.splice(MOST_LINES / 2..lines.len() - MOST_LINES / 2, [gap.as_str()]);
+    }
+    lines.into_iter().map(|line| text::clipped(line, WIDEST_LINE)).collect::<Vec<_>>().join("\n")
+}

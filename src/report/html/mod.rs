@@ -1,0 +1,74 @@
+//! `report.html`: one file, with no script and nothing to fetch.
+//!
+//! The template escapes every value, and the views spell out control characters before that.
+
+mod card;
+mod hex;
+mod plot;
+
+use std::io;
+use std::time::Duration;
+
+use minijinja::{Environment, context};
+
+use super::{findings, text};
+use crate::error::Error;
+use crate::outdir::{Contents, Outdir, PAGE};
+use crate::triage::Kind;
+use card::Card;
+use plot::Plot;
+
+/// Writes the page anew from what the folder holds.
+pub(crate) fn refresh(outdir: &Outdir) -> Result<(), Error> {
+    let page = render(&Contents::read(outdir.root())?).map_err(io::Error::other);
+    outdir.write_page(&page.map_err(Error::writing(&outdir.root().join(PAGE)))?)
+}
+
+fn render(contents: &Contents) -> Result<String, minijinja::Error> {
+    let Contents { campaign, findings, damaged } = contents;
+    let totals = &campaign.totals;
+    let groups = Kind::ALL.into_iter().filter_map(|kind| {
+        let of_kind = findings.iter().filter(|saved| saved.record.kind == kind);
+        let cards: Vec<_> = of_kind.map(Card::new).collect();
+        (!cards.is_empty()).then(|| context! { kind, name => heading(kind), cards })
+    });
+    let elapsed = Duration::try_from_secs_f64(totals.elapsed_seconds).unwrap_or_default();
+    let figures = [
+        ("Runs", text::number(totals.runs)),
+        ("Time", text::duration(elapsed)),
+        ("Runs a second", text::rate(totals.runs, totals.elapsed_seconds)),
+        ("Accepted", text::percent(totals.accepted, totals.runs)),
+        ("Seed", totals.seed.to_string()),
+    ];
+    let notices = totals.error.iter().chain(&totals.warnings).chain(damaged);
+
+    let mut templates = Environment::new();
+    templates.set_trim_blocks(true);
+    templates.set_lstrip_blocks(true);
+    templates.add_template(PAGE, include_str!("page.html"))?;
+    templates.get_template(PAGE)?.render(context! {
+        style => include_str!("style.css"),
+        version => env!("CARGO_PKG_VERSION"),
+        verdict => text::capitalised(&findings::tally(findings.iter().map(|it| it.record.kind))),
+        is_failing => totals.error.is_some() || findings.iter().any(|it| it.record.failing),
+        command => text::safe(&campaign.options.command),
+        format => text::safe(&campaign.options.format),
+        started => readable_time(&campaign.started_at),
+        is_unfinished => totals.stopped_by.is_none(),
+        notices => notices.map(|notice| text::safe_lines(notice)).collect::<Vec<_>>(),
+        figures,
+        plots => [Plot::findings(&campaign.timeline), Plot::speed(&campaign.timeline)],
+        groups => groups.collect::<Vec<_>>(),
+    })
+}
+
+fn heading(kind: Kind) -> String {
+    match kind {
+        Kind::Oom => "Out of memory".to_owned(),
+        _ => text::capitalised(kind.plural()),
+    }
+}
+
+fn readable_time(rfc3339: &str) -> String {
+    text::safe(&rfc3339.replacen('T', " ", 1).replacen('Z', " UTC", 1))
+}

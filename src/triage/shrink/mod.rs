@@ -1,0 +1,116 @@
+//! Finds a small input with a finding's signature.
+//!
+//! A generated file is shrunk on its tape, so that its lengths and checksums stay right. Any other
+//! is shrunk on its bytes.
+
+mod bytes;
+mod search;
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use quickfuzz_formats::{Model, Tape};
+
+use super::{Diagnosis, Examiner, Kind};
+use crate::cases::quiet;
+use crate::target::Error;
+use search::Search;
+
+/// A result must have the signature this many times in a row. An overflow that has been shrunk to
+/// the very edge of its mapping may crash only where the addresses happen to fall that way.
+const CONFIRMATIONS: u32 = 4;
+
+/// The generated value that an input is, or was mutated from.
+#[derive(Clone, Copy)]
+pub(crate) struct Origin<'a> {
+    pub model: &'a Model,
+    pub tape: &'a Tape,
+}
+
+/// One job of shrinking.
+pub(crate) struct Shrinker<'a> {
+    pub input: &'a [u8],
+    pub goal: &'a Diagnosis,
+    pub origin: Option<Origin<'a>>,
+    /// Whether to go on with the bytes of a file that has been shrunk on its tape.
+    pub cuts_bytes: bool,
+    /// Whether the input itself fails every time, so that the result can be held to that.
+    pub is_reliable: bool,
+    /// The time limit of a run, and that of the whole job.
+    pub timeout: Duration,
+    pub budget: Duration,
+}
+
+/// The smallest input that was found.
+pub(crate) struct Shrunk {
+    pub bytes: Vec<u8>,
+    /// The choices that generate these very bytes, if any do.
+    pub tape: Option<Tape>,
+    /// How many files were tried on the target.
+    pub runs: u64,
+    /// False if the budget, a signal or an error ended the search.
+    pub is_complete: bool,
+}
+
+impl Shrinker<'_> {
+    /// The best so far is returned in any case, beside the error that ended the search, if one did.
+    pub(crate) fn run(&self, examiner: &mut Examiner<'_>) -> (Shrunk, Result<(), Error>) {
+        let deadline = Instant::now() + self.budget;
+        let (mut runs, mut error) = (0, None);
+        let mut passes = |file: &[u8], times: u32| {
+            for _ in 0..times {
+                runs += 1;
+                match examiner.matches(file, self.goal, self.timeout) {
+                    Ok(true) => {}
+                    Ok(false) => return ControlFlow::Continue(false),
+                    Err(cause) => {
+                        error = Some(cause);
+                        return ControlFlow::Break(());
+                    }
+                }
+            }
+            ControlFlow::Continue(true)
+        };
+        let mut shrunk = self.search(deadline, &mut |file| passes(file, 1));
+        let needs_proof = self.is_reliable && self.goal.signature.kind == Kind::Crash;
+        if needs_proof && passes(&shrunk.bytes, CONFIRMATIONS - 1) == ControlFlow::Continue(false) {
+            shrunk = self.search(deadline, &mut |file| passes(file, CONFIRMATIONS));
+        }
+        (Shrunk { runs, ..shrunk }, error.map_or(Ok(()), Err))
+    }
+
+    fn search(
+        &self,
+        deadline: Instant,
+        passes: &mut dyn FnMut(&[u8]) -> ControlFlow<(), bool>,
+    ) -> Shrunk {
+        let mut search = Search::new(self.input, deadline, passes);
+        let tape = self.origin.and_then(|origin| self.shrink_tape(origin, &mut search));
+        let generated = search.best().len();
+        if tape.is_none() || self.cuts_bytes {
+            // A break shows in `is_complete`.
+            let _ = bytes::shrink(&mut search);
+        }
+        Shrunk {
+            bytes: search.best().to_vec(),
+            tape: tape.filter(|_| search.best().len() == generated),
+            runs: 0,
+            is_complete: !search.is_over(),
+        }
+    }
+
+    /// The tape of the search's best file, unless the mutation is needed or gives a smaller one.
+    fn shrink_tape(&self, Origin { model, tape }: Origin<'_>, search: &mut Search) -> Option<Tape> {
+        let original = quiet::hushed(true, || model.replay(tape)).ok()?;
+        if original != self.input && !search.restart_from(&original).continue_value()? {
+            return None;
+        }
+        let offer = |file: Vec<u8>| quiet::hushed(false, || search.offer(&file));
+        let tape = quiet::hushed(true, || model.shrink(tape, offer));
+        if search.best().len() > self.input.len() {
+            let _ = search.offer(self.input);
+            return None;
+        }
+        Some(tape)
+    }
+}
