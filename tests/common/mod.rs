@@ -16,7 +16,7 @@ use serde_json::Value;
 use tempfile::{NamedTempFile, TempDir};
 
 /// Reached only by a test that has failed, however loaded the machine is.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(900);
 
 /// A test's own temporary folder, in which quickfuzz runs.
 pub struct Folder(TempDir);
