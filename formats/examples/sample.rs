@@ -4,19 +4,23 @@
 //! sample FORMAT valid|hostile|mixed SIZE COUNT DIR    writes files; their values go to DIR.txt
 //! sample FORMAT valid|hostile|mixed SIZE              prints the predicted counts
 //! ```
+//!
+//! In the environment, `SEED` is the first seed, `WITHOUT` a name to exclude, and `EQUAL=1` puts
+//! equal weights in place of the tuned ones.
 
+use std::env;
 use std::error::Error;
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::time::Instant;
 
-use quickfuzz_formats::{Format, Model, Options, Profile};
+use quickfuzz_formats::{Format, Goal, Model, Options, Profile};
 
 /// Printing values is slow, and the first few hundred are enough to explain a rejected file.
 const DESCRIBED: u64 = 500;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<String> = env::args().skip(1).collect();
     let [name, profile, size, rest @ ..] = &arguments[..] else {
         return Err("usage: sample FORMAT PROFILE SIZE [COUNT DIR]".into());
     };
@@ -28,6 +32,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         .into_iter()
         .find(|known| known.to_string() == *profile)
         .ok_or("no such profile")?;
+    options.without.extend(env::var("WITHOUT"));
+    if env::var_os("EQUAL").is_some() {
+        options.goal = Goal::equal();
+    }
     let model = format.model(&options)?;
     if let [count, folder] = rest {
         return write_files(format, &model, count.parse()?, folder);
@@ -53,7 +61,8 @@ fn write_files(
     fs::create_dir_all(folder)?;
     let mut values = BufWriter::new(File::create(format!("{folder}.txt"))?);
     let (start, mut sizes) = (Instant::now(), Vec::new());
-    for seed in 0..count {
+    let first: u64 = env::var("SEED").map_or(Ok(0), |seed| seed.parse())?;
+    for seed in first..first + count {
         let file = model.generate(seed).map_err(|error| format!("file {seed}: {error}"))?;
         sizes.push(file.len());
         fs::write(format!("{folder}/{seed:06}.{}", format.extension()), file)?;

@@ -9,7 +9,7 @@ use quickfuzz_generate::{Builder, Generator};
 use rand::{Rng, RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::{Counts, Encode, Error, Format, Output, Profile, Role, Tape};
+use crate::{Counts, Encode, Error, Format, Goal, Output, Profile, Role, Tape};
 
 /// The size classes, in sixteenths of the size. Each case draws one, so small files stay common.
 const CLASSES: [u64; 3] = [1, 4, 16];
@@ -23,7 +23,7 @@ const ATTEMPTS: usize = 8;
 type Value = Box<dyn Encode>;
 
 /// Which files a [`Model`] generates.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
     /// The largest abstract size. Mean file size grows about linearly with it. The default is 50.
@@ -32,6 +32,8 @@ pub struct Options {
     pub budget: usize,
     /// The default is [`Profile::Mixed`].
     pub profile: Profile,
+    /// The default is [`Goal::balanced`], the only one under which files grow with the size.
+    pub goal: Goal,
     /// Names for [`Builder::only`].
     pub only: Vec<String>,
     /// Names for [`Builder::without`].
@@ -46,6 +48,7 @@ impl Default for Options {
             size: 50,
             budget: 1 << 20,
             profile: Profile::Mixed,
+            goal: Goal::balanced(),
             only: Vec::new(),
             without: Vec::new(),
             weights: Vec::new(),
@@ -79,7 +82,8 @@ pub struct Model {
 impl Model {
     pub(crate) fn new(format: &Format, options: &Options) -> Result<Self, Error> {
         let builder = (format.builder)().depth(format.depth).leaf_size(LEAF_SIZE);
-        let builder = builder.budget(options.budget).profile(options.profile);
+        let builder =
+            builder.budget(options.budget).profile(options.profile).goal(options.goal.clone());
         let builder = options.only.iter().fold(builder, Builder::only);
         let builder = options.without.iter().fold(builder, Builder::without);
         let builder =

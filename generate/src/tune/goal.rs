@@ -39,6 +39,7 @@ pub(super) type CostFn = dyn Fn(&Counts) -> f64 + Send + Sync;
 #[derive(Clone)]
 pub(super) enum Aim {
     Declared,
+    Equal,
     Balanced,
     Uniform,
     Weighted(Vec<(String, f64)>),
@@ -49,6 +50,12 @@ impl Goal {
     /// No tuning: the weights are those of the attributes or the spec. The default with a spec.
     pub fn declared() -> Self {
         Self::aiming(Aim::Declared)
+    }
+
+    /// No tuning: each construction of a type is as likely as another, whatever its weight. This is
+    /// what a plain derive does elsewhere, and is here to be compared with.
+    pub fn equal() -> Self {
+        Self::aiming(Aim::Equal)
     }
 
     /// About `size` constructions more than the smallest value has, shared among all that are a
@@ -121,6 +128,7 @@ impl fmt::Debug for Goal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let aim: &dyn fmt::Debug = match &self.aim {
             Aim::Declared => &"declared",
+            Aim::Equal => &"equal",
             Aim::Balanced => &"balanced",
             Aim::Uniform => &"uniform",
             Aim::Weighted(weights) => weights,

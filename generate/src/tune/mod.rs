@@ -40,6 +40,7 @@ impl Problem<'_> {
     ) -> Result<LogWeights, Error> {
         let mut tuned = match &goal.aim {
             Aim::Declared => declared,
+            Aim::Equal => self.levelled(declared),
             Aim::Balanced => self.search(&Cost::Balanced(self.balance(&declared)), declared, QUICK),
             Aim::Uniform => self.search(&Cost::ChiSquared(self.uniform()), declared, EXACT),
             Aim::Weighted(weights) => {
@@ -102,6 +103,15 @@ impl Problem<'_> {
                 flow.counts.iter().map(|count| at.len() as f64 / (count / mean + 1.0)).collect();
             Point { at, cost, gradient, scales }
         })
+    }
+
+    fn levelled(&self, mut log_weights: LogWeights) -> LogWeights {
+        for (id, weight) in log_weights.iter_mut().enumerate() {
+            if self.is_free(id) && !matches!(self.process.grammar.kind_of(id), Kind::List(_)) {
+                *weight = 0.0;
+            }
+        }
+        log_weights
     }
 
     /// Whether tuning can and may move the construction's weight.

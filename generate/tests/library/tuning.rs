@@ -59,6 +59,18 @@ fn balancing_starves_no_small_construction() {
 }
 
 #[test]
+fn untuned_goals_keep_or_level_the_weights() {
+    #[derive(Generate)]
+    enum Coin {
+        #[generate(weight = 3)]
+        Heads,
+        Tails,
+    }
+    let heads = |goal| (100.0 * tuned::<Coin>(1, goal).get("Coin::Heads").unwrap()).round();
+    assert_eq!([heads(Goal::declared()), heads(Goal::equal())], [75.0, 50.0]);
+}
+
+#[test]
 fn type_goals_exclude_whole_types() {
     let only = tuned::<Program>(10, Goal::only_types(["Program", "Statement", "Expr"]));
     let without = tuned::<Program>(10, Goal::without_types(["Comment", "Labelled"]));
