@@ -12,6 +12,7 @@ mod tests;
 pub(crate) mod writer;
 mod xml;
 
+pub(crate) use self::syntax::Slip;
 use crate::Format;
 
 pub(crate) const FORMATS: &[Format] = &[

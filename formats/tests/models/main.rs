@@ -6,9 +6,10 @@ mod readers;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use libtest_mimic::{Arguments, Trial};
-use quickfuzz_formats::{Format, Model, Options, Profile, Role};
+use quickfuzz_formats::{Counts, Format, Goal, Model, Options, Profile, Role};
 
 type Check = fn(&Format);
 
@@ -23,6 +24,16 @@ const CHECKS: &[(&str, Check)] = &[
     ("a_tape_gives_its_file_again", a_tape_gives_its_file_again),
     ("the_sample_in_the_corpus_is_unchanged", the_sample_in_the_corpus_is_unchanged),
 ];
+
+/// The constructions of each format. The first is its root's.
+static NAMES: LazyLock<Vec<Vec<String>>> = LazyLock::new(|| {
+    let of = |format: &Format| {
+        let mut options = Options::default();
+        options.goal = Goal::declared();
+        names(&format.model(&options).unwrap().predict()).collect()
+    };
+    quickfuzz_formats::all().map(of).collect()
+});
 
 fn main() {
     let trials = quickfuzz_formats::all().flat_map(|format| {
@@ -40,6 +51,10 @@ fn model(format: &Format, profile: Profile, size: u32) -> Model {
     let mut options = Options::default();
     (options.profile, options.size) = (profile, size);
     format.model(&options).unwrap()
+}
+
+fn names(counts: &Counts) -> impl Iterator<Item = String> {
+    counts.iter().map(|count| count.name.clone())
 }
 
 fn files(model: &Model, count: u64) -> impl Iterator<Item = Vec<u8>> {
@@ -74,13 +89,24 @@ fn samples_agree_with_predictions(format: &Format) {
 
 fn every_construction_occurs(format: &Format) {
     let model = model(format, Profile::Mixed, 50);
-    let mut missing: HashSet<_> = model.predict().iter().map(|count| count.name.clone()).collect();
+    let mut missing: HashSet<_> = names(&model.predict()).collect();
+    // A model that this one embeds, as PDF does JPEG, has this test for itself.
+    let others =
+        quickfuzz_formats::all().zip(&*NAMES).filter(|(other, _)| other.name() != format.name());
+    let own_root = names(&model.predict()).next();
+    let embedded: Vec<_> = others
+        .filter(|(_, names)| Some(&names[0]) != own_root.as_ref() && missing.contains(&names[0]))
+        .flat_map(|(_, names)| names)
+        .collect();
+    embedded.into_iter().for_each(|name| _ = missing.remove(name));
+
     for batch in 0..50 {
         let observed = model.sample(2000, 100 * batch);
-        observed
-            .iter()
-            .filter(|count| count.mean > 0.0)
-            .for_each(|count| _ = missing.remove(&count.name));
+        for (name, count) in names(&observed).zip(observed.iter()) {
+            if count.mean > 0.0 {
+                missing.remove(&name);
+            }
+        }
         if missing.is_empty() {
             return;
         }

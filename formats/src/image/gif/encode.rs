@@ -60,7 +60,9 @@ impl Screen {
         out.push(self.colour_resolution << 4 | palette.map_or(0, |it| it.flags(self, 3)));
         out.push(self.background.of(self.colours(), 8) as u8);
         out.push(self.aspect_ratio.unwrap_or(0));
-        palette.inspect(|palette| palette.encode(out, self));
+        if let Some(palette) = palette {
+            palette.encode(out, self);
+        }
     }
 }
 
@@ -113,7 +115,9 @@ impl Frame {
             (None, _) => None,
         };
         out.push(u8::from(self.interlaced) << 6 | palette.map_or(0, |it| it.flags(screen, 5)));
-        palette.inspect(|palette| palette.encode(out, screen));
+        if let Some(palette) = palette {
+            palette.encode(out, screen);
+        }
 
         // The pixels are a pattern, so interlacing need not reorder them.
         let count = self.pixel_count.u32(usize::from(width) * usize::from(height));

@@ -12,6 +12,7 @@ pub(super) use charset::Charset;
 pub(super) use extremes::{Nesting, Run};
 pub(super) use prose::{Prose, Space};
 pub(super) use references::{Reference, Registry};
-pub(super) use slip::{Slip, Stray};
+pub(crate) use slip::Slip;
+pub(super) use slip::Stray;
 pub(super) use url::Url;
 pub(super) use words::{Joined, Maybe, Pair, pairs, words};
