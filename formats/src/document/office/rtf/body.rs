@@ -10,18 +10,23 @@ use super::{Bytes, Rtf};
 use crate::Output;
 use crate::parts::{Claim, Fill, Part, Put};
 
+/// RTF has no table of images, so each picture holds its own copy. Without a limit, files would grow
+/// with the square of the size.
+const MAX_PICTURES: usize = 4;
+
 pub(super) struct Body<'a> {
     pub rtf: &'a Rtf,
     images: &'a [Image],
     bookmarks: usize,
     comments: usize,
+    pictures: usize,
     /// The tables around this point.
     tables: usize,
 }
 
 impl<'a> Body<'a> {
     pub fn new(rtf: &'a Rtf, images: &'a [Image]) -> Self {
-        Self { rtf, images, bookmarks: 0, comments: 0, tables: 0 }
+        Self { rtf, images, bookmarks: 0, comments: 0, pictures: 0, tables: 0 }
     }
 
     pub fn block(&mut self, out: &mut Output, block: &Block<Rtf>) {
@@ -220,9 +225,10 @@ impl<'a> Body<'a> {
         );
     }
 
-    /// RTF has no table of images, so each picture holds its own copy.
-    pub fn picture(&self, out: &mut Output, picture: &Picture) {
-        let Some(image) = picture.image(self.images.len()) else { return };
+    pub fn picture(&mut self, out: &mut Output, picture: &Picture) {
+        let image = picture.image(self.images.len()).filter(|_| self.pictures < MAX_PICTURES);
+        let Some(image) = image else { return };
+        self.pictures += 1;
         let (kind, bytes) =
             self.images.get(image).map_or(("png", &[][..]), |image| (image.kind, &image.bytes));
         let [width, height] = picture.frame.size.map(int);
@@ -240,7 +246,6 @@ impl<'a> Body<'a> {
             out.put("}");
         };
         match picture.frame.floats_at {
-            _ if out.room() < 4 * bytes.len() => {}
             None => pict(out),
             Some(_) => shape(out, &picture.frame, 75, |out| {
                 group(out, "\\sp{\\sn pib}", |out| group(out, "\\sv ", pict))

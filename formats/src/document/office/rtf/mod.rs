@@ -12,7 +12,7 @@ use crate::markup::Slip;
 use crate::parts::{Blob, Claim, Ending, Number, Order, Part, Times, Unicode, Word};
 
 pub(crate) const FORMAT: Format =
-    Format::new::<Rtf>("rtf", "Rich Text Format document").with_family("document").with_density(32);
+    Format::new::<Rtf>("rtf", "Rich Text Format document").with_family("document").with_density(24);
 
 #[derive(Generate)]
 struct Rtf {
@@ -110,6 +110,7 @@ enum Inline {
         corner: [Number<1, 100>; 2],
     },
     /// A bitmap with one bit a pixel.
+    #[generate(exotic)]
     Bitmap {
         size: [Number<1, 16>; 2],
         row_len: Claim,
