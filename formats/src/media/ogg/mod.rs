@@ -100,9 +100,14 @@ const MAGIC_NUMBERS: &[&[u8]] = &[
 #[derive(Generate)]
 struct Speex {
     /// Narrow, wide or ultra-wide band.
-    mode: Number<0, 2>,
-    channels: Number<1, 2>,
-    frames_per_packet: Number<1, 4>,
+    #[generate(range = 0..=2)]
+    mode: u32,
+    stated_mode: Claim,
+    #[generate(range = 1..=2)]
+    channels: usize,
+    stated_channels: Claim,
+    #[generate(range = 1..=4)]
+    frames_per_packet: u32,
     extra_headers: Claim,
     comments: Comments,
     #[generate(len = 1..=4)]
@@ -192,12 +197,22 @@ impl Carriage {
 
 impl Speex {
     fn packets(&self, out: &Output) -> Packets {
-        let (rate, frame) = (8000 << self.mode.usual(), 160 << self.mode.usual());
+        let (rate, frame) = (8000 << self.mode, 160 << self.mode);
         let mut header = format!("Speex   {:\0<20}", "1.2").into_bytes();
-        let stream = [1, 80, rate, self.mode.u32(), 4, self.channels.u32(), u32::MAX, frame, 0];
-        let framing = [self.frames_per_packet.u32(), self.extra_headers.u32(0), 0, 0];
+        let stream = [
+            1,
+            80,
+            rate,
+            self.stated_mode.u32(self.mode as usize),
+            4,
+            self.stated_channels.u32(self.channels),
+            u32::MAX,
+            frame,
+            0,
+        ];
+        let framing = [self.frames_per_packet, self.extra_headers.u32(0), 0, 0];
         stream.into_iter().chain(framing).for_each(|field| header.le32(field));
-        let samples = u64::from(frame * self.frames_per_packet.usual());
+        let samples = u64::from(frame * self.frames_per_packet);
         Packets {
             headers: vec![header, out.nested(|out| self.comments.encode(out))],
             audio: self.packets.iter().map(|packet| (packet.bytes(), samples)).collect(),

@@ -58,8 +58,8 @@ pub(super) struct Maxp {
 
 impl Maxp {
     pub fn encode(&self, out: &mut Output, outlines: &Outlines, scope: Scope) {
-        /// More than any program of the model needs.
-        const STACK: usize = 256;
+        /// Programs leave values behind, so this is generous.
+        const STACK: usize = 2048;
 
         out.be32(if self.short { 0x5000 } else { ONE });
         out.be16(self.glyphs.u16(outlines.shapes.len()));

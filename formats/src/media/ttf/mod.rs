@@ -9,6 +9,7 @@ mod glyphs;
 mod headers;
 mod hinting;
 mod kern;
+mod layout;
 mod names;
 mod opcodes;
 mod table;
@@ -25,6 +26,7 @@ use self::glyphs::Glyphs;
 use self::headers::{Head, Maxp, Metrics, Os2};
 use self::hinting::Hinting;
 use self::kern::Kern;
+use self::layout::Layout;
 use self::names::{Name, Post};
 use self::table::Tables;
 use self::variations::Variations;
@@ -52,6 +54,8 @@ pub(crate) struct Ttf {
     post: Post,
     #[generate(chance = 0.4)]
     kern: Option<Kern>,
+    #[generate(chance = 0.3)]
+    layout: Option<Layout>,
     devices: Devices,
     #[generate(chance = 0.3)]
     variations: Option<Variations>,
@@ -88,6 +92,9 @@ impl Ttf {
         }
         if let Some(kern) = &self.kern {
             tables.add(b"kern", |out| kern.encode(out, glyphs));
+        }
+        if let Some(layout) = &self.layout {
+            layout.add_to(&mut tables, glyphs);
         }
         if let Some(variations) = &self.variations {
             variations.add_to(&mut tables, &outlines.shapes, scope.control_values);

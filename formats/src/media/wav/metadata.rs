@@ -8,9 +8,9 @@ use crate::parts::{Blob, Claim, Fill, Index, Number, Part, Phrase, Times, Unicod
 
 const INFO_IDS: &[&str] = &[
     "INAM", "IART", "ICMT", "ICOP", "ICRD", "IGNR", "IPRD", "ISFT", "ITRK", "IARL", "IENG", "ISBJ",
-    "ISRC", "IAUT", "IKEY", "ISMP",
+    "ISRC", "IAUT", "DISP", "IKEY", "ISMP",
 ];
-const EXIF_IDS: &[&str] = &["ever", "erel", "etim", "ecor", "emdl", "emnt", "eucm", "olym"];
+const EXIF_IDS: &[&str] = &["ever", "erel", "etim", "ecor", "emdl", "emnt", "eucm", "olym", "emak"];
 const OPAQUE_IDS: &[&str] = &[
     "JUNK", "PAD ", "FLLR", "DISP", "levl", "MEXT", "afsp", "minf", "elm1", "regn", "umid", "chna",
     "CSET", "strc", "MD5 ",
