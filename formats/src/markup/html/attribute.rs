@@ -119,7 +119,8 @@ words! {
     pub(super) EventName = "onclick onload onerror onfocus oninput onmouseover onsubmit ontoggle";
     /// These only compute.
     pub(super) Script = "void 0||var a = 1 < 2 && 3;|\n  let b = '<p>' + \"<\\/p>\";\n|<!--\nvar c;\n//-->|\
-        //<![CDATA[\nvar d;\n//]]>|var e = '</b>', f = '<';|/* é */ [1].map(g => g);\t\n\n|{\"a\": \"<h\"}" by '|';
+        //<![CDATA[\nvar d;\n//]]>|var e = '</b>', f = '<';|/* é */ [1].map(g => g);\t\n\n|{\"a\": \"<h\"}|\
+        var i = '<\\n', j = '<\\/1', k = '</ ';" by '|';
     pub(super) SimpleStyle = "color: red|font-weight:bold; color:#00f;|margin-left: 2em|display:none|\
         float:left;width:50%|position:absolute;top:-9px|white-space:pre" by '|';
     pub(super) AnyAttribute = "id id name name class style title lang xml:lang dir href src alt type value align valign

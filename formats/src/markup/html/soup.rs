@@ -8,7 +8,7 @@ use crate::markup::syntax::{Space, words};
 use crate::parts::Word;
 
 #[derive(Generate)]
-pub(super) struct Soup(#[generate(len = 1..=10)] pub Vec<Token>);
+pub(super) struct Soup(#[generate(len = 1..=12)] pub Vec<Token>);
 
 #[derive(Generate)]
 pub(super) enum Token {
@@ -16,6 +16,9 @@ pub(super) enum Token {
     Start(AnyTag, #[generate(chance = 0.15)] Option<Misapplied>),
     #[generate(weight = 3)]
     End(AnyTag),
+    /// A tag that ends other elements, or implies them.
+    #[generate(weight = 6)]
+    Structural(StructuralTag),
     #[generate(weight = 0.5)]
     SelfClosed(AnyTag),
     /// The start tag of an element that is open, counted from the innermost.
@@ -44,8 +47,11 @@ words! {
         script section select server servlet small source spacer span strike strong style sub summary sup
         svg table table table tbody td td td template textarea tfoot th thead title tr tr tr track tt u ul
         ul video wbr xmp unknown x-y o:p";
+    pub(super) StructuralTag = "p /p hr hr /hr br /br center center /center div /div a /a h2 h2 /h2 pre address
+        table /table tr /tr td /td tbody caption li /li ul /ul dl dt dt dd /dl form /form q head /head body
+        /body /html frame frameset /frameset noframes /noframes noframes/ select option optgroup";
     pub(super) FormattingTag = "b i a font em strong u nobr span";
-    pub(super) BogusMarkup = "<?a b?>|<?a>|<?php 1 ?>|<?xml version='1.0' a?>|<?xml-stylesheet href='q.invalid'?>|\
+    pub(super) BogusMarkup = "<?a b?>|<?a b|<?xml ?>|<?xml = ?>|<?php ? 1 ?>|<?a>|<?php 1 ?>|<?xml version='1.0' a?>|<?xml-stylesheet href='q.invalid'?>|\
         <% a %>|<%= a % > %>|<# a # > #>|<![if a]>|<![endif]>|<![a]]>|<![CDATA[ <a> ]] ]]>|<!DOCTYPE html>|\
         <!a>|<!>|<!->|<!-->|<!--->|<!-- a -- b -->|<!-- a --!>|<!--\n\na\n-->|<!---- a ---->|<!--|</>|</ a>|</1>|\
         < a>|<1>|<<|<|</|<a|</p a=b>|</br/>|<a/b>|<p/ >|<a b='|\0|<br <b>|\n\n" by '|';

@@ -107,7 +107,7 @@ impl Page {
         match self.encoding {
             Encoding::Declared => out.put("<meta charset=\"utf-8\">"),
             Encoding::Latin1 => out.put("<meta charset=windows-1252>"),
-            Encoding::Pragma => write!(out, "<meta {}>", pragma("UTF-8")),
+            Encoding::Pragma => write!(out, "<meta {}>", pragma("utf-8")),
             Encoding::Mislabelled(label, true) => write!(out, "<meta charset='{label}'>"),
             Encoding::Mislabelled(label, false) => write!(out, "<meta {}>", pragma(label.0)),
             _ => {}
@@ -233,6 +233,7 @@ impl Write for Token {
                 scope.open.push(name.0);
             }
             Self::End(name) => write!(out, "</{name}>"),
+            Self::Structural(tag) => write!(out, "<{tag}>"),
             Self::SelfClosed(name) => write!(out, "<{name}/>"),
             Self::StartAgain(index) => write!(out, "<{}>", open(index)),
             Self::EndOpen(index) => write!(out, "</{}>", open(index)),

@@ -21,11 +21,12 @@ impl Body {
     fn frameset_and_body(
         frames: Frameset,
         fallback: Markup,
-        soup: Option<Soup>,
+        #[generate(chance = 0.6)] between: Option<Soup>,
+        #[generate(chance = 0.5)] inside: Option<Soup>,
         #[generate(mean = 1)] content: Vec<Flow>,
     ) -> Self {
-        let fallback = Element::new("noframes", fallback).with(soup).with(content);
-        Self::Frames(Element::default().child(frames.element()).child(fallback))
+        let fallback = Element::new("noframes", fallback).with(inside).with(content);
+        Self::Frames(Element::default().child(frames.element()).with(between).child(fallback))
     }
 }
 

@@ -7,7 +7,7 @@ use crate::markup::html::attribute::{Meta, Pragma, Script, ScriptSetting, SheetS
 use crate::markup::html::content::Metadata;
 use crate::markup::html::element::{Element, Markup};
 use crate::markup::html::soup::Soup;
-use crate::markup::syntax::{Url, words};
+use crate::markup::syntax::{Url, pairs, words};
 
 #[interface(pub(in crate::markup::html) Tags)]
 impl Metadata {
@@ -63,10 +63,21 @@ impl Metadata {
         Self::Known(Element::new("noscript", markup).child(link))
     }
 
+    /// A second statement of the encoding, or half of one.
+    #[generate(lie, weight = 2)]
+    fn encoding(markup: Markup, #[generate(len = 1..=3)] parts: Vec<EncodingPart>) -> Self {
+        Self::Known(Element::new("meta", markup).settings(parts))
+    }
+
     #[generate(lie, weight = 4)]
     fn head_soup(soup: Soup) -> Self {
         Self::Known(Element::default().child(soup))
     }
+}
+
+pairs! {
+    EncodingPart = "http-equiv = Content-Type|content-type|; content = |text/html|charset=utf-8;
+        charset = utf-8|UTF-16|";
 }
 
 words! {
