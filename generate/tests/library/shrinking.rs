@@ -44,10 +44,12 @@ fn a_deep_culprit_is_lifted_through_other_types() {
 
 #[test]
 fn a_culprit_moves_into_a_field_that_cannot_be_dropped() {
-    type Frame = (u8, u8, u8, u8);
+    #[derive(Clone, Debug, PartialEq, Generate)]
+    struct Frame(u8, u8, u8, u8);
+
     let is_bad = |frame: &Frame| frame.3 > 250;
     let is_fine = |(first, rest): (Frame, Vec<Frame>)| !is_bad(&first) && !rest.iter().any(is_bad);
-    assert_eq!(shrunk(100, is_fine), vec![((0, 0, 0, 251), vec![]); 20]);
+    assert_eq!(shrunk(100, is_fine), vec![(Frame(0, 0, 0, 251), vec![]); 20]);
 }
 
 #[test]
