@@ -92,16 +92,24 @@ operations! {
     enum Redirection in Shell {
         ;
         #[generate(weight = 3)]
-        Output(file: Count) = [
-            ">/dev/null", "> made_up_<0>", ">>made_up_<0>", ">|made_up_<0>", "1>made_up_<0>",
-            "3>/dev/null", "4<>made_up_<0>",
+        Output(descriptor: Descriptor, file: Count) = [
+            "<0>>/dev/null", "<0>> made_up_<1>", "<0>>>made_up_<1>", "<0>>|made_up_<1>", "<0>>&1",
+            "1>made_up_<1>", "3>&1 1>&3", "6>&-",
         ],
-        Descriptor() = ["</dev/null", "0< /dev/null", "3>&1", "3>&1 1>&3", "5<&0", "6>&-", "7<&-"],
-        Bash(text: Word) = [
-            "<<< <0>", "3<<<<0>", "3>&1 4>&3-", "3<&0 4<&3-", "< <(:)", "{descriptor}>/dev/null",
-            "{descriptor}</dev/null", "{descriptor}>>made_up_0", "{descriptor}<>made_up_0",
-            "{descriptor}>&1", "{descriptor}<<<q", "{descriptor}>|made_up_0",
+        Input(descriptor: Descriptor, file: Count) = [
+            "<0></dev/null", "0< /dev/null", "<0><>made_up_<1>", "<0><&0", "7<&-",
         ],
+        Bash(descriptor: Descriptor, text: Word) = [
+            "<0><<< <1>", "<0>< <(:)", "5>&1 <0>>&5-", "5<&0 <0><&5-", "<0>>&\"1\"", "<0><&'0'",
+            "{spare}>&1 {spare}>&-", "{spare}<&0 {spare}<&-",
+        ],
+    }
+
+    enum Descriptor in Shell {
+        ;
+        #[generate(weight = 2)]
+        Portable() = ["", "", "3", "4"],
+        Bash() = ["{spare}", "11"],
     }
 
     /// Only a built-in gets these, since its words are expanded first.

@@ -4,7 +4,7 @@ use quickfuzz_generate::Generate;
 
 use super::Shell;
 use super::arithmetic::{Extended, IntExpr, Test};
-use super::builtins::{Builtin, ErrorRedirection, Redirection};
+use super::builtins::{Builtin, Descriptor, ErrorRedirection, Redirection};
 use super::faults::{Enormity, Risk};
 use super::words::{
     Argument, Count, Joined, Pattern, Plain, Quoted, QuotedPiece, Spaced, StrVar, Word,
@@ -80,8 +80,7 @@ pub(super) struct FunctionBody {
     /// It first calls itself, with one argument less.
     #[generate(chance = 0.2)]
     pub is_recursive: bool,
-    #[generate(chance = 0.15)]
-    pub is_subshell: bool,
+    pub compound: Compound,
     pub list: List,
     #[generate(chance = 0.15)]
     pub redirection: Option<Redirection>,
@@ -95,9 +94,9 @@ pub(super) struct HereDocument {
     pub delimiter: Delimiter,
     #[generate(len = 1..=3)]
     pub lines: Vec<Joined<QuotedPiece>>,
-    /// Another document follows, for another descriptor.
-    #[generate(chance = 0.15)]
-    pub has_second: bool,
+    /// Another document comes first, and is not read.
+    #[generate(chance = 0.3)]
+    pub other: Option<Descriptor>,
 }
 
 #[derive(Generate)]
@@ -133,8 +132,11 @@ forms! {
     Attribute = ["declare -l ", "declare -u ", "typeset -x ", "declare -g ", "declare -t -- "];
     ArrayStyle = ["<0>=(<1> )", "declare -a <0>=(<1> )", "<0>=( # k\n<1>\n)", "<0>=([2]=q<1>)"];
     FunctionStyle = ["function <0> ", "function <0>() ", "function <0> ( )\n"];
+    Compound = [
+        "{\n<0>}", "{\n<0>}", "{\n<0>}", "(\n<0>)", "if :; then\n<0>fi", "case q in *)\n<0>esac",
+    ];
     Delimiter = ["<0>", " <0>", "'<0>'", "\"<0>\"", "\\<0>"];
-    Brackets = ["; do\n<0>done", "\ndo\n<0>done", "; {\n<0>}"];
+    Brackets = ["; do\n<0>done", "\ndo\n<0>done", "; {\n<0>}", "\n{\n<0>}"];
 }
 
 operations! {
@@ -153,13 +155,14 @@ operations! {
         Background(command: Stage) = ["{ <0>; } & wait", "{ <0>; } &\nwait $!"],
         Descriptors(file: Count) = [
             "exec 8>made_up_<0>; echo q >&8; exec 8>&-", ">made_up_<0>", "passing=<0> </dev/null",
-            "echo q >made_up_<0>; read -r line <made_up_<0>",
+            "for _ do :; done", "echo q >made_up_<0>; read -r line <made_up_<0>",
         ],
         Commented(command: Builtin) = ["<0> # it's \"q\" `", "\n\t<0>\t\n", "# k \\\n<0>"],
         Bash(command: Stage) = [
             "{ time { <0>; }; }", "{ time -p { <0>; }; }", "{ time -p -- ! ! { <0>; }; }",
             "coproc { <0>; } >/dev/null; wait", "coproc worker ( <0> ) >/dev/null; wait",
-            "coproc : ; wait",
+            "coproc : ; wait", "coproc { <0>; }; wait", "coproc worker { <0>; }; wait",
+            "{ time -- { <0>; }; }",
         ],
     }
 
@@ -178,6 +181,7 @@ operations! {
         #[generate(weight = 2)]
         Case(word: Word, items: Joined<CaseItem>) = [
             "case <0> in\n<1>esac", "case <0>\nin <1>*) :\nesac", "case <0> in <1>(esac) esac",
+            "case <0> in esac", "case <0> in <1>(*) :\nesac", "case <0> in <1>q) esac",
         ],
     }
 

@@ -137,7 +137,8 @@ impl Emit<Shell> for BashDeclaration {
 fn define(w: &mut W<'_>, header: Form, body: &FunctionBody) {
     declaring(w, Kind::Function, |w, name| {
         header.apply(w, &[&name]);
-        emitln!(w, if body.is_subshell { "(" } else { "{" });
+        let (open, close) = body.compound.halves();
+        w.put(open);
         let outer = std::mem::replace(&mut w.state.in_function, true);
         w.block(Scope::Function, |w| {
             emitln!(w, HAS_FUEL, " || return 0");
@@ -147,7 +148,7 @@ fn define(w: &mut W<'_>, header: Form, body: &FunctionBody) {
             w.join(&body.list.0, "");
         });
         w.state.in_function = outer;
-        w.put(if body.is_subshell { ")" } else { "}" });
+        w.put(close);
         body.redirection.iter().for_each(|redirection| emit!(w, " ", redirection));
     });
 }
@@ -157,12 +158,14 @@ impl Emit<Shell> for HereDocument {
         let delimiter = format!("END_{}", w.names.fresh('v'));
         let (operator, margin) = if self.strips_tabs { ("<<-", "\t") } else { ("<<", "") };
         declaring(w, Kind::Str, |w, name| {
-            emit!(w, "read -r ", name, " ", operator);
+            emit!(w, "read -r ", name, " ");
+            self.other.iter().for_each(|descriptor| emit!(w, descriptor, operator, "OTHER "));
+            w.put(operator);
             self.delimiter.apply(w, &[&delimiter]);
-            emitln!(w, self.has_second.then_some(" 3<<SECOND"));
             let level = std::mem::take(&mut w.level);
+            emitln!(w, self.other.as_ref().map(|_| "\nq\nOTHER"));
             self.lines.iter().for_each(|line| emitln!(w, margin, line));
-            emit!(w, margin, delimiter, self.has_second.then_some("\nq\nSECOND"));
+            emit!(w, margin, delimiter);
             w.level = level;
         });
     }
