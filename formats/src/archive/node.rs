@@ -132,6 +132,8 @@ impl Node {
             Mode::ReadOnly => kind << 12 | usual & 0o555,
             Mode::Unreadable => kind << 12,
             Mode::Any(bits) => kind << 12 | u32::from(bits),
+            // A file's contents would be the link's target, which could be a real path.
+            Mode::OtherType(0o12) if matches!(self.kind, Kind::File(_)) => usual,
             Mode::OtherType(kind) => u32::from(kind) << 12 | usual,
         }
     }

@@ -3,7 +3,7 @@
 use super::Tree;
 use crate::parts::LsbWriter;
 
-pub(super) struct Code {
+pub(crate) struct Code {
     /// For each symbol, 0 if it has no code.
     pub lengths: Vec<u8>,
     codes: Vec<u32>,
@@ -32,6 +32,12 @@ impl Code {
         bits.put(self.codes[symbol].reverse_bits().unbounded_shr(32 - len), len);
     }
 
+    /// The same code with its bits inverted, as ZIP's imploding has it.
+    pub fn inverted(mut self) -> Self {
+        self.codes.iter_mut().for_each(|code| *code = !*code);
+        self
+    }
+
     /// The number of symbols up to the last that has a code, and at least `least`.
     pub fn count(&self, least: usize) -> usize {
         self.lengths.iter().rposition(|&len| len > 0).map_or(0, |last| last + 1).max(least)
@@ -40,12 +46,7 @@ impl Code {
 
 impl Tree {
     /// A complete code for the `used` symbols of an alphabet, with no code over `longest` bits.
-    pub(super) fn code(
-        &self,
-        used: impl Iterator<Item = usize>,
-        alphabet: usize,
-        longest: u8,
-    ) -> Code {
+    pub fn code(&self, used: impl Iterator<Item = usize>, alphabet: usize, longest: u8) -> Code {
         let mut lengths = vec![0; alphabet];
         used.chain(0..self.spare).for_each(|symbol| lengths[symbol] = 1);
         let mut slots: Vec<_> = lengths.iter_mut().filter(|len| **len > 0).collect();

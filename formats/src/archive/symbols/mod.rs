@@ -8,6 +8,7 @@ mod encode;
 
 use quickfuzz_generate::Generate;
 
+pub(super) use self::code::Code;
 use crate::parts::{Blob, Checksum, Claim, Times};
 
 #[derive(Generate)]
@@ -76,15 +77,16 @@ struct Trees {
     starts_with_repeat: bool,
 }
 
+/// The shape of a code.
 #[derive(Generate)]
-struct Tree {
+pub(super) struct Tree {
     /// Symbols that have codes and do not occur.
     #[generate(range = 0..=18)]
     spare: usize,
     /// So many codes have the lengths 1, 2, 3 and so on, which makes the rest long.
     #[generate(range = 0..=14)]
     skew: u8,
-    count: Claim,
+    pub count: Claim,
     /// The length of the last code. If it is wrong, the code has gaps or is oversubscribed.
     last_length: Claim,
 }

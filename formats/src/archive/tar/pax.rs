@@ -36,6 +36,21 @@ const MISFITS: &[&str] = &[
     "-9223372036854775809", "99999999999999999999999", "user:", "a\0b", "\u{fffe}",
 ];
 
+const JUNK: &[&str] = &[
+    "",
+    "u",
+    "g",
+    "o",
+    "m",
+    "default:user",
+    "defaultother",
+    "#",
+    " ",
+    "rwz",
+    "a:b:c",
+    "9999999999",
+];
+
 #[derive(Generate)]
 pub(super) struct Extended {
     #[generate(mean = 2)]
@@ -114,7 +129,13 @@ struct Grant {
     named: Option<(Word, Owner)>,
     #[generate(range = 0..1 << 21)]
     rights: u32,
+    /// One of its fields is replaced.
+    #[generate(lie, weight = 3)]
+    garbled: Option<(u8, Junk)>,
 }
+
+#[derive(Generate)]
+struct Junk(#[generate(with = |source| *source.pick(JUNK))] &'static str);
 
 /// Appends `LENGTH KEY=VALUE` and a newline, where the length counts its own digits.
 pub(super) fn put_record(out: &mut Output, key: &str, value: &[u8], len: Claim) {
@@ -181,7 +202,7 @@ impl Acl {
 
     fn text(&self) -> String {
         let line = if self.kind == AclKind::Nfs4 { Grant::nfs4 } else { Grant::posix };
-        self.grants.iter().map(line).collect::<Vec<_>>().join(",")
+        self.grants.iter().map(|grant| grant.garble(line(grant))).collect::<Vec<_>>().join(",")
     }
 
     /// The data of a Solaris `A` member: an octal type and count, and then the text.
@@ -192,6 +213,14 @@ impl Acl {
 }
 
 impl Grant {
+    fn garble(&self, line: String) -> String {
+        let Some((position, Junk(junk))) = self.garbled else { return line };
+        let mut fields: Vec<_> = line.split(':').collect();
+        let at = usize::from(position) % fields.len();
+        fields[at] = junk;
+        fields.join(":")
+    }
+
     fn posix(&self) -> String {
         let rights = letters("rwx", self.rights);
         match &self.named {

@@ -6,7 +6,7 @@ use quickfuzz_generate::Generate;
 
 use crate::Output;
 use crate::archive::node::{Kind, Member};
-use crate::archive::symbols::Symbols;
+use crate::archive::symbols::{Code, Symbols, Tree};
 use crate::parts::{Blob, Boundary, Claim, Deflate, Ending, LsbWriter, Number, Put};
 
 #[derive(Generate)]
@@ -21,12 +21,13 @@ pub(super) enum Method {
         effort: u16,
     },
     /// For a file, whose contents these then are.
-    #[generate(weight = 0.5)]
+    #[generate(weight = 1.5)]
     Symbols {
         stream: Symbols,
         is_deflate64: bool,
     },
     Shrunk(Shrink),
+    #[generate(weight = 0.7)]
     Imploded(Implode),
     /// The frame of Zstandard, around a raw block.
     #[generate(exotic)]
@@ -63,9 +64,9 @@ pub(super) struct Shrink {
 #[derive(Generate)]
 pub(super) struct Implode {
     large_window: bool,
-    literal_tree: bool,
-    tree_size: Claim,
-    code_length: Claim,
+    literals: Option<Tree>,
+    lengths: Tree,
+    distances: Tree,
     distance: Claim,
     ending: Ending,
 }
@@ -117,7 +118,12 @@ impl Method {
             }
             Self::Imploded(implode) if !data.is_empty() => {
                 implode.ending.write(&mut stream, |out| implode.compress(out, data));
-                (6, 10, u16::from(implode.large_window) << 1 | u16::from(implode.literal_tree) << 2)
+                (
+                    6,
+                    10,
+                    u16::from(implode.large_window) << 1
+                        | u16::from(implode.literals.is_some()) << 2,
+                )
             }
             Self::Zstandard(size) => {
                 stream.put(b"\x28\xb5\x2f\xfd\xa0");
@@ -215,42 +221,47 @@ impl Shrink {
 }
 
 impl Implode {
-    /// All the codes of a tree have one length, and each match repeats the byte before it.
+    /// Each match repeats the byte before it.
     fn compress(&self, out: &mut Output, data: &[u8]) {
-        for width in [8, 6, 6].into_iter().skip(usize::from(!self.literal_tree)) {
-            let runs_of_16 = 1 << (width - 4);
-            out.push(self.tree_size.u8(runs_of_16 - 1));
-            out.put(vec![0xf0 | self.code_length.u8(width - 1); runs_of_16]);
-        }
+        let literals = self.literals.as_ref().map(|tree| put_tree(out, tree, 256));
+        let codes = [&self.lengths, &self.distances].map(|tree| put_tree(out, tree, 64));
         let mut bits = LsbWriter::default();
-        let shortest = 2 + usize::from(self.literal_tree);
+        let shortest = 2 + usize::from(literals.is_some());
         for piece in data.chunk_by(|a, b| a == b).flat_map(|run| run.chunks(300)) {
-            let literals = if piece.len() > shortest { 1 } else { piece.len() };
-            for &byte in &piece[..literals] {
+            let spelled = if piece.len() > shortest { 1 } else { piece.len() };
+            for &byte in &piece[..spelled] {
                 bits.put(1, 1);
-                bits.put(if self.literal_tree { code(byte.into(), 8) } else { byte.into() }, 8);
+                match &literals {
+                    Some(code) => code.put(&mut bits, byte.into()),
+                    None => bits.put(byte.into(), 8),
+                }
             }
-            if literals < piece.len() {
-                self.put_match(&mut bits, (piece.len() - 1 - shortest) as u32);
+            if spelled < piece.len() {
+                self.put_match(&mut bits, piece.len() - 1 - shortest, &codes);
             }
         }
         out.put(bits.finish());
     }
 
-    fn put_match(&self, bits: &mut LsbWriter, length: u32) {
+    fn put_match(&self, bits: &mut LsbWriter, length: usize, [lengths, distances]: &[Code; 2]) {
         let low_bits = 6 + u32::from(self.large_window);
         let distance = self.distance.of(0, low_bits + 6) as u32;
         bits.put(0, 1);
         bits.put(distance, low_bits);
-        bits.put(code(distance >> low_bits, 6), 6);
-        bits.put(code(length.min(63), 6), 6);
+        distances.put(bits, (distance >> low_bits) as usize);
+        lengths.put(bits, length.min(63));
         if length >= 63 {
-            bits.put(length - 63, 8);
+            bits.put(length as u32 - 63, 8);
         }
     }
 }
 
-/// The Shannon-Fano code of `symbol` in a tree whose codes all have one width (§5.3.8).
-fn code(symbol: u32, width: u32) -> u32 {
-    (!symbol).reverse_bits() >> (32 - width)
+/// Appends a tree that has all its symbols, as runs of equal lengths (§5.3.7).
+fn put_tree(out: &mut Output, tree: &Tree, alphabet: usize) -> Code {
+    let code = tree.code(0..alphabet, alphabet, 15);
+    let runs = code.lengths.chunk_by(|a, b| a == b).flat_map(|run| run.chunks(16));
+    let runs: Vec<_> = runs.map(|run| (run.len() as u8 - 1) << 4 | (run[0].max(1) - 1)).collect();
+    out.push(tree.count.u8(runs.len() - 1));
+    out.put(runs);
+    code.inverted()
 }

@@ -20,7 +20,7 @@ use crate::parts::{Blob, Boundary, Checksum, Claim, Ending, Number, Order, Part,
 use crate::parts::{Unicode, Word};
 
 pub(super) const FORMAT: Format =
-    Format::new::<Zip>("zip", "ZIP archive").with_family("archive").with_density(12).with_sandbox();
+    Format::new::<Zip>("zip", "ZIP archive").with_family("archive").with_density(16).with_sandbox();
 
 #[derive(Generate)]
 struct Zip {

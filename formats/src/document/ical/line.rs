@@ -144,6 +144,11 @@ impl Line {
         value.into_iter().fold(self, |line, value| line.with(parameter, value))
     }
 
+    /// No lie may turn such a value into the name of a real host.
+    fn names_host(&self) -> bool {
+        self.value.contains(".invalid")
+    }
+
     pub fn len(&self) -> usize {
         self.name.len() + self.parameters.len() + self.value.len() + ":\r\n".len()
     }
@@ -226,14 +231,11 @@ impl Envelope {
 
 impl Fault {
     fn apply(&self, line: &mut Line) {
-        let value = &mut line.value;
+        let (names_host, value) = (line.names_host(), &mut line.value);
         match *self {
             Self::NoColon => line.has_colon = false,
             Self::EmptyValue => value.clear(),
-            Self::CutValue(_) | Self::Inserted(..) if value.contains(".invalid") => {
-                // A host must keep its name.
-                value.insert(0, ':');
-            }
+            Self::CutValue(_) | Self::Inserted(..) if names_host => value.insert(0, ':'),
             Self::CutValue(by) => {
                 value.truncate(value.floor_char_boundary(value.len().saturating_sub(by)))
             }
@@ -253,8 +255,8 @@ impl Fault {
 impl Excess {
     fn apply(&self, line: &mut Line, times: Times, out: &Output) {
         let (target, piece) = match self {
-            Self::Value => (&mut line.value, "9".to_owned()),
-            Self::List => {
+            Self::Value if !line.names_host() => (&mut line.value, "9".to_owned()),
+            Self::Value | Self::List => {
                 let last = line.value.rsplit([',', '=']).next().unwrap_or_default();
                 let piece = format!(",{last}");
                 (&mut line.value, piece)

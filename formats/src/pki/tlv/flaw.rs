@@ -105,12 +105,24 @@ pub(crate) enum Excess {
     Stretched(Times),
 }
 
+impl Fault {
+    /// Another fault, if this one could turn a host in `contents` into a real one.
+    fn sparing_hosts(self, contents: &[u8]) -> Self {
+        let changes_text = matches!(self, Self::LengthUnder(_) | Self::Cut(_) | Self::Byte(..));
+        let names_host = contents.windows(8).any(|window| window == b".invalid");
+        if changes_text && names_host { Self::Prefixed(0) } else { self }
+    }
+}
+
 impl Flaw {
     pub fn apply(self, mut tlv: Tlv) -> Tlv {
         match self {
             Self::None => {}
             Self::Ber { at, ber } => tlv.node(at % tlv.size()).ber = Some(ber),
-            Self::Fault { at, fault } => tlv.node(at % tlv.size()).fault = Some(fault),
+            Self::Fault { at, fault } => {
+                let node = tlv.node(at % tlv.size());
+                node.fault = Some(fault.sparing_hosts(&node.bytes));
+            }
             Self::Excess { at, excess } => tlv.node(at % tlv.size()).excess = Some(excess),
         }
         tlv

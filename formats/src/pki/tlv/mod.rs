@@ -192,6 +192,14 @@ mod tests {
     }
 
     #[test]
+    fn a_lie_leaves_a_host_invalid() {
+        for fault in [Fault::Cut(4), Fault::Byte(3, b'Z')] {
+            let flawed = Flaw::Fault { at: 0, fault }.apply(ia5("a.invalid"));
+            assert_eq!(bytes(&flawed), b"\x16\x0a\0a.invalid");
+        }
+    }
+
+    #[test]
     fn lengths_around_a_lie_stay_right() {
         let tree = sequence([sequence([null(), integer(1)]), boolean(false)]);
         let flawed = Flaw::Fault { at: 3, fault: Fault::Twice }.apply(tree);
