@@ -130,7 +130,7 @@ operations! {
         ;
         #[generate(weight = 2)]
         Plain(text: Plain) = ["<0>", "", "\"<0>\"", "'<0>'", r"\}<0>", r"<0>\\"],
-        Bash(text: Plain) = [r"$'<0>\t'", "$\"<0>\""],
+        Bash(text: Plain) = [r"$'<0>\t'", "$'<0>'"],
     }
 
     enum BashExpansion in Shell {
