@@ -38,12 +38,13 @@ pub(super) fn run(args: PredictArgs, catalogue: &Catalogue, json: bool) -> Resul
     let sample = args.sample.map(u64::from);
     let observed = sample.map(|count| recipe.model.sample(count, recipe.seed));
     let predicted = recipe.model.predict();
+    let mut observed = observed.iter().flat_map(|counts| counts.iter());
     let constructions = predicted.iter().map(|count| Construction {
         name: count.name.clone(),
         role: count.role.to_string(),
         probability: count.probability,
         predicted: count.mean,
-        observed: observed.as_ref().and_then(|observed| observed.get(&count.name)),
+        observed: observed.next().map(|observed| observed.mean),
     });
     let prediction = Prediction {
         format: recipe.format.name(),
