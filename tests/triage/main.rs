@@ -5,6 +5,7 @@
 mod common;
 
 mod grouping;
+mod nesting;
 mod replay;
 mod reports;
 mod runtimes;

@@ -1,27 +1,33 @@
 //! Faults that any format can have: parts that are missing, repeated, out of order or cut short.
 
-use quickfuzz_generate::Generate;
+use quickfuzz_generate::{Generate, Source};
 
 use super::Blob;
 use crate::Output;
 
 /// An enormous number of repeats or levels. The encoder loops over it, and never recurses.
-#[derive(Clone, Copy, Generate)]
-pub(crate) enum Times {
-    /// Just past the limits that readers like to set.
-    PastPowerOfTwo(#[generate(range = 8..=16)] u32),
-    HundredThousand,
+#[derive(Clone, Copy, Debug, Generate)]
+#[generate(with = times)]
+pub(crate) struct Times(usize);
+
+/// Half of the numbers are just past the limits that readers like to set, and half are the most.
+/// One choice makes them all, so that shrinking can lower any of them.
+fn times(source: &mut Source<'_>) -> Times {
+    Times(Times::MOST.0.min((1 << source.int(8..=25)) + 1))
 }
 
 impl Times {
+    pub const MOST: Self = Self(100_000);
+
     /// The number, lowered until that many pieces of `bytes_each` fit in what is left of the
     /// budget, with some room for the rest of the file.
     pub fn fitting(self, out: &Output, bytes_each: usize) -> usize {
-        let times = match self {
-            Self::PastPowerOfTwo(exponent) => (1 << exponent) + 1,
-            Self::HundredThousand => 100_000,
-        };
-        times.min(out.room() / 8 * 7 / bytes_each.max(1))
+        self.0.min(out.room() / 8 * 7 / bytes_each.max(1))
+    }
+
+    /// Four times as many, for readers whose stack frames are small.
+    pub fn fourfold(self) -> Self {
+        Self(4 * self.0)
     }
 }
 

@@ -65,6 +65,7 @@ fn files(model: &Model, count: u64) -> impl Iterator<Item = Vec<u8>> {
 fn valid_files_pass_an_independent_reader(format: &Format) {
     const COUNT: u64 = 300;
     let rejected = readers::rejected(format, files(&model(format, Profile::Valid, 50), COUNT));
+    println!("{}: the reader accepts {} of {COUNT}", format.name(), COUNT - rejected.len() as u64);
     let percent = if format.family() == "code" { 5 } else { 1 };
     assert!(
         rejected.len() as u64 * 100 <= COUNT * percent,

@@ -19,7 +19,7 @@ impl Depth {
     /// The number, lowered until that many pieces of `bytes_each` fit in the budget.
     pub fn fitting(self, out: &Output, bytes_each: usize) -> usize {
         match self {
-            Self::Deep(levels) => levels.min(Times::HundredThousand.fitting(out, bytes_each)),
+            Self::Deep(levels) => levels.min(Times::MOST.fitting(out, bytes_each)),
             Self::Vast(times) => times.fitting(out, bytes_each),
         }
     }
@@ -77,7 +77,7 @@ mod tests {
     use super::super::written;
     use super::*;
 
-    const VAST: Depth = Depth::Vast(Times::HundredThousand);
+    const VAST: Depth = Depth::Vast(Times::MOST);
 
     #[test]
     fn levels_are_balanced() {

@@ -11,9 +11,8 @@ pub(crate) enum Nesting {
     Flat,
     #[generate(extreme, weight = 1.5)]
     Deep(Times),
-    /// As many as the budget holds, for readers whose stack frames are small.
     #[generate(extreme, weight = 0.5)]
-    Deepest,
+    Deeper(Times),
     #[generate(lie, weight = 0.1)]
     Unclosed(Times),
 }
@@ -31,7 +30,7 @@ impl Nesting {
         let (levels, close) = match self {
             Self::Flat => return,
             Self::Deep(times) => (times.fitting(out, open.len() + close.len()), close),
-            Self::Deepest => (out.room() / 8 * 7 / (open.len() + close.len()), close),
+            Self::Deeper(times) => (times.fourfold().fitting(out, open.len() + close.len()), close),
             Self::Unclosed(times) => (times.fitting(out, open.len()), ""),
         };
         let inner = out.split_off(start);
