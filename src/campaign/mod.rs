@@ -31,6 +31,9 @@ const CHECKPOINT: Duration = Duration::from_secs(5);
 /// How often `report.html` is written while the campaign lasts.
 const PAGE_EVERY: Duration = Duration::from_secs(60);
 
+const ARCHIVES_AS_ROOT: &str = "a mutated archive can name any path, and the sandbox does not stop \
+    an archiver from changing its mode or owner; unpack as a user other than root";
+
 struct Campaign<'a> {
     plan: &'a Plan,
     supply: Supply<'a>,
@@ -71,6 +74,9 @@ pub(crate) fn run(plan: &Plan, stop: &Stop) -> Result<Summary, Error> {
     live.note(&report::campaign::heading(plan));
     if let Some(gap) = probe::sandbox_gap().filter(|_| plan.target.sandbox) {
         live.warn(gap.to_owned());
+    }
+    if plan.recipe.format.family() == "archive" && rustix::process::geteuid().is_root() {
+        live.warn(ARCHIVES_AS_ROOT.to_owned());
     }
     let result = campaign.supervise();
     Ok(campaign.conclude(result))

@@ -1,35 +1,15 @@
 //! Real archivers unpack generated archives, and leave nothing behind.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
-use std::os::unix::process::CommandExt;
+use std::fs;
 use std::path::Path;
 use std::process::Command;
 
 use crate::common::{Finished, Folder};
 
 const TRIES: u64 = 300;
-const NOBODY: u32 = 65534;
 
 /// How the models name whatever is outside the folder.
 const MADE_UP: &str = "quickfuzz-made-up-";
-
-/// Quickfuzz, but never as root: no permission would hinder root's cleaning up, and the sandbox
-/// does not stop root's `chmod` of a path that mutation has made a real one.
-fn unprivileged(folder: &Folder) -> Command {
-    // The build folder may be out of another user's reach.
-    let mut install = Command::new("install");
-    install.arg(env!("CARGO_BIN_EXE_quickfuzz")).arg(folder.root());
-    Finished::of(&mut install).exits(0);
-    let mut command = Command::new(folder.path("quickfuzz"));
-    command.current_dir(folder.root()).env("TMPDIR", folder.path("tmp"));
-    if rustix::process::geteuid().is_root() {
-        fs::set_permissions(folder.root(), Permissions::from_mode(0o777)).unwrap();
-        fs::set_permissions(folder.path("tmp"), Permissions::from_mode(0o777)).unwrap();
-        command.uid(NOBODY).gid(NOBODY);
-    }
-    command
-}
 
 fn has_made_up_name(folder: &Path) -> bool {
     let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
@@ -38,7 +18,9 @@ fn has_made_up_name(folder: &Path) -> bool {
 
 fn assert_leaves_nothing(format: &str, archiver: &str) {
     let folder = Folder::new();
-    let mut quickfuzz = unprivileged(&folder);
+    // No permission would hinder root's cleaning up, and the sandbox does not stop root's `chmod`
+    // of a path that mutation has made a real one.
+    let mut quickfuzz = folder.unprivileged();
     quickfuzz.args([format, archiver, "-k", "--json", "--seed", "1", "-t", &TRIES.to_string()]);
     let finished = Finished::of(&mut quickfuzz);
     let summary = finished.json();
@@ -63,6 +45,12 @@ fn unzip_leaves_nothing() {
 #[test]
 fn cpio_leaves_nothing() {
     assert_leaves_nothing("cpio", "cpio -id");
+}
+
+#[test]
+fn root_is_warned() {
+    let finished = Folder::new().quickfuzz("tar 'cat @@' -t 1").exits(0);
+    assert_eq!(finished.stderr.contains("other than root"), rustix::process::geteuid().is_root());
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::ffi::OsStr;
 use std::fmt;
 use std::fs::{self, File};
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -90,6 +91,22 @@ impl Folder {
         let mut command = Command::new(compiler);
         succeed(command.args(["-g", "-o"]).args([&program, &source]).args(flags));
         program
+    }
+
+    /// The quickfuzz binary, set to run in this folder, and as `nobody` in place of root.
+    pub fn unprivileged(&self) -> Command {
+        const NOBODY: u32 = 65534;
+        // The build folder may be out of another user's reach.
+        succeed(Command::new("install").arg(env!("CARGO_BIN_EXE_quickfuzz")).arg(self.root()));
+        let mut command = Command::new(self.path("quickfuzz"));
+        command.current_dir(self.root()).env("TMPDIR", self.path("tmp"));
+        if rustix::process::geteuid().is_root() {
+            for name in [".", "tmp"] {
+                fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o777)).unwrap();
+            }
+            command.uid(NOBODY).gid(NOBODY);
+        }
+        command
     }
 
     /// The quickfuzz binary, set to run in this folder with `tmp/` as its `TMPDIR`.

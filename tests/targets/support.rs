@@ -1,17 +1,12 @@
 //! Short campaigns, and what they came to.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 
 use crate::common::{Finished, Folder};
-
-/// The user `nobody`.
-const UNPRIVILEGED: u32 = 65534;
 
 /// What a campaign uses where its test says nothing. No loaded machine reaches this timeout.
 const DEFAULTS: [[&str; 2]; 6] = [
@@ -56,21 +51,7 @@ pub fn fuzz(folder: &Folder, command: &str, options: &str) -> Campaign {
 
 /// As [`fuzz`], but never as root, whom no permission stops.
 pub fn fuzz_unprivileged(folder: &Folder, command: &str, options: &str) -> Campaign {
-    if !rustix::process::geteuid().is_root() {
-        return fuzz(folder, command, options);
-    }
-    // The build folder may be out of that user's reach.
-    let copy = folder.path("quickfuzz");
-    Finished::of(Command::new("cp").arg(env!("CARGO_BIN_EXE_quickfuzz")).arg(&copy)).exits(0);
-    for name in [".", "tmp"] {
-        fs::set_permissions(folder.path(name), fs::Permissions::from_mode(0o777)).unwrap();
-    }
-    let mut quickfuzz = Command::new(copy);
-    quickfuzz.args(arguments(folder, "gif", command, options)).current_dir(folder.root());
-    Campaign::of(
-        folder,
-        quickfuzz.env("TMPDIR", folder.path("tmp")).uid(UNPRIVILEGED).gid(UNPRIVILEGED),
-    )
+    Campaign::of(folder, folder.unprivileged().args(arguments(folder, "gif", command, options)))
 }
 
 /// A campaign that has ended, with its scratch folders gone.

@@ -6,7 +6,7 @@ use super::method::Compressed;
 use crate::parts::{Blob, Checksum, Claim, Fill, Put};
 
 /// What opens the entries of the traditional cipher, as in `unzip -P quickfuzz`.
-const PASSWORD: &[u8] = b"quickfuzz";
+const PASSWORD: &[u8] = b"x";
 
 #[derive(Generate)]
 pub(super) enum Cipher {
