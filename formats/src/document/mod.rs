@@ -1,7 +1,10 @@
 //! Documents.
 
 mod ical;
+mod imaging;
 mod office;
+mod pdf;
+mod postscript;
 
 use crate::Format;
 
@@ -10,5 +13,8 @@ pub(crate) const FORMATS: &[Format] = &[
     office::odt::FORMAT,
     office::rtf::FORMAT,
     ical::FORMAT,
+    pdf::FORMAT,
+    postscript::EPS,
+    postscript::PS,
     // One a line.
 ];
