@@ -29,6 +29,7 @@ mod campaign;
 mod cases;
 mod cli;
 mod error;
+mod guide;
 mod outdir;
 mod report;
 mod stack;

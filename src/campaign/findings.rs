@@ -72,7 +72,7 @@ impl<'a> Findings<'a> {
             Some(earlier) => (earlier, None),
             None => {
                 let (recipe, output) = (&self.plan.recipe, &diagnosis.run.output);
-                let tape = recipe.model.record(case.value_seed);
+                let tape = case.tape(&recipe.model).unwrap_or_default();
                 let record = self.record(id, diagnosis, case, &tape, timeout);
                 let evidence = Evidence { recipe, case, tape: &tape, output };
                 (self.outdir.add(record, &evidence)?, Some(tape))

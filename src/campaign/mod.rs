@@ -15,7 +15,7 @@ use crate::cases::Supply;
 use crate::error::Error;
 use crate::outdir::Outdir;
 use crate::report::{self, Live};
-use crate::target::{self, FileWatch, Outcome, Run, probe};
+use crate::target::{self, Choice, FileWatch, Outcome, Run, probe};
 use crate::triage::Examiner;
 use crate::workers::{self, Stop, lock};
 use findings::Findings;
@@ -37,6 +37,7 @@ const ARCHIVES_AS_ROOT: &str = "a mutated archive can name any path, and the san
 struct Campaign<'a> {
     plan: &'a Plan,
     supply: Supply<'a>,
+    engine: Choice,
     timeout: Timeout,
     health: Health<'a>,
     findings: Findings<'a>,
@@ -53,12 +54,20 @@ struct Campaign<'a> {
 /// Runs a campaign to its end. An error after the start is in the summary, beside what was found.
 pub(crate) fn run(plan: &Plan, stop: &Stop) -> Result<Summary, Error> {
     let live = &Live::new();
-    let supply = Supply::new(&plan.recipe, plan.tries, stop, live)?;
+    let mut supply = Supply::new(&plan.recipe, plan.share(), stop, live)?;
     let outdir = &Outdir::open(&plan.outdir)?;
+    let timeout = Timeout::new(plan.timeout);
+    let samples = plan.recipe.calibration_files();
+    let engine =
+        Choice::make(&plan.target, plan.engine, &samples, timeout.patience(), stop.flag())?;
+    if engine.has_coverage() {
+        supply.take_coverage(outdir)?;
+    }
     let campaign = Campaign {
         plan,
         supply,
-        timeout: Timeout::new(plan.timeout),
+        engine,
+        timeout,
         health: Health::new(plan, live),
         findings: Findings::new(plan, outdir, live),
         outdir,
@@ -71,7 +80,7 @@ pub(crate) fn run(plan: &Plan, stop: &Stop) -> Result<Summary, Error> {
         live,
     };
     campaign.checkpoint(&campaign.summary())?;
-    live.note(&report::campaign::heading(plan));
+    live.note(&report::campaign::heading(plan, &campaign.engine));
     if let Some(gap) = probe::sandbox_gap().filter(|_| plan.target.sandbox) {
         live.warn(gap.to_owned());
     }
@@ -85,9 +94,14 @@ pub(crate) fn run(plan: &Plan, stop: &Stop) -> Result<Summary, Error> {
 impl Campaign<'_> {
     /// One worker's part.
     fn fuzz(&self) -> Result<(), Error> {
-        let examiner = &mut Examiner::new(&self.plan.target, self.stop.flag())?;
-        for case in self.supply.cases() {
-            let run = self.timeout.run(&mut examiner.runner, case.input())?;
+        let examiner =
+            &mut Examiner::with_engine(&self.plan.target, &self.engine, self.stop.flag())?;
+        let mut cases = self.supply.cases();
+        while let Some(case) = cases.next() {
+            let run = self.timeout.fuzz(&mut examiner.runner, case.input())?;
+            if let Some(hits) = examiner.runner.coverage() {
+                cases.learn(&case, &run, hits)?;
+            }
             let diagnosis = self.diagnose(examiner, &case, &run)?;
             self.count(&run);
             if let Some(diagnosis) = diagnosis {
@@ -184,7 +198,9 @@ impl Campaign<'_> {
         Summary {
             format: self.plan.recipe.format.name(),
             seed: self.plan.recipe.seed,
+            engine: self.engine.engine,
             totals: *lock(&self.totals),
+            reach: self.supply.reach(),
             elapsed_seconds: self.started.elapsed().as_secs_f64(),
             timeout_seconds: self.timeout.current().as_secs_f64(),
             slow_runs: self.timeout.slow_runs(),

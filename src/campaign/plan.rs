@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::cases::Recipe;
-use crate::target::Target;
+use crate::cases::{Recipe, Share};
+use crate::target::{Engine, Target};
 use crate::triage::Kind;
 
 pub(crate) struct Plan {
@@ -20,6 +20,8 @@ pub(crate) struct Plan {
     pub jobs: NonZeroUsize,
     pub tries: Option<u64>,
     pub duration: Option<Duration>,
+    /// `None` to choose one.
+    pub engine: Option<Engine>,
     /// `None` to take it from the first runs.
     pub timeout: Option<Duration>,
     /// How long each new finding may be shrunk, if at all.
@@ -32,6 +34,10 @@ pub(crate) struct Plan {
 impl Plan {
     pub(crate) fn fails_on(&self, kind: Kind) -> bool {
         self.fail_on.contains(&kind)
+    }
+
+    pub(super) fn share(&self) -> Share {
+        Share::whole(self.tries)
     }
 
     /// The `options` of `campaign.json`.
@@ -50,6 +56,7 @@ impl Plan {
             "command": self.command,
             "folder": self.folder,
             "target": self.target,
+            "engine": self.engine,
             "jobs": self.jobs,
             "tries": self.tries,
             "duration_seconds": seconds(self.duration),

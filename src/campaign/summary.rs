@@ -6,14 +6,20 @@ use serde::Serialize;
 
 use super::Plan;
 use crate::cases::Skips;
+use crate::guide::Reach;
 use crate::outdir::{Finding, Moment, Versions};
+use crate::target::Engine;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Summary {
     pub format: &'static str,
     pub seed: u64,
+    pub engine: Engine,
     #[serde(flatten)]
     pub totals: Totals,
+    /// `None` if the engine gives no coverage.
+    #[serde(rename = "coverage")]
+    pub reach: Option<Reach>,
     pub elapsed_seconds: f64,
     pub timeout_seconds: f64,
     /// Runs that passed the timeout, but ended within the longer limit.
@@ -64,7 +70,8 @@ impl Summary {
 
     pub(super) fn moment(&self) -> Moment {
         let findings = self.findings.len() as u64;
-        Moment { seconds: self.elapsed_seconds, runs: self.totals.runs, findings }
+        let edges = self.reach.as_ref().map(|reach| reach.edges);
+        Moment { seconds: self.elapsed_seconds, runs: self.totals.runs, findings, edges }
     }
 
     /// The content of `campaign.json`.

@@ -43,7 +43,8 @@ mod tests {
     #[test]
     fn a_long_night_keeps_few_points_that_span_it_evenly() {
         let mut timeline = Timeline::new();
-        let at = |tick: u64| Moment { seconds: tick as f64 / 10.0, runs: tick, findings: 0 };
+        let at =
+            |tick: u64| Moment { seconds: tick as f64 / 10.0, runs: tick, ..Moment::default() };
         (0..360_000).for_each(|tick| timeline.offer(at(tick)));
         let moments = timeline.until(at(360_000));
         assert!((MOST_MOMENTS / 2..=MOST_MOMENTS + 1).contains(&moments.len()));

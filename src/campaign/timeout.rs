@@ -39,7 +39,22 @@ impl Timeout {
 
     /// Runs the target. The outcome is a hang only if it is one under the longer limit too.
     pub(crate) fn run(&self, runner: &mut Runner, input: &[u8]) -> Result<Run, target::Error> {
-        let mut run = runner.run(input, self.current())?;
+        let first = runner.run(input, self.current())?;
+        self.settle(first, runner, input)
+    }
+
+    /// The same, with the runner's engine. A second run is in a fresh process.
+    pub(super) fn fuzz(&self, runner: &mut Runner, input: &[u8]) -> Result<Run, target::Error> {
+        let first = runner.fuzz(input, self.current())?;
+        self.settle(first, runner, input)
+    }
+
+    fn settle(
+        &self,
+        mut run: Run,
+        runner: &mut Runner,
+        input: &[u8],
+    ) -> Result<Run, target::Error> {
         if run.outcome == Outcome::Hang {
             let longer = lock(&self.0).longer();
             run = runner.run(input, longer)?;
@@ -50,6 +65,11 @@ impl Timeout {
         }
         lock(&self.0).learn(run.elapsed);
         Ok(run)
+    }
+
+    /// The limit under which a run that does not end is a hang.
+    pub(super) fn patience(&self) -> Duration {
+        lock(&self.0).longer()
     }
 
     pub(crate) fn current(&self) -> Duration {

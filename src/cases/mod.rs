@@ -6,15 +6,19 @@
 mod action;
 pub(crate) mod quiet;
 mod settings;
+mod share;
 mod supply;
 
-use quickfuzz_formats::{Format, Model};
+use quickfuzz_formats::{Format, Model, Tape};
 use rand::{Rng, RngCore, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
 pub(crate) use action::Action;
 pub(crate) use settings::{Profile, Settings};
+pub(crate) use share::Share;
 pub(crate) use supply::{Skips, Supply};
+
+const CALIBRATION_FILES: u64 = 16;
 
 /// All that decides the cases of a campaign.
 pub(crate) struct Recipe {
@@ -45,7 +49,20 @@ struct Draw {
     action: usize,
 }
 
+impl Recipe {
+    /// A few unmutated files, for trying the engines on.
+    pub(crate) fn calibration_files(&self) -> Vec<Vec<u8>> {
+        let seeds = (0..CALIBRATION_FILES).map(|index| Draw::new(self.seed, index, 1).value_seed);
+        seeds.filter_map(|seed| quiet::generate(&self.model, seed).ok()).collect()
+    }
+}
+
 impl Case {
+    /// The choices that made the original, if the model did.
+    pub(crate) fn tape(&self, model: &Model) -> Option<Tape> {
+        Some(model.record(self.value_seed))
+    }
+
     pub(crate) fn input(&self) -> &[u8] {
         self.mutant.as_ref().map_or(&self.original, |(_, bytes)| bytes)
     }

@@ -8,9 +8,12 @@ use quickfuzz_formats::EncodeError;
 use quickfuzz_fuzzers::{Failure, Mutator, Request};
 use serde::Serialize;
 
-use super::{Action, Case, Draw, Recipe, quiet};
+use super::{Action, Case, Draw, Recipe, Share, quiet};
 use crate::error::Error;
+use crate::guide::{Guide, Reach};
+use crate::outdir::Outdir;
 use crate::report::Live;
+use crate::target::Run;
 use crate::workers::{Stop, lock};
 
 /// An encoder that has failed this often, and never worked, is given up on.
@@ -21,7 +24,8 @@ pub(crate) struct Supply<'a> {
     recipe: &'a Recipe,
     /// One for each of the recipe's actions.
     mutators: Vec<Option<Box<dyn Mutator>>>,
-    count: u64,
+    share: Share,
+    guide: Option<Guide>,
     next: AtomicU64,
     is_closed: AtomicBool,
     has_encoded: AtomicBool,
@@ -66,7 +70,7 @@ impl<'a> Supply<'a> {
     /// Fails if a mutator is not installed.
     pub(crate) fn new(
         recipe: &'a Recipe,
-        count: Option<u64>,
+        share: Share,
         stop: &'a Stop,
         live: &'a Live,
     ) -> Result<Self, Error> {
@@ -75,7 +79,8 @@ impl<'a> Supply<'a> {
         Ok(Self {
             recipe,
             mutators: mutators.collect::<Result<_, _>>()?,
-            count: count.unwrap_or(u64::MAX),
+            share,
+            guide: None,
             next: AtomicU64::new(0),
             is_closed: AtomicBool::new(false),
             has_encoded: AtomicBool::new(false),
@@ -83,6 +88,16 @@ impl<'a> Supply<'a> {
             stop,
             live,
         })
+    }
+
+    /// Prepares for [`Cases::learn`].
+    pub(crate) fn take_coverage(&mut self, _outdir: &'a Outdir) -> Result<(), Error> {
+        self.guide = Some(Guide::default());
+        Ok(())
+    }
+
+    pub(crate) fn reach(&self) -> Option<Reach> {
+        self.guide.as_ref().map(Guide::reach)
     }
 
     pub(crate) fn cases(&self) -> Cases<'_> {
@@ -118,7 +133,7 @@ impl<'a> Supply<'a> {
     }
 
     fn claim(&self) -> Option<u64> {
-        Some(self.next.fetch_add(1, Relaxed)).filter(|&index| index < self.count)
+        self.share.nth(self.next.fetch_add(1, Relaxed))
     }
 
     fn generate(&self, index: u64, value_seed: u64) -> Option<Case> {
@@ -182,6 +197,12 @@ impl<'a> Supply<'a> {
 }
 
 impl Cases<'_> {
+    /// Takes note of how often a case passed each edge of the target.
+    pub(crate) fn learn(&mut self, _case: &Case, _run: &Run, hits: &[u8]) -> Result<(), Error> {
+        self.supply.guide.iter().for_each(|guide| guide.learn(hits));
+        Ok(())
+    }
+
     /// Generates cases until some action has a batch, and says which. At the end, any will do.
     fn fill_batch(&mut self) -> Option<usize> {
         let Recipe { seed, actions, .. } = self.supply.recipe;

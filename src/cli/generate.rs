@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use super::args::GenArgs;
 use super::catalogue::Catalogue;
-use super::options;
-use crate::cases::{Skips, Supply};
+use super::{options, recipe};
+use crate::cases::{Share, Skips, Supply};
 use crate::error::Error;
 use crate::report::text::{self, counted};
 use crate::report::{self, Live, terminal};
@@ -53,8 +53,8 @@ pub(super) fn run(args: GenArgs, catalogue: &Catalogue, json: bool) -> Result<()
 
 fn generate(args: GenArgs, catalogue: &Catalogue) -> Result<Summary, Error> {
     let (stop, live, started) = (Stop::on_signals()?, Live::new(), Instant::now());
-    let recipe = options::recipe(args.model, args.action, catalogue)?;
-    let supply = Supply::new(&recipe, Some(args.count), &stop, &live)?;
+    let recipe = recipe::with_actions(args.model, args.action, catalogue)?;
+    let supply = Supply::new(&recipe, Share::whole(Some(args.count)), &stop, &live)?;
     fs::create_dir_all(&args.outdir).map_err(Error::writing(&args.outdir))?;
 
     let written = Mutex::new(Written::default());

@@ -7,6 +7,7 @@ mod generate;
 mod list;
 mod options;
 mod predict;
+mod recipe;
 mod replay;
 mod report;
 mod shrink;

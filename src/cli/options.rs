@@ -1,16 +1,13 @@
-//! The one place where arguments become checked options.
+//! Where the arguments of a campaign become checked options.
 
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::{env, thread};
 
-use rand::{Rng, SeedableRng};
-use rand_xoshiro::SplitMix64;
-
-use super::args::{CommandArgs, ModelArgs, RunAction, RunArgs, TargetArgs};
+use super::args::{CommandArgs, RunAction, RunArgs, TargetArgs};
 use super::catalogue::Catalogue;
+use super::recipe;
 use crate::campaign::Plan;
-use crate::cases::{Action, Recipe, Settings};
 use crate::error::Error;
 use crate::target::{self, Command, Target};
 use crate::triage::Kind;
@@ -49,19 +46,20 @@ pub(super) fn plan(mut args: RunArgs, catalogue: &Catalogue) -> Result<Plan, Err
     let (typed, command) =
         command(&args.command, &args.target)?.ok_or(UsageError::NoCommand(format.name()))?;
     let campaign = args.campaign;
-    args.target.valgrind |= args.action.contains(&RunAction::Valgrind);
+    args.target.valgrind |= args.inputs.action.contains(&RunAction::Valgrind);
     let usual = Target::new(command, format!("input.{}", format.extension()));
     let usual = Target { sandbox: format.needs_sandbox(), ..usual };
     Ok(Plan {
         timeout: args.target.timeout,
         target: target(usual, &args.target, campaign.fail_on.contains(&Kind::Leak))?,
-        recipe: recipe(args.model, mutators(&args.action), catalogue)?,
+        recipe: recipe::for_campaign(args.model, &args.inputs, catalogue)?,
         command: typed,
         folder: env::current_dir().unwrap_or_default().to_string_lossy().into_owned(),
         outdir: campaign.outdir,
         jobs: jobs(campaign.jobs, campaign.tries.map(NonZeroU64::get)),
         tries: campaign.tries.map(NonZeroU64::get),
         duration: campaign.duration,
+        engine: campaign.engine,
         shrink_time: (!campaign.no_shrink).then_some(campaign.shrink_time),
         keep_going: campaign.keep_going,
         fail_on: campaign.fail_on,
@@ -69,43 +67,11 @@ pub(super) fn plan(mut args: RunArgs, catalogue: &Catalogue) -> Result<Plan, Err
     })
 }
 
-pub(super) fn recipe(
-    args: ModelArgs,
-    actions: Vec<Action>,
-    catalogue: &Catalogue,
-) -> Result<Recipe, Error> {
-    let format = catalogue.find(&args.format)?;
-    let ModelArgs { size, profile, only, without, weight: weights, seed, .. } = args;
-    let settings = Settings { size, profile, only, without, weights };
-    Ok(Recipe {
-        format,
-        model: format.model(&settings.to_options())?,
-        settings,
-        actions,
-        seed: seed.unwrap_or_else(random_seed),
-    })
-}
-
-/// The mutators among the words of `-a`. With none but `valgrind`, the usual ones.
-fn mutators(actions: &[RunAction]) -> Vec<Action> {
-    let mutators = actions.iter().filter_map(|action| match action {
-        RunAction::Mutate(mutator) => Some(*mutator),
-        RunAction::Valgrind => None,
-    });
-    let mutators: Vec<_> = mutators.collect();
-    if mutators.is_empty() { vec![Action::None, Action::Havoc] } else { mutators }
-}
-
 /// All cores unless chosen, but no more workers than there are cases.
 pub(super) fn jobs(chosen: Option<NonZeroUsize>, cases: Option<u64>) -> NonZeroUsize {
     let jobs = chosen.or_else(|| thread::available_parallelism().ok());
     let cases = cases.and_then(|cases| usize::try_from(cases).ok()).unwrap_or(usize::MAX);
     NonZeroUsize::new(jobs.map_or(1, usize::from).min(cases)).unwrap_or(NonZeroUsize::MIN)
-}
-
-/// 32 bits are short to type, and survive JSON readers that keep numbers as floats.
-fn random_seed() -> u64 {
-    SplitMix64::from_os_rng().random::<u32>().into()
 }
 
 /// The command as it was typed, and as it is run, if one was given.

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::args::PredictArgs;
 use super::catalogue::Catalogue;
-use super::options;
+use super::recipe;
 use crate::cases::Action;
 use crate::error::Error;
 use crate::report::{terminal, text};
@@ -34,7 +34,7 @@ struct Construction {
 }
 
 pub(super) fn run(args: PredictArgs, catalogue: &Catalogue, json: bool) -> Result<(), Error> {
-    let recipe = options::recipe(args.model, vec![Action::None], catalogue)?;
+    let recipe = recipe::with_actions(args.model, vec![Action::None], catalogue)?;
     let sample = args.sample.map(u64::from);
     let observed = sample.map(|count| recipe.model.sample(count, recipe.seed));
     let predicted = recipe.model.predict();

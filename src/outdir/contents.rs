@@ -4,13 +4,10 @@ use std::cmp::Reverse;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
-use super::{CAMPAIGN, Refusal, Saved, Shrinking};
-use crate::cases::Action;
-use crate::stack::Frame;
-use crate::target::Signal;
-use crate::triage::{Kind, Repeats};
+use super::{CAMPAIGN, Refusal, Saved};
+use crate::triage::Kind;
 
 /// All that an output folder holds.
 pub(crate) struct Contents {
@@ -57,31 +54,9 @@ pub(crate) struct Moment {
     pub seconds: f64,
     pub runs: u64,
     pub findings: u64,
-}
-
-/// A finding as `--json` lists it.
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Finding {
-    pub kind: Kind,
-    pub signal: Option<Signal>,
-    pub count: u64,
-    #[serde(serialize_with = "lossy")]
-    pub path: PathBuf,
-    pub id: String,
-    pub outcome: String,
-    pub signature: String,
-    /// Whether `--fail-on` lists its kind.
-    pub failing: bool,
-    pub repeats: Repeats,
-    pub case: u64,
-    pub action: Action,
-    #[serde(serialize_with = "lossy")]
-    pub input: PathBuf,
-    pub input_bytes: u64,
-    pub minimized: Option<String>,
-    pub shrinking: Option<Shrinking>,
-    pub message: String,
-    pub stack: Vec<Frame>,
+    /// `None` without coverage.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub edges: Option<u64>,
 }
 
 impl Contents {
@@ -118,34 +93,4 @@ fn subfolders(group: &Path) -> Result<Vec<PathBuf>, Refusal> {
     paths.retain(|path| path.is_dir());
     paths.sort();
     Ok(paths)
-}
-
-impl From<&Saved> for Finding {
-    fn from(saved: &Saved) -> Self {
-        let record = saved.record.clone();
-        Self {
-            kind: record.kind,
-            signal: record.signal,
-            count: record.count,
-            path: saved.folder.clone(),
-            id: record.id,
-            outcome: record.outcome,
-            signature: record.signature,
-            failing: record.failing,
-            repeats: record.repeats,
-            case: record.case,
-            action: record.action,
-            input: saved.file("input"),
-            input_bytes: record.input_bytes,
-            minimized: saved.minimized().map(|path| path.to_string_lossy().into_owned()),
-            shrinking: record.shrinking,
-            message: record.message,
-            stack: record.stack,
-        }
-    }
-}
-
-/// JSON cannot hold a name that is not UTF-8, which is no reason to lose the whole summary.
-fn lossy<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&path.to_string_lossy())
 }

@@ -5,6 +5,7 @@
 
 mod contents;
 mod finding;
+mod listing;
 mod script;
 
 use std::fs::{self, File, TryLockError};
@@ -18,10 +19,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::triage::{Kind, Shrunk};
-pub(crate) use contents::{Contents, Finding, Moment};
+pub(crate) use contents::{Contents, Moment};
 pub(crate) use finding::{
     Evidence, MINIMIZED_VALUE, OUTPUT, Record, Saved, Shrinking, VALUE, Versions, identify,
 };
+pub(crate) use listing::Finding;
 pub(crate) use script::SCRIPT;
 
 /// Raised only when an older quickfuzz would misread the folder. Adding a file or a key does not.

@@ -10,18 +10,21 @@ use crate::campaign::{Ending, Plan, Summary, Totals};
 use crate::cases::{Action, Skips};
 use crate::outdir::{Finding, PAGE};
 use crate::stack;
+use crate::target::Choice;
 
 const SHOWN_FRAMES: usize = 5;
 
-pub(crate) fn heading(plan: &Plan) -> String {
+pub(crate) fn heading(plan: &Plan, choice: &Choice) -> String {
     let actions: Vec<_> = plan.recipe.actions.iter().map(Action::to_string).collect();
     format!(
-        "Fuzzing {} with {} files: seed {}, -a {}, {}{}",
+        "Fuzzing {} with {} files: seed {}, -a {}, {}, {} engine{}{}",
         style(text::safe(&plan.command)).for_stderr().bold(),
         plan.recipe.format.name(),
         plan.recipe.seed,
         actions.join(","),
         counted(plan.jobs.get() as u64, "job"),
+        choice.engine,
+        choice.remark.as_ref().map(|it| format!(" ({})", text::safe(it))).unwrap_or_default(),
         if plan.target.sandbox { ", sandboxed" } else { "" },
     )
 }
@@ -39,6 +42,7 @@ pub(crate) fn status(plan: &Plan, summary: &Summary) -> String {
             false => alarm(findings, summary.has_failing_finding()).to_string(),
         },
     ];
+    parts.extend(summary.reach.as_ref().map(|reach| counted(reach.edges, "edge")));
     parts.extend(time_left(plan, summary).map(|left| format!("{} left", text::duration(left))));
     parts.join(" | ")
 }

@@ -7,6 +7,7 @@
 //! call [`supervise_if_asked`] before anything else.
 
 mod channel;
+mod choice;
 mod command;
 mod error;
 mod judge;
@@ -23,6 +24,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use choice::{Choice, Engine};
 pub(crate) use command::{Command, FileWatch};
 pub(crate) use error::{CommandError, Error};
 pub(crate) use outcome::{Cause, Exhaustion, Language, Outcome, Run, Signal, Status, Trace};

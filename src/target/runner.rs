@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::channel::{Channel, Ending, Reply, Request, Stage};
 use super::judge::Judge;
-use super::{Error, Mode, Run, Status, Target, Trace, probe, supervisor};
+use super::{Choice, Error, Mode, Run, Status, Target, Trace, probe, supervisor};
 
 /// Runs one target, one input at a time. Dropping it ends its processes and removes its folder.
 pub(crate) struct Runner {
@@ -46,7 +46,26 @@ impl Runner {
         Ok(runner)
     }
 
-    /// Runs the target on `input`, and kills it after `timeout`.
+    /// As [`Runner::new`], for a runner that is to [fuzz](Runner::fuzz).
+    pub(crate) fn with_engine(
+        target: &Target,
+        _choice: &Choice,
+        stop: Arc<AtomicBool>,
+    ) -> Result<Self, Error> {
+        Self::new(target, stop)
+    }
+
+    /// As [`Runner::run`], with the chosen engine.
+    pub(crate) fn fuzz(&mut self, input: &[u8], timeout: Duration) -> Result<Run, Error> {
+        self.run(input, timeout)
+    }
+
+    /// How often the latest [`Runner::fuzz`] passed each edge of the target, if that is known.
+    pub(crate) fn coverage(&self) -> Option<&[u8]> {
+        None
+    }
+
+    /// Starts the target afresh on `input`, and kills it after `timeout`.
     pub(crate) fn run(&mut self, input: &[u8], timeout: Duration) -> Result<Run, Error> {
         self.run_as(Mode::Quick, input, timeout)
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Diagnosis, Kind, debugger};
 use crate::stack::Frame;
-use crate::target::{Cause, Error, Exhaustion, Mode, Outcome, Run, Runner, Target};
+use crate::target::{Cause, Choice, Error, Exhaustion, Mode, Outcome, Run, Runner, Target};
 
 /// How often a new finding is run again, unless that takes longer than [`RERUN_BUDGET`].
 const RERUNS: u32 = 10;
@@ -52,7 +52,16 @@ impl Repeats {
 
 impl<'a> Examiner<'a> {
     pub(crate) fn new(target: &'a Target, stop: Arc<AtomicBool>) -> Result<Self, Error> {
-        let runner = Runner::new(target, Arc::clone(&stop))?;
+        Self::with_engine(target, &Choice::default(), stop)
+    }
+
+    /// The engine serves only [`Runner::fuzz`]: all examining is done on fresh processes.
+    pub(crate) fn with_engine(
+        target: &'a Target,
+        choice: &Choice,
+        stop: Arc<AtomicBool>,
+    ) -> Result<Self, Error> {
+        let runner = Runner::with_engine(target, choice, Arc::clone(&stop))?;
         Ok(Self { runner, target, stop, attempts: MOST_ATTEMPTS })
     }
 

@@ -1,0 +1,49 @@
+//! What `--help` ends with.
+
+pub(super) const MAIN: &str = "\
+Examples:
+  quickfuzz gif 'giffix @@'                      fuzz until the first crash
+  quickfuzz png 'pngcheck @@' -k --duration 8h   fuzz all night, past crashes
+  quickfuzz replay outdir                        see which findings are still there
+  quickfuzz gen zip -c 1000 -o samples           only write the files
+
+Exit status: 0 no failing finding, 1 a failing finding, 2 quickfuzz could not do its job.";
+
+pub(super) const RUN: &str = "\
+Examples:
+  quickfuzz gif 'giffix @@' -a radamsa           mutate each file with radamsa
+  quickfuzz xml 'xmllint -' -t 10000             give the file on standard input
+  quickfuzz png -k -- convert @@ png:@out@       give the command as separate words
+  quickfuzz zip 'python3 read.py @@' --crash-output 'Traceback'
+                                                 count uncaught exceptions as crashes
+
+Exit status: 0 no failing finding, 1 a failing finding, 2 quickfuzz could not do its job.";
+
+pub(super) const REPLAY: &str = "\
+Examples:
+  quickfuzz replay outdir                        which findings are still there?
+  quickfuzz replay outdir './asan/reader @@'     the same, with another build
+  quickfuzz replay crash.gif 'giffix @@'         judge any file
+
+Exit status: 0 nothing fails any more, 1 something still does, 2 quickfuzz could not do its job.";
+
+pub(super) const SHRINK: &str = "\
+Examples:
+  quickfuzz shrink outdir/crashes/ID             go on where the campaign left off
+  quickfuzz shrink outdir/crashes/ID --bytes     smaller yet, but no longer well-formed
+  quickfuzz shrink crash.gif 'giffix @@'         any file; writes crash.min.gif";
+
+pub(super) const REPORT: &str = "\
+Examples:
+  quickfuzz report outdir                                      a table, and a fresh report.html
+  quickfuzz report outdir --junit fuzz.xml --sarif fuzz.sarif  for a CI service";
+
+pub(super) const GEN: &str = "\
+Examples:
+  quickfuzz gen png -c 500 -o seeds --profile valid    a seed corpus for another fuzzer
+  quickfuzz gen xml -o samples -a havoc --seed 7       mutated files, the same every time";
+
+pub(super) const PREDICT: &str = "\
+Examples:
+  quickfuzz predict gif                                what a file holds on average
+  quickfuzz predict xml --profile valid --sample 5000  the same, beside a measurement";

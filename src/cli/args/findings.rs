@@ -1,0 +1,65 @@
+//! The arguments of the subcommands that work on saved findings.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+
+use super::{CommandArgs, TargetArgs};
+use crate::cli::values;
+use crate::triage::Kind;
+
+#[derive(Debug, Args)]
+pub(in crate::cli) struct SubjectArgs {
+    /// A finding's folder, an output folder, or any file if a command is given
+    pub path: PathBuf,
+
+    #[command(flatten)]
+    pub command: CommandArgs,
+
+    #[command(flatten)]
+    pub target: TargetArgs,
+}
+
+#[derive(Debug, Args)]
+pub(in crate::cli) struct ReplayArgs {
+    /// The kinds of finding that give exit status 1 [default: crash, and what failed the campaign]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
+    pub fail_on: Option<Vec<Kind>>,
+
+    #[command(flatten)]
+    pub subject: SubjectArgs,
+}
+
+#[derive(Debug, Args)]
+pub(in crate::cli) struct ShrinkArgs {
+    /// Settle for the best so far after this long on each input
+    #[arg(long, value_name = "TIME", default_value = "10m", value_parser = values::duration)]
+    pub duration: Duration,
+
+    /// Also cut bytes out of a generated file, which is then no longer well-formed
+    #[arg(long)]
+    pub bytes: bool,
+
+    /// Where the result goes [default: the finding's minimized.EXT, or NAME.min.EXT by the file]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub subject: SubjectArgs,
+}
+
+#[derive(Debug, Args)]
+pub(in crate::cli) struct ReportArgs {
+    /// The output folder
+    #[arg(default_value = "outdir")]
+    pub outdir: PathBuf,
+
+    /// Also write JUnit XML, with a test case for each finding
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+
+    /// Also write SARIF 2.1.0, for code scanning
+    #[arg(long, value_name = "FILE")]
+    pub sarif: Option<PathBuf>,
+}

@@ -1,0 +1,139 @@
+//! The arguments of a campaign and of its target.
+
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+
+use super::{InputArgs, ModelArgs};
+use crate::cli::values;
+use crate::target::Engine;
+use crate::triage::Kind;
+
+#[derive(Debug, Args)]
+pub(in crate::cli) struct RunArgs {
+    #[command(flatten)]
+    pub model: ModelArgs,
+
+    #[command(flatten)]
+    pub command: CommandArgs,
+
+    #[command(flatten)]
+    pub inputs: InputArgs,
+
+    #[command(flatten)]
+    pub campaign: CampaignArgs,
+
+    #[command(flatten)]
+    pub target: TargetArgs,
+}
+
+#[derive(Debug, Args)]
+pub(in crate::cli) struct CommandArgs {
+    /// The program and its arguments, as one quoted string. `@@` becomes the input's path; without
+    /// it, the input arrives on standard input. `@out@` becomes a scratch path for output
+    #[arg(help_heading = None)]
+    pub command: Option<String>,
+
+    /// Words after COMMAND, kept to explain that it needs quotes
+    #[arg(hide = true)]
+    pub stray: Vec<String>,
+
+    /// The program and its arguments, as separate words
+    #[arg(last = true, value_name = "PROGRAM", help_heading = None)]
+    pub words: Vec<String>,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Campaign")]
+pub(in crate::cli) struct CampaignArgs {
+    /// Stop after this many cases [default: never]
+    #[arg(short, long, value_name = "N")]
+    pub tries: Option<NonZeroU64>,
+
+    /// Stop after this long, such as 90s or 8h [default: never]
+    #[arg(long, value_name = "TIME", value_parser = values::duration)]
+    pub duration: Option<Duration>,
+
+    /// Do not stop at the first failing finding
+    #[arg(short, long)]
+    pub keep_going: bool,
+
+    /// The kinds of finding that fail the campaign. The others are still saved
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
+    #[arg(default_value = "crash")]
+    pub fail_on: Vec<Kind>,
+
+    /// Do not exit 2 when every run ends with the same error
+    #[arg(long)]
+    pub allow_same_error: bool,
+
+    /// How long each new finding may be shrunk
+    #[arg(long, value_name = "TIME", default_value = "20s", value_parser = values::duration)]
+    pub shrink_time: Duration,
+
+    /// Save findings as they are; `quickfuzz shrink` can do it later
+    #[arg(long)]
+    pub no_shrink: bool,
+
+    /// Where findings are saved
+    #[arg(short, long, value_name = "DIR", default_value = "outdir")]
+    pub outdir: PathBuf,
+
+    /// How many targets run at once [default: all cores]
+    #[arg(short, long, value_name = "N", value_parser = values::jobs)]
+    pub jobs: Option<NonZeroUsize>,
+
+    /// How runs are started [default: the fastest way that can be trusted with the target]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub engine: Option<Engine>,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Target")]
+pub(in crate::cli) struct TargetArgs {
+    /// The input's file name [default: input.EXT]
+    #[arg(short, long)]
+    pub name: Option<String>,
+
+    /// The time limit of one run, such as 500ms [default: from the first runs, at least 1s]
+    #[arg(long, value_name = "TIME", value_parser = values::duration)]
+    pub timeout: Option<Duration>,
+
+    /// The limit of one run's resident memory, its children included [default: 2G]
+    #[arg(long, value_name = "SIZE", value_parser = values::memory)]
+    pub memory: Option<u64>,
+
+    /// The target's working folder [default: a scratch folder]
+    #[arg(long, value_name = "DIR")]
+    pub cwd: Option<PathBuf>,
+
+    /// Set a variable in the target's environment; may be repeated
+    #[arg(long, value_name = "VAR=VALUE", value_parser = values::variable)]
+    pub env: Vec<(String, String)>,
+
+    /// Exit codes that count as a crash
+    #[arg(long, value_name = "CODES", value_delimiter = ',')]
+    pub crash_exit: Vec<u8>,
+
+    /// Output that counts as a crash
+    #[arg(long, value_name = "REGEX")]
+    pub crash_output: Option<String>,
+
+    /// Run the target under Valgrind, whose memory errors then count as crashes
+    #[arg(long)]
+    pub valgrind: bool,
+
+    /// Keep the target from writing outside its scratch folder [default: for code and archives]
+    #[arg(long, overrides_with = "no_sandbox")]
+    pub sandbox: bool,
+
+    /// Run the target without the sandbox, whatever the format
+    #[arg(long)]
+    pub no_sandbox: bool,
+
+    /// Let a sandboxed target write to this folder too; may be repeated
+    #[arg(long, value_name = "DIR")]
+    pub allow_write: Vec<PathBuf>,
+}
