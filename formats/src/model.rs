@@ -112,6 +112,25 @@ impl Model {
         self.encode(|| self.class(0).replay(tape))
     }
 
+    /// The file of a neighbour of `tape`, and its tape, as for [`Generator::mutate`].
+    pub fn mutate(
+        &self,
+        tape: &Tape,
+        donor: &Tape,
+        seed: u64,
+    ) -> Result<(Vec<u8>, Tape), EncodeError> {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+        // The class decides only how large the parts are that are generated anew.
+        let generator = self.class(rng.random_range(0..CLASSES.len()));
+        let mut mutated = Tape::default();
+        let file = self.encode(|| {
+            let value;
+            (value, mutated) = generator.mutate(tape, donor, rng.next_u64());
+            value
+        })?;
+        Ok((file, mutated))
+    }
+
     /// The value of a tape, printed for people.
     pub fn describe(&self, tape: &Tape) -> String {
         self.class(0).describe(tape)

@@ -1,5 +1,6 @@
 //! A source of values of one type.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -47,6 +48,21 @@ impl<T> Generator<T> {
     /// The value of any tape.
     pub fn replay(&self, tape: &Tape) -> T {
         self.rerecord(tape).0
+    }
+
+    /// A neighbour of the value of `tape`, and the tape of its choices.
+    ///
+    /// `seed` selects a few edits: a part is generated anew, deleted, repeated, or taken from
+    /// `donor`; a number changes; a lie is added, if the profile allows it. Now and then the edits
+    /// give the same value again.
+    pub fn mutate(&self, tape: &Tape, donor: &Tape, seed: u64) -> (T, Tape) {
+        let [tape, donor] = [tape, donor].map(|tape| match tape::belongs_to(&self.plan, tape) {
+            true => Cow::Borrowed(tape),
+            false => Cow::Owned(self.rerecord(tape).1),
+        });
+        let mut rng = Rng::seed_from_u64(seed);
+        let edited = tape::mutate(&self.plan, &tape, &donor, &mut rng);
+        self.run(Feed::Random, rng.next_u64(), Some(&edited.0))
     }
 
     /// The value of any bytes, each few of which make one choice, so that a coverage-guided fuzzer

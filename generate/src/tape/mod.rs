@@ -2,11 +2,13 @@
 
 mod bytes;
 mod describe;
+mod mutate;
 mod shrink;
 
 use std::ops::Range;
 
 pub(crate) use describe::{departures, describe};
+pub(crate) use mutate::{belongs_to, mutate};
 pub(crate) use shrink::Shrinker;
 
 /// The choices that made a value, in nested spans that are labelled with the type being built.

@@ -5,6 +5,7 @@
 mod compile_errors;
 mod derive;
 mod interface;
+mod mutation;
 mod patterns;
 mod profiles;
 mod selection;
