@@ -1,6 +1,7 @@
 //! The built-in mutator: a short stack of random edits, after the havoc stage of AFL.
 
 mod binary;
+mod borrowed;
 mod text;
 
 use std::ops::Range;
@@ -13,6 +14,9 @@ use crate::{Failure, Mutator, Request};
 /// A mutant is at most twice as long as its original, plus this.
 const SLACK: usize = 4096;
 
+/// The share of edits that use the dictionary, and likewise the donor.
+const BORROWED_SHARE: f64 = 0.2;
+
 /// One kind of edit. It leaves the bytes alone where it finds nothing to work on.
 type Edit = fn(&mut Editor);
 
@@ -20,12 +24,11 @@ pub(crate) struct Havoc;
 
 impl Mutator for Havoc {
     fn mutate(&self, requests: &[Request<'_>]) -> Vec<Result<Vec<u8>, Failure>> {
-        let mutate = |request: &Request<'_>| Ok(havoc(request.original, request.seed));
-        requests.iter().map(mutate).collect()
+        requests.iter().map(|request| Ok(havoc(request))).collect()
     }
 }
 
-fn havoc(original: &[u8], seed: u64) -> Vec<u8> {
+fn havoc(&Request { original, seed, tokens, donor }: &Request<'_>) -> Vec<u8> {
     let mut editor = Editor {
         bytes: original.to_vec(),
         limit: original.len() * 2 + SLACK,
@@ -35,6 +38,14 @@ fn havoc(original: &[u8], seed: u64) -> Vec<u8> {
     let text_share = if text::is_text(original) { 0.8 } else { 0.02 };
     while editor.bytes == original {
         for _ in 0..editor.stack_height() {
+            if !tokens.is_empty() && editor.rng.random_bool(BORROWED_SHARE) {
+                borrowed::put_token(&mut editor, tokens);
+                continue;
+            }
+            if !donor.is_empty() && editor.rng.random_bool(BORROWED_SHARE) {
+                borrowed::put_part(&mut editor, donor);
+                continue;
+            }
             let is_text = editor.rng.random_bool(text_share);
             let edit = editor.pick(if is_text { text::EDITS } else { binary::EDITS });
             edit(&mut editor);
@@ -143,6 +154,10 @@ mod tests {
 
     const TEXT: &[u8] = b"first = 10\nsecond = f(first, \"two\")\nthird = [3]\n";
 
+    fn havoc(original: &[u8], seed: u64) -> Vec<u8> {
+        super::havoc(&Request::new(original, seed))
+    }
+
     fn mutants(original: &[u8]) -> impl Iterator<Item = Vec<u8>> {
         (0..5000).map(|seed| havoc(original, seed))
     }
@@ -187,6 +202,18 @@ mod tests {
                 editor.bytes != TEXT
             };
             assert!((0..20).any(changes), "edit {index}");
+        }
+    }
+
+    #[test]
+    fn tokens_and_parts_of_a_donor_are_put_in() {
+        let dictionary = crate::Dictionary::parse(b"\"<![CDATA[\"").unwrap();
+        for original in [TEXT, &[1; 32], &[]] {
+            let request = |seed| Request::new(original, seed).with_dictionary(&dictionary);
+            let mutate = |seed| super::havoc(&request(seed).with_donor(b"of another file"));
+            let all: Vec<_> = (0..500).map(mutate).collect();
+            assert!(all.iter().filter(|mutant| holds(mutant, b"<![CDATA[")).count() > 50);
+            assert!(all.iter().any(|mutant| holds(mutant, b"another")));
         }
     }
 

@@ -10,6 +10,7 @@
 //! # Ok::<(), quickfuzz_fuzzers::Missing>(())
 //! ```
 
+mod dictionary;
 mod error;
 mod havoc;
 mod honggfuzz;
@@ -22,6 +23,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+pub use dictionary::{BadEntry, Dictionary};
 pub use error::{Failure, Missing};
 use program::Program;
 
@@ -30,12 +32,26 @@ use program::Program;
 pub struct Request<'a> {
     original: &'a [u8],
     seed: u64,
+    tokens: &'a [Vec<u8>],
+    donor: &'a [u8],
 }
 
 impl<'a> Request<'a> {
     /// Asks for the mutant of `original` that `seed` selects.
     pub fn new(original: &'a [u8], seed: u64) -> Self {
-        Self { original, seed }
+        Self { original, seed, tokens: &[], donor: &[] }
+    }
+
+    /// Lets havoc put in the dictionary's tokens. The other mutators ignore it.
+    #[must_use]
+    pub fn with_dictionary(self, dictionary: &'a Dictionary) -> Self {
+        Self { tokens: &dictionary.tokens, ..self }
+    }
+
+    /// Lets havoc put in parts of another file. The other mutators ignore it.
+    #[must_use]
+    pub fn with_donor(self, donor: &'a [u8]) -> Self {
+        Self { donor, ..self }
     }
 }
 

@@ -18,7 +18,7 @@ impl Mutator for Zzuf {
 }
 
 impl Zzuf {
-    fn flip(&self, &Request { original, seed }: &Request<'_>) -> Result<Vec<u8>, Failure> {
+    fn flip(&self, &Request { original, seed, .. }: &Request<'_>) -> Result<Vec<u8>, Failure> {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         // Few flips get past a reader's first checks; many find what needs several at once.
         let flips = f64::from(2 << rng.random_range(0..5u32));

@@ -1,6 +1,7 @@
 //! Short campaigns, and what they came to.
 
 use std::fs;
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 

@@ -115,7 +115,7 @@ fn digits(editor: &mut Editor) -> Option<Range<usize>> {
 }
 
 /// A word, or one mark of punctuation.
-fn token(editor: &mut Editor) -> Option<Range<usize>> {
+pub(super) fn token(editor: &mut Editor) -> Option<Range<usize>> {
     let at = find(editor, |byte| !byte.is_ascii_whitespace())?;
     Some(if is_in_word(editor.bytes[at]) {
         run_at(&editor.bytes, at, is_in_word)
