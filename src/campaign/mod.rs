@@ -31,6 +31,9 @@ const CHECKPOINT: Duration = Duration::from_secs(5);
 /// How often `report.html` is written while the campaign lasts.
 const PAGE_EVERY: Duration = Duration::from_secs(60);
 
+/// A short campaign tries the engines on fewer files, so that this adds little to its runs.
+const TRIES_A_SAMPLE: u64 = 10;
+
 const ARCHIVES_AS_ROOT: &str = "a mutated archive can name any path, and the sandbox does not stop \
     an archiver from changing its mode or owner; unpack as a user other than root";
 
@@ -57,7 +60,8 @@ pub(crate) fn run(plan: &Plan, stop: &Stop) -> Result<Summary, Error> {
     let mut supply = Supply::new(&plan.recipe, plan.share(), stop, live)?;
     let outdir = &Outdir::open(&plan.outdir)?;
     let timeout = Timeout::new(plan.timeout);
-    let samples = plan.recipe.calibration_files();
+    let mut samples = plan.recipe.calibration_files();
+    samples.truncate(plan.tries.map_or(usize::MAX, |tries| (tries / TRIES_A_SAMPLE) as usize));
     let engine =
         Choice::make(&plan.target, plan.engine, &samples, timeout.patience(), stop.flag())?;
     if engine.has_coverage() {

@@ -1,6 +1,6 @@
 //! The messages between a runner and its supervisor.
 //!
-//! The runner sends a [`Target`](super::Target), then [`Request`]s, and gets a [`Reply`] to each.
+//! The runner sends a [`Setup`], then [`Request`]s, and gets a [`Reply`] to each.
 //! A frame is a JSON message and raw bytes (the input or the output), each after its length.
 
 use std::io::{self, BufReader, ErrorKind, Read, Write};
@@ -15,16 +15,41 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Exhaustion, Mode, Status};
+use super::method::Method;
+use super::{Exhaustion, Mode, Status, Target};
 
 /// How often a waiting runner looks at its stop flag.
 const STOP_CHECK: Duration = Duration::from_millis(50);
 
-/// Asks for one run, on the bytes that come with it.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Setup {
+    pub(super) target: Target,
+    pub(super) service: Option<Service>,
+}
+
+/// The fork server that a supervisor is to keep.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Service {
+    pub(super) method: Method,
+    /// The runner's [`Map`](super::coverage::Map), if the method gives coverage.
+    pub(super) map_id: Option<i32>,
+}
+
+/// Asks for one job, on the bytes that come with it.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Request {
     pub(super) timeout: Duration,
-    pub(super) mode: Mode,
+    pub(super) job: Job,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) enum Job {
+    /// A run in a fresh process.
+    Fresh(Mode),
+    /// A run in a fork, if a server can be had.
+    Fuzz,
+    /// Only the start of a server.
+    Probe,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -34,14 +59,24 @@ pub(super) enum Reply {
     },
     /// The target's output comes with this. After a traced run another frame follows, with an
     /// optional [`Trace`](super::Trace) and its core file.
-    Finished {
-        ending: Ending,
-        elapsed: Duration,
+    Finished(Finished),
+    Probed {
+        /// Why no server could be started.
+        refusal: Option<String>,
     },
     /// The supervisor cannot go on.
     Failed(Failure),
     /// From the keeper: the supervisor got SIGKILL.
     Killed,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Finished {
+    pub(super) ending: Ending,
+    pub(super) elapsed: Duration,
+    pub(super) is_forked: bool,
+    /// How many hit counts the run has left in the map.
+    pub(super) edges: Option<usize>,
 }
 
 /// What the supervisor saw of a run's end.
@@ -71,14 +106,20 @@ pub(super) enum Stage {
     Supervise,
 }
 
+impl Job {
+    pub(super) fn is_traced(self) -> bool {
+        matches!(self, Self::Fresh(mode) if mode.is_traced())
+    }
+}
+
 impl Reply {
     /// How the target ended, if it did so by itself.
     pub(super) fn status(&self) -> Option<Status> {
         match *self {
-            Self::Finished {
+            Self::Finished(Finished {
                 ending: Ending::Ended(status) | Ending::EndedOverLimit(status),
                 ..
-            } => Some(status),
+            }) => Some(status),
             _ => None,
         }
     }

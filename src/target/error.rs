@@ -3,6 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use super::Engine;
+
 /// A fault in the command that the user gave.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum CommandError {
@@ -49,6 +51,11 @@ pub(crate) enum CommandError {
          itself; add @@ to the command"
     )]
     HarnessWithoutFile(PathBuf),
+    #[error(
+        "{0:?} has AFL++'s driver, which would ignore the input when a finding is run again; \
+         give it - as its one argument"
+    )]
+    DriverWithoutDash(PathBuf),
     #[error("valgrind was not found on PATH; install it, or leave out --valgrind")]
     NoValgrind,
 }
@@ -69,6 +76,10 @@ pub(crate) enum Error {
     CrashOutput(regex::Error),
     #[error("cannot start {program:?}: {source}{}", start_advice(.source))]
     Start { program: PathBuf, source: io::Error },
+    #[error("--engine {engine} cannot run this target: {cause}; {}", engine_advice(*.engine))]
+    Engine { engine: Engine, cause: String },
+    #[error("cannot share memory with the target: {0}; --engine spawn needs none")]
+    SharedMemory(io::Error),
     #[error("cannot use a scratch folder in {parent:?}: {source}; set TMPDIR to another place")]
     Scratch { parent: PathBuf, source: io::Error },
     #[error("cannot set up the sandbox: {0}; --no-sandbox runs the target without it")]
@@ -77,6 +88,13 @@ pub(crate) enum Error {
     Supervisor(io::Error),
     #[error("this program cannot run targets, because its `main` skipped quickfuzz's entry point")]
     NoHook,
+}
+
+fn engine_advice(engine: Engine) -> &'static str {
+    match engine {
+        Engine::Afl => "build it with afl-clang-fast, or leave out --engine",
+        _ => "leave out --engine",
+    }
 }
 
 fn start_advice(error: &io::Error) -> &'static str {

@@ -6,12 +6,15 @@
 //! Each runner has processes of its own, which are this executable started again. So `main` must
 //! call [`supervise_if_asked`] before anything else.
 
+mod calibration;
 mod channel;
 mod choice;
 mod command;
+mod coverage;
 mod error;
 mod judge;
 mod linux;
+mod method;
 mod outcome;
 pub(crate) mod probe;
 mod reports;

@@ -1,26 +1,34 @@
 //! A worker's handle on the target.
 
-use std::io;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::Child;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
+use std::{io, thread};
 
-use super::channel::{Channel, Ending, Reply, Request, Stage};
+use super::channel::{Channel, Ending, Finished, Job, Reply, Request, Service, Setup, Stage};
+use super::coverage::Map;
 use super::judge::Judge;
+use super::method::{Kind, Method};
 use super::{Choice, Error, Mode, Run, Status, Target, Trace, probe, supervisor};
+
+/// How long a program may be missing or busy, as it is while it is being rebuilt.
+const REBUILD_PATIENCE: Duration = Duration::from_secs(30);
+const REBUILD_CHECK: Duration = Duration::from_millis(50);
 
 /// Runs one target, one input at a time. Dropping it ends its processes and removes its folder.
 pub(crate) struct Runner {
-    target: Target,
+    setup: Setup,
     judge: Judge,
     stop: Arc<AtomicBool>,
     scratch_parent: PathBuf,
     /// `None` after a supervisor was lost; the next run starts another.
     supervisor: Option<Supervisor>,
     scratch: PathBuf,
+    map: Option<Map>,
+    has_run: bool,
 }
 
 /// The connection to a supervisor, and the process that keeps it.
@@ -34,35 +42,54 @@ impl Runner {
     ///
     /// Once `stop` is raised, a run in progress ends with [`Error::Stopped`] within about 50 ms.
     pub(crate) fn new(target: &Target, stop: Arc<AtomicBool>) -> Result<Self, Error> {
-        let mut runner = Self {
-            target: target.clone(),
-            judge: Judge::new(target)?,
-            stop,
-            scratch_parent: probe::scratch_parent(),
-            supervisor: None,
-            scratch: PathBuf::new(),
-        };
-        runner.supervisor = Some(runner.connect()?);
-        Ok(runner)
+        Self::with_method(target, None, stop)
     }
 
     /// As [`Runner::new`], for a runner that is to [fuzz](Runner::fuzz).
     pub(crate) fn with_engine(
         target: &Target,
-        _choice: &Choice,
+        choice: &Choice,
         stop: Arc<AtomicBool>,
     ) -> Result<Self, Error> {
-        Self::new(target, stop)
+        Self::with_method(target, choice.method, stop)
     }
 
-    /// As [`Runner::run`], with the chosen engine.
+    pub(super) fn with_method(
+        target: &Target,
+        method: Option<Method>,
+        stop: Arc<AtomicBool>,
+    ) -> Result<Self, Error> {
+        let has_coverage = method.is_some_and(|method| method.kind == Kind::Afl);
+        let map = has_coverage.then(Map::new).transpose().map_err(Error::SharedMemory)?;
+        let service = method.map(|method| Service { method, map_id: map.as_ref().map(Map::id) });
+        let mut runner = Self {
+            setup: Setup { target: target.clone(), service },
+            judge: Judge::new(target)?,
+            stop,
+            scratch_parent: probe::scratch_parent(),
+            supervisor: None,
+            scratch: PathBuf::new(),
+            map,
+            has_run: false,
+        };
+        runner.supervisor = Some(runner.connect()?);
+        Ok(runner)
+    }
+
+    /// As [`Runner::run`], with the chosen engine. While its server is down, runs are spawned.
     pub(crate) fn fuzz(&mut self, input: &[u8], timeout: Duration) -> Result<Run, Error> {
-        self.run(input, timeout)
+        let (run, finished) = self.insist(&Request { timeout, job: Job::Fuzz }, input)?;
+        if let Some(map) = &mut self.map {
+            map.set_edges(finished.edges);
+        }
+        Ok(run)
     }
 
     /// How often the latest [`Runner::fuzz`] passed each edge of the target, if that is known.
+    ///
+    /// The number of edges and their order change only when the target is rebuilt.
     pub(crate) fn coverage(&self) -> Option<&[u8]> {
-        None
+        self.map.as_ref()?.hits()
     }
 
     /// Starts the target afresh on `input`, and kills it after `timeout`.
@@ -77,12 +104,7 @@ impl Runner {
         input: &[u8],
         timeout: Duration,
     ) -> Result<Run, Error> {
-        let request = Request { timeout, mode };
-        match self.try_run(&request, input) {
-            // The run before may have wrecked the folder. A new supervisor has a new one.
-            Err(Error::Scratch { .. }) => self.try_run(&request, input),
-            result => result,
-        }
+        Ok(self.insist(&Request { timeout, job: Job::Fresh(mode) }, input)?.0)
     }
 
     /// The latest run's scratch folder. Its random name may appear in the target's output.
@@ -90,24 +112,80 @@ impl Runner {
         &self.scratch
     }
 
-    fn try_run(&mut self, request: &Request, input: &[u8]) -> Result<Run, Error> {
+    /// Starts the fork server with `input` in place, or tells why that cannot be done.
+    pub(super) fn probe(
+        &mut self,
+        input: &[u8],
+        timeout: Duration,
+    ) -> Result<Option<String>, Error> {
+        let mut supervisor = self.supervisor.take().map_or_else(|| self.connect(), Ok)?;
+        match self.ask(&mut supervisor, &Request { timeout, job: Job::Probe }, input)?.0 {
+            Reply::Probed { refusal } => {
+                self.supervisor = Some(supervisor);
+                Ok(refusal)
+            }
+            Reply::Killed => Ok(Some(Status::KilledParent.to_string())),
+            reply => Err(self.error(reply)),
+        }
+    }
+
+    /// As [`Runner::fuzz`], but `None` if the run had to be spawned.
+    pub(super) fn fork(&mut self, input: &[u8], timeout: Duration) -> Result<Option<Run>, Error> {
+        let (run, finished) = self.insist(&Request { timeout, job: Job::Fuzz }, input)?;
+        Ok(finished.is_forked.then_some(run))
+    }
+
+    /// Makes a run, in spite of the troubles that pass.
+    fn insist(&mut self, request: &Request, input: &[u8]) -> Result<(Run, Finished), Error> {
+        let mut result = self.try_run(request, input);
+        if let Err(Error::Scratch { .. }) = result {
+            // The run before may have wrecked the folder. A new supervisor has a new one.
+            result = self.try_run(request, input);
+        }
+        let started = Instant::now();
+        while result.as_ref().is_err_and(|error| self.may_be_a_rebuild(error))
+            && started.elapsed() < REBUILD_PATIENCE
+        {
+            thread::sleep(REBUILD_CHECK);
+            result = self.try_run(request, input);
+        }
+        self.has_run |= result.is_ok();
+        result
+    }
+
+    /// A linker removes the program, writes a new one, and makes it executable last.
+    fn may_be_a_rebuild(&self, error: &Error) -> bool {
+        let Error::Start { source, .. } = error else { return false };
+        match source.raw_os_error() {
+            Some(libc::ETXTBSY) => true,
+            // Before the first run, an intact file means a lasting fault, such as a missing loader.
+            Some(libc::ENOENT | libc::EACCES | libc::ENOEXEC) => {
+                self.has_run || self.setup.target.command.check().is_err()
+            }
+            _ => false,
+        }
+    }
+
+    fn try_run(&mut self, request: &Request, input: &[u8]) -> Result<(Run, Finished), Error> {
         let mut supervisor = self.supervisor.take().map_or_else(|| self.connect(), Ok)?;
         let started = Instant::now();
         let mut trace = None;
-        let (ending, elapsed, output) = match self.ask(&mut supervisor, request, input)? {
-            (Reply::Finished { ending, elapsed }, output) => {
-                if request.mode.is_traced() {
+        let (finished, output) = match self.ask(&mut supervisor, request, input)? {
+            (Reply::Finished(finished), output) => {
+                if request.job.is_traced() {
                     trace = supervisor.receive_trace()?;
                 }
                 self.supervisor = Some(supervisor);
-                (ending, elapsed, output)
+                (finished, output)
             }
             (Reply::Killed, output) => {
-                (Ending::Ended(Status::KilledParent), started.elapsed(), output)
+                let (ending, elapsed) = (Ending::Ended(Status::KilledParent), started.elapsed());
+                (Finished { ending, elapsed, is_forked: false, edges: None }, output)
             }
             (reply, _) => return Err(self.error(reply)),
         };
-        Ok(Run { trace, ..self.judge.judge(input, ending, output, elapsed) })
+        let run = self.judge.judge(input, finished.ending, output, finished.elapsed);
+        Ok((Run { trace, ..run }, finished))
     }
 
     fn connect(&mut self) -> Result<Supervisor, Error> {
@@ -116,7 +194,7 @@ impl Runner {
             Channel::stoppable(ours, Arc::clone(&self.stop)).map_err(Error::Supervisor)?;
         let keeper = supervisor::start(theirs, &self.scratch_parent)?;
         let mut supervisor = Supervisor { channel, keeper };
-        match self.ask(&mut supervisor, &self.target, &[])? {
+        match self.ask(&mut supervisor, &self.setup, &[])? {
             (Reply::Ready { scratch }, _) => self.scratch = scratch,
             (reply, _) => return Err(self.error(reply)),
         }
@@ -145,7 +223,9 @@ impl Runner {
         match failure.stage {
             Stage::Scratch => Error::Scratch { parent: self.scratch_parent.clone(), source },
             Stage::Sandbox => Error::Sandbox(source),
-            Stage::Start => Error::Start { program: self.target.command.program().into(), source },
+            Stage::Start => {
+                Error::Start { program: self.setup.target.command.program().into(), source }
+            }
             Stage::Supervise => Error::Supervisor(source),
         }
     }

@@ -1,5 +1,6 @@
 //! What a runner promises from one run to the next. The rest is tested through the binary.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -18,14 +19,24 @@ fn runner(target: &Target) -> Runner {
     Runner::new(target, Arc::default()).unwrap()
 }
 
+fn runner_with(target: &Target, engine: Engine) -> Runner {
+    let choice = Choice::make(target, Some(engine), &[], LONG, Arc::default()).unwrap();
+    Runner::with_engine(target, &choice, Arc::default()).unwrap()
+}
+
 fn run(runner: &mut Runner, script: &str) -> (Outcome, String) {
-    let run = runner.run(script.as_bytes(), LONG).unwrap();
+    let run = runner.fuzz(script.as_bytes(), LONG).unwrap();
     (run.outcome, String::from_utf8(run.output).unwrap())
 }
 
 #[test]
 fn each_input_gets_its_own_outcome_and_output() {
-    let mut runner = runner(&shell());
+    for engine in [Engine::Spawn, Engine::Preload] {
+        outcomes_follow_the_inputs(&mut runner_with(&shell(), engine));
+    }
+}
+
+fn outcomes_follow_the_inputs(runner: &mut Runner) {
     for (script, outcome, output) in [
         ("echo err >&2; printf out", Outcome::Accepted, "out\nerr\n"),
         ("kill -SEGV $$", Outcome::Crash(Cause::Signal(Signal(libc::SIGSEGV))), ""),
@@ -34,7 +45,7 @@ fn each_input_gets_its_own_outcome_and_output() {
         ("kill -TERM 0", Outcome::Rejected(Status::Signal(Signal(libc::SIGTERM))), ""),
         ("ls; exit 139", Outcome::Rejected(Status::Exit(139)), "input.sh\n"),
     ] {
-        assert_eq!(run(&mut runner, script), (outcome, output.to_owned()), "{script}");
+        assert_eq!(run(runner, script), (outcome, output.to_owned()), "{script}");
     }
 }
 
@@ -74,11 +85,79 @@ fn raising_the_flag_cuts_a_run_short_and_the_runner_stays_usable() {
 
 #[test]
 fn inputs_of_any_size_arrive_whole() {
-    let mut runner = runner(&Target::new(Command::parse("wc -c", &[], None).unwrap(), "input"));
-    for size in [0, 1, 8192, 5 << 20] {
-        let run = runner.run(&vec![0xff; size], LONG).unwrap();
-        assert_eq!(run.output, format!("{size}\n").into_bytes());
+    let target = Target::new(Command::parse("wc -c", &[], None).unwrap(), "input");
+    for engine in [Engine::Spawn, Engine::Preload] {
+        let mut runner = runner_with(&target, engine);
+        for size in [0, 1, 5 << 20, 8192] {
+            let run = runner.fuzz(&vec![0xff; size], LONG).unwrap();
+            assert_eq!(run.output, format!("{size}\n").into_bytes());
+        }
     }
+}
+
+#[test]
+fn fresh_runs_of_any_mode_leave_the_fork_server_alone() {
+    let mut runner = runner_with(&shell(), Engine::Preload);
+    let others = "tr ' ' '\\n' < /proc/$PPID/task/$PPID/children | grep -vx $$";
+    let server: u32 = run(&mut runner, others).1.trim().parse().unwrap();
+    for mode in [Mode::Quick, Mode::Verbose, Mode::Traced, Mode::Dumped] {
+        let fresh = runner.run_as(mode, b"sleep 120 & kill -SEGV $$", LONG).unwrap();
+        assert_eq!(fresh.trace.is_some(), mode.is_traced());
+        assert_eq!(runner.run(b"sleep 120", Duration::ZERO).unwrap().outcome, Outcome::Hang);
+    }
+    let check = format!("grep -q '^State:.S' /proc/{server}/status");
+    assert_eq!(runner.run(check.as_bytes(), LONG).unwrap().outcome, Outcome::Accepted);
+}
+
+/// Builds `afl_harness.c`, and checks what the afl engine makes of each kind of input.
+fn afl_harness_works(compiler: &str, modes: &str) {
+    let folder = tempfile::tempdir().unwrap();
+    let program = folder.path().join("harness");
+    let mut build = std::process::Command::new("sh");
+    let line = format!("AFL_QUIET=1 {compiler} {modes} tests/programs/afl_harness.c -o \"$0\"");
+    assert!(build.args(["-c", &line]).arg(&program).status().unwrap().success());
+    let command = Command::from_words(&[program.to_str().unwrap().into()], &[], None).unwrap();
+    let mut runner = runner_with(&Target::new(command, "input"), Engine::Afl);
+
+    let mut processes = HashSet::new();
+    let mut edges = |input: &str| {
+        let (outcome, output) = run(&mut runner, input);
+        assert_eq!(outcome, Outcome::Accepted, "{modes}");
+        assert_eq!(output.contains("a picture"), input == "GIF", "{modes}");
+        assert_eq!(output.contains("shared"), modes.contains("SHARED_INPUT"), "{modes}");
+        assert_eq!(output.contains("set-up"), !modes.contains("DEFERRED"), "{modes}");
+        processes.insert(output.lines().last().unwrap().to_owned());
+        runner.coverage().unwrap().to_vec()
+    };
+    // A persistent process counts the edge into its loop only in its first run.
+    let [_, picture, other, again] = ["", "GIF", "a longer text", "GIF"].map(&mut edges);
+    assert!(picture == again && picture != other && picture.len() < 100, "{modes}: {picture:?}");
+    assert_eq!(processes.len() == 1, modes.contains("PERSISTENT"), "{modes}");
+
+    runner.run_as(Mode::Traced, b"crash", LONG).unwrap();
+    assert_eq!(runner.coverage(), Some(&again[..]));
+    for _ in 0..2 {
+        let mut fork =
+            |input: &[u8], timeout| runner.fork(input, timeout).unwrap().unwrap().outcome;
+        assert_eq!(fork(b"crash", LONG).signal(), Some(Signal(libc::SIGABRT)), "{modes}");
+        assert_eq!(fork(b"hang", Duration::from_millis(30)), Outcome::Hang, "{modes}");
+        for _ in 0..7 {
+            assert_eq!(fork(&vec![b'x'; 2 << 20], LONG), Outcome::Accepted, "{modes}");
+        }
+    }
+}
+
+#[test]
+fn both_of_afls_handshakes_work_in_every_mode() {
+    let new = "clang -fsanitize-coverage=trace-pc-guard -fno-sanitize-link-runtime \
+        .tools/share/afl-4.40c-runtime.o";
+    for compiler in ["afl-clang-fast", new] {
+        for modes in ["", "-DDEFERRED -DPERSISTENT", "-DDEFERRED -DPERSISTENT -DSHARED_INPUT"] {
+            afl_harness_works(compiler, modes);
+        }
+    }
+    // This compiler's servers offer a dictionary.
+    afl_harness_works("afl-clang-lto", "-DDEFERRED");
 }
 
 #[test]

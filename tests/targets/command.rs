@@ -2,14 +2,10 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::process::Command;
 
-use crate::common::{Finished, Folder};
-use crate::support::{Campaign, arguments, fuzz};
+use crate::support::{Campaign, Rig, arguments, fuzz, shell, under_each_engine};
 
-#[test]
-fn programs_and_arguments_are_found_in_the_users_folder() {
-    let folder = Folder::new();
+fn programs_and_arguments_are_found_in_the_users_folder(folder: Rig) {
     folder.script("tools/tool", "test -s \"$1\"");
     folder.write("tools/x.py", "import helper");
     folder.write("modules/helper.py", "");
@@ -19,16 +15,13 @@ fn programs_and_arguments_are_found_in_the_users_folder() {
     fuzz(&folder, "python3 tools/x.py @@", "-t 1 --env PYTHONPATH=modules").accepts_all();
 }
 
-#[test]
-fn a_relative_library_path_loads_the_users_library() {
-    let folder = Folder::new();
+fn a_relative_library_path_loads_the_users_library(folder: Rig) {
     folder.write("build/answer.c", "int answer(void) { return 0; }");
     folder.write("tool.c", "int answer(void); int main(void) { return answer(); }");
     let build =
         "cc -shared -o build/libanswer.so build/answer.c && cc -o tool tool.c -Lbuild -lanswer";
-    Finished::of(Command::new("sh").args(["-c", build]).current_dir(folder.root())).exits(0);
-
-    fuzz(&folder, "./tool", "").rejects_all();
+    shell(&folder, build);
+    shell(&folder, "! ./tool");
     fuzz(&folder, "LD_LIBRARY_PATH=./build ./tool", "").accepts_all();
     let mut quickfuzz = folder.command(arguments(&folder, "gif", "./tool", ""));
     Campaign::of(&folder, quickfuzz.env("LD_LIBRARY_PATH", "build")).accepts_all();
@@ -36,14 +29,12 @@ fn a_relative_library_path_loads_the_users_library() {
 
 #[test]
 fn a_relative_class_path_is_made_absolute() {
-    let folder = Folder::new();
+    let folder = Rig::spawn();
     folder.write("classes/Main.class", "");
     fuzz(&folder, "CLASSPATH=classes sh -c 'test -e \"$CLASSPATH\"/Main.class'", "").accepts_all();
 }
 
-#[test]
-fn cwd_is_the_targets_folder_and_is_left_alone() {
-    let folder = Folder::new();
+fn cwd_is_the_targets_folder_and_is_left_alone(folder: Rig) {
     folder.write("data/settings", "");
     folder.script("tool", "test -e settings && test -s \"$1\"");
     fuzz(&folder, "./tool @@", "").rejects_all();
@@ -52,17 +43,13 @@ fn cwd_is_the_targets_folder_and_is_left_alone() {
     fuzz(&folder, "./tool @@", "--cwd data/settings").refuses("working folder");
 }
 
-#[test]
-fn a_file_named_in_an_argument_that_changes_gets_a_warning() {
-    let folder = Folder::new();
+fn a_file_named_in_an_argument_that_changes_gets_a_warning(folder: Rig) {
     folder.write("reference.gif", "");
     let finished = fuzz(&folder, "cp @@ reference.gif", "").accepts_all();
     assert!(finished.json()["warnings"].to_string().contains("reference.gif"), "{finished}");
 }
 
-#[test]
-fn a_program_that_cannot_run_refuses_with_the_cause() {
-    let folder = Folder::new();
+fn a_program_that_cannot_run_refuses_with_the_cause(folder: Rig) {
     folder.write("plain", "#!/bin/sh\n");
     for (name, content) in [
         ("orphan", "#!/no/such/shell\n"),
@@ -91,7 +78,15 @@ fn a_program_that_cannot_run_refuses_with_the_cause() {
 
 #[test]
 fn a_program_whose_loader_is_missing_refuses() {
-    let folder = Folder::new();
+    let folder = Rig::spawn();
     folder.compile_with("cc", "misbehave", &["-Wl,--dynamic-linker=/no/such/loader"]);
     fuzz(&folder, "./misbehave exit 0", "").refuses("its loader");
 }
+
+under_each_engine!(
+    programs_and_arguments_are_found_in_the_users_folder,
+    a_relative_library_path_loads_the_users_library,
+    cwd_is_the_targets_folder_and_is_left_alone,
+    a_file_named_in_an_argument_that_changes_gets_a_warning,
+    a_program_that_cannot_run_refuses_with_the_cause,
+);

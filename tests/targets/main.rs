@@ -3,10 +3,13 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod afl;
 mod command;
 mod endings;
 mod limits;
+mod preload;
 mod processes;
+mod recovery;
 mod reports;
 mod sandbox;
 mod scratch;

@@ -2,23 +2,21 @@
 
 use std::process::Command;
 
-use crate::common::{Finished, Folder};
-use crate::support::{Campaign, arguments, fuzz};
+use crate::common::Finished;
+use crate::support::{Campaign, Rig, arguments, fuzz, under_each_engine};
 
-fn sanitized(compiler: &str, sanitizer: &str) -> Folder {
-    let folder = Folder::new();
-    folder.compile_with(compiler, "sanitized", &[&format!("-fsanitize={sanitizer}")]);
-    folder
+/// GCC's runtimes are libraries, which makes them the harder case for a fork server.
+fn compilers(folder: &Rig) -> &'static [&'static str] {
+    if folder.engine == Some("spawn") { &["gcc", "clang"] } else { &["gcc"] }
 }
 
 fn source(name: &str) -> String {
     format!("{}/tests/programs/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
-#[test]
-fn address_sanitizer_reports_are_told_apart() {
-    for compiler in ["gcc", "clang"] {
-        let folder = sanitized(compiler, "address");
+fn address_sanitizer_reports_are_told_apart(folder: Rig) {
+    for compiler in compilers(&folder) {
+        folder.compile_with(compiler, "sanitized", &["-fsanitize=address"]);
         let once =
             |error| fuzz(&folder, &format!("ASAN_OPTIONS=symbolize=0 ./sanitized {error}"), "-t 1");
         once("none").accepts_all();
@@ -31,7 +29,7 @@ fn address_sanitizer_reports_are_told_apart() {
 
 #[test]
 fn the_users_sanitizer_options_win_and_a_report_still_counts() {
-    let folder = sanitized("gcc", "address");
+    let folder = Rig::spawn().sanitized("gcc", "address");
     let with_options = |options, error| {
         let mut quickfuzz =
             folder.command(arguments(&folder, "gif", &format!("./sanitized {error}"), "-t 1"));
@@ -50,10 +48,9 @@ fn the_users_sanitizer_options_win_and_a_report_still_counts() {
     );
 }
 
-#[test]
-fn undefined_behaviour_is_a_crash_even_with_status_0() {
-    for compiler in ["gcc", "clang"] {
-        let folder = sanitized(compiler, "undefined");
+fn undefined_behaviour_is_a_crash_even_with_status_0(folder: Rig) {
+    for compiler in compilers(&folder) {
+        folder.compile_with(compiler, "sanitized", &["-fsanitize=undefined"]);
         for options in ["symbolize=0", "halt_on_error=0:color=always:symbolize=0"] {
             let command = format!("UBSAN_OPTIONS={options} ./sanitized undefined");
             fuzz(&folder, &command, "")
@@ -65,7 +62,7 @@ fn undefined_behaviour_is_a_crash_even_with_status_0() {
 
 #[test]
 fn a_memory_sanitizer_report_is_a_crash() {
-    let folder = sanitized("clang", "memory");
+    let folder = Rig::spawn().sanitized("clang", "memory");
     let finding =
         fuzz(&folder, "MSAN_OPTIONS=symbolize=0 ./sanitized uninitialized", "").finds("crash");
     finding.holds("finding.json", "use-of-uninitialized-value");
@@ -73,22 +70,20 @@ fn a_memory_sanitizer_report_is_a_crash() {
 
 #[test]
 fn a_thread_sanitizer_report_is_a_crash() {
-    let folder = sanitized("clang", "thread");
+    let folder = Rig::spawn().sanitized("clang", "thread");
     let finding = fuzz(&folder, "TSAN_OPTIONS=symbolize=0 ./sanitized race", "").finds("crash");
     finding.holds("finding.json", "ThreadSanitizer: data-race");
 }
 
 #[test]
 fn a_cpp_program_that_cannot_allocate_is_no_crash() {
-    let folder = Folder::new();
+    let folder = Rig::spawn();
     folder.write("grow.cc", "int main() { return new char[1ul << 60] == nullptr; }");
     Finished::of(Command::new("c++").arg("grow.cc").current_dir(folder.root())).exits(0);
     fuzz(&folder, "./a.out", "").finds("oom").holds("output.txt", "bad_alloc");
 }
 
-#[test]
-fn a_libfuzzer_harness_needs_a_file_and_then_its_crashes_count() {
-    let folder = Folder::new();
+fn a_libfuzzer_harness_needs_a_file_and_then_its_crashes_count(folder: Rig) {
     folder.compile_with("clang", "harness", &["-fsanitize=fuzzer", "-s"]);
     fuzz(&folder, "./harness", "").refuses("libFuzzer harness").says("@@");
     fuzz(&folder, "./harness @@", "").finds("crash").holds("finding.json", "deadly-signal");
@@ -96,7 +91,7 @@ fn a_libfuzzer_harness_needs_a_file_and_then_its_crashes_count() {
 
 #[test]
 fn a_rust_panic_is_a_crash_and_a_failed_allocation_is_not() {
-    let folder = Folder::new();
+    let folder = Rig::spawn();
     Finished::of(
         Command::new("rustc").arg(source("failing.rs")).arg("--out-dir").arg(folder.root()),
     )
@@ -110,7 +105,7 @@ fn a_rust_panic_is_a_crash_and_a_failed_allocation_is_not() {
 
 #[test]
 fn node_out_of_heap_is_no_crash() {
-    let folder = Folder::new();
+    let folder = Rig::spawn();
     folder.write("grow.js", "for (const all = []; ; ) all.push(new Array(10000).fill(0));");
     fuzz(&folder, "node --max-old-space-size=16 grow.js", "-t 1")
         .finds("oom")
@@ -118,15 +113,13 @@ fn node_out_of_heap_is_no_crash() {
 }
 
 /// Checks that the exception is no crash, and that the hint's pattern makes it one.
-fn exception_gets_a_working_hint(folder: &Folder, command: &str, pattern: &str) {
+fn exception_gets_a_working_hint(folder: &Rig, command: &str, pattern: &str) {
     fuzz(folder, command, "-t 1").rejects_all().says("--crash-output").says(pattern);
     let options = format!("-t 1 --crash-output '{pattern}'");
     fuzz(folder, command, &options).finds("crash").holds("output.txt", "bad input");
 }
 
-#[test]
-fn a_python_exception_gets_a_hint() {
-    let folder = Folder::new();
+fn a_python_exception_gets_a_hint(folder: Rig) {
     folder.write("throws.py", "raise ValueError('bad input')");
     exception_gets_a_working_hint(
         &folder,
@@ -137,15 +130,22 @@ fn a_python_exception_gets_a_hint() {
 
 #[test]
 fn a_node_exception_gets_a_hint() {
-    let folder = Folder::new();
+    let folder = Rig::spawn();
     folder.write("throws.js", "throw new Error('bad input');");
     exception_gets_a_working_hint(&folder, "node throws.js @@", r"^Node\.js v[0-9]");
 }
 
 #[test]
 fn a_java_exception_gets_a_hint() {
-    let folder = Folder::new();
+    let folder = Rig::spawn();
     Finished::of(Command::new("javac").arg("-d").arg(folder.root()).arg(source("Throws.java")))
         .exits(0);
     exception_gets_a_working_hint(&folder, "java Throws @@", "^Exception in thread ");
 }
+
+under_each_engine!(
+    address_sanitizer_reports_are_told_apart,
+    undefined_behaviour_is_a_crash_even_with_status_0,
+    a_libfuzzer_harness_needs_a_file_and_then_its_crashes_count,
+    a_python_exception_gets_a_hint,
+);

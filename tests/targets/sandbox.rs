@@ -4,25 +4,24 @@ use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpListener};
 
-use crate::common::Folder;
-use crate::support::{Campaign, arguments, bystander, fuzz, fuzz_unprivileged};
+use crate::support::{
+    Campaign, Rig, arguments, bystander, fuzz, fuzz_unprivileged, under_each_engine,
+};
 
 /// Makes a denial a finding, which tells it from any other failure.
 const DENIAL: &str = "-t 1 --crash-exit 3";
 
-fn reaching_out() -> Folder {
-    let folder = Folder::new();
+fn reaching_out(folder: Rig) -> Rig {
     folder.compile("reach_out");
     folder
 }
 
-fn attempt(folder: &Folder, action: &str, options: &str) -> Campaign {
+fn attempt(folder: &Rig, action: &str, options: &str) -> Campaign {
     fuzz(folder, &format!("./reach_out {action}"), &format!("{DENIAL} {options}"))
 }
 
-#[test]
-fn files_outside_can_be_read_but_not_changed() {
-    let folder = reaching_out();
+fn files_outside_can_be_read_but_not_changed(folder: Rig) {
+    let folder = reaching_out(folder);
     folder.write("precious", "kept");
     let new = format!("write '{}'", folder.path("new").display());
     for action in ["write precious", "truncate precious", "remove precious", &new] {
@@ -35,7 +34,7 @@ fn files_outside_can_be_read_but_not_changed() {
 
 #[test]
 fn a_link_out_of_the_scratch_folder_gives_no_way_out() {
-    let folder = Folder::new();
+    let folder = Rig::spawn();
     folder.write("precious", "kept");
     for link in ["ln -s", "ln"] {
         let command = format!("sh -c '{link} \"$0\" link && echo junk > link' precious");
@@ -44,16 +43,15 @@ fn a_link_out_of_the_scratch_folder_gives_no_way_out() {
     assert_eq!(folder.read("precious"), b"kept");
 }
 
-#[test]
-fn the_scratch_folder_and_harmless_devices_are_writable() {
+fn the_scratch_folder_and_harmless_devices_are_writable(folder: Rig) {
     let script =
         "mkdir a b; cp @@ a/x; ln a/x b/x; mktemp; : > @out@; : > /dev/null; echo > /dev/stderr";
-    fuzz_unprivileged(&Folder::new(), &format!("sh -ec '{script}'"), "--sandbox").accepts_all();
+    fuzz_unprivileged(&folder, &format!("sh -ec '{script}'"), "--sandbox").accepts_all();
 }
 
 #[test]
 fn it_also_holds_for_an_unprivileged_user() {
-    let folder = reaching_out();
+    let folder = reaching_out(Rig::spawn());
     let command = format!("./reach_out write '{}'", folder.path("new").display());
     fuzz_unprivileged(&folder, &command, &format!("{DENIAL} --sandbox")).finds("crash");
     fuzz_unprivileged(&folder, &command, DENIAL).accepts_all();
@@ -61,7 +59,7 @@ fn it_also_holds_for_an_unprivileged_user() {
 
 #[test]
 fn allow_write_opens_one_folder() {
-    let folder = reaching_out();
+    let folder = reaching_out(Rig::spawn());
     folder.write("open/file", "");
     folder.write("shut/file", "");
     attempt(&folder, "write open/file", "--sandbox --allow-write open").accepts_all();
@@ -71,7 +69,7 @@ fn allow_write_opens_one_folder() {
 
 #[test]
 fn each_family_of_formats_gets_its_default() {
-    let folder = reaching_out();
+    let folder = reaching_out(Rig::spawn());
     folder.write("precious", "");
     let write = |format: &str, options: &str| {
         let words = arguments(
@@ -102,9 +100,8 @@ fn each_family_of_formats_gets_its_default() {
     assert!(tried.contains(&("image", false)));
 }
 
-#[test]
-fn no_tcp_connection_can_be_opened() {
-    let folder = reaching_out();
+fn no_tcp_connection_can_be_opened(folder: Rig) {
+    let folder = reaching_out(folder);
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
     listener.set_nonblocking(true).unwrap();
     let connect = format!("connect {}", listener.local_addr().unwrap().port());
@@ -113,11 +110,13 @@ fn no_tcp_connection_can_be_opened() {
     attempt(&folder, &connect, "").accepts_all();
 }
 
-#[test]
-fn no_process_outside_can_be_signalled_not_even_the_supervisor() {
-    let folder = reaching_out();
+fn no_process_outside_can_be_signalled_not_even_the_supervisor(folder: Rig) {
+    let folder = reaching_out(folder);
     let mut bystander = bystander();
-    for action in [&format!("signal {}", bystander.id()), "signal parent"] {
+    let mut actions = vec![format!("signal {}", bystander.id())];
+    // Under afl the parent is the target's own fork server, which is in the sandbox too.
+    actions.extend((folder.engine != Some("afl")).then(|| "signal parent".to_owned()));
+    for action in &actions {
         attempt(&folder, action, "--sandbox").finds("crash");
         attempt(&folder, action, "").accepts_all();
     }
@@ -127,8 +126,15 @@ fn no_process_outside_can_be_signalled_not_even_the_supervisor() {
 
 #[test]
 fn sanitizers_work_inside() {
-    let folder = Folder::new();
+    let folder = Rig::spawn();
     folder.compile_with("gcc", "sanitized", &["-fsanitize=address"]);
     fuzz(&folder, "./sanitized none", "-t 1 --sandbox").accepts_all();
     fuzz(&folder, "./sanitized leak", "-t 1 --sandbox").finds("leak");
 }
+
+under_each_engine!(
+    files_outside_can_be_read_but_not_changed,
+    the_scratch_folder_and_harmless_devices_are_writable,
+    no_tcp_connection_can_be_opened,
+    no_process_outside_can_be_signalled_not_even_the_supervisor,
+);

@@ -2,12 +2,9 @@
 
 use std::fs;
 
-use crate::common::Folder;
-use crate::support::{fuzz, fuzz_unprivileged, misbehaving};
+use crate::support::{Rig, fuzz, fuzz_unprivileged, under_each_engine};
 
-#[test]
-fn each_run_gets_a_fresh_input_whatever_became_of_the_last() {
-    let folder = Folder::new();
+fn each_run_gets_a_fresh_input_whatever_became_of_the_last(folder: Rig) {
     let precious = folder.write("precious", "kept");
     for abuse in [
         "echo junk > @@",
@@ -23,9 +20,7 @@ fn each_run_gets_a_fresh_input_whatever_became_of_the_last() {
     }
 }
 
-#[test]
-fn a_finding_holds_the_input_as_it_was_given() {
-    let folder = Folder::new();
+fn a_finding_holds_the_input_as_it_was_given(folder: Rig) {
     let copy = folder.write("seen.gif", "");
     let command = "sh -c 'test -s seen.gif || cp @@ seen.gif; echo junk > @@; kill -SEGV $$'";
     let finding = fuzz(&folder, command, "-t 1").finds("crash");
@@ -33,39 +28,45 @@ fn a_finding_holds_the_input_as_it_was_given() {
     assert_eq!(fs::read(finding.folder.join("input.gif")).unwrap(), fs::read(copy).unwrap());
 }
 
-#[test]
-fn litter_is_removed_whatever_its_permissions_and_no_link_is_followed() {
-    let folder = misbehaving();
+fn litter_is_removed_whatever_its_permissions_and_no_link_is_followed(folder: Rig) {
+    let folder = folder.misbehaving();
     let outside = folder.write("outside/precious", "");
     let open = std::os::unix::fs::PermissionsExt::from_mode(0o777);
     fs::set_permissions(outside.parent().unwrap(), open).unwrap();
     fuzz_unprivileged(&folder, "./misbehave litter ./outside", "-t 2").accepts_all();
-    fuzz(&folder, "./misbehave litter ./outside", "-t 2").accepts_all();
+    if folder.engine == Some("spawn") {
+        fuzz(&folder, "./misbehave litter ./outside", "-t 2").accepts_all();
+    }
     assert!(outside.exists() && !folder.path("litter").exists());
 }
 
-#[test]
-fn a_huge_file_is_stopped_and_is_no_crash() {
-    let folder = misbehaving();
+fn a_huge_file_is_stopped_and_is_no_crash(folder: Rig) {
+    let folder = folder.misbehaving();
     fuzz(&folder, "./misbehave huge-file", "").rejects_all();
     fuzz(&folder, "sh -c './misbehave huge-file; exit'", "").rejects_all();
 }
 
 #[test]
 fn many_large_files_are_stopped_and_are_no_crash() {
-    fuzz(&misbehaving(), "./misbehave fill-folder", "-t 1").rejects_all();
+    fuzz(&Rig::spawn().misbehaving(), "./misbehave fill-folder", "-t 1").rejects_all();
 }
 
-#[test]
-fn the_input_is_a_real_file_with_the_formats_extension() {
-    let folder = Folder::new();
+fn the_input_is_a_real_file_with_the_formats_extension(folder: Rig) {
     folder.script("named", "test -f \"$1\" && test ! -L \"$1\" && test \"${1##*/}\" = \"$2\"");
     fuzz(&folder, "./named @@ input.gif", "").accepts_all();
     fuzz(&folder, "./named @@ 'my $picture.jpg'", "-n 'my $picture.jpg'").accepts_all();
 }
 
-#[test]
-fn the_output_path_and_tmpdir_are_in_the_scratch_folder() {
+fn the_output_path_and_tmpdir_are_in_the_scratch_folder(folder: Rig) {
     let command = "sh -ec 'test ! -e @out@.png; cp @@ @out@.png; test \"$TMPDIR\" -ef .; ls *.png'";
-    fuzz(&Folder::new(), command, "").accepts_all();
+    fuzz(&folder, command, "").accepts_all();
 }
+
+under_each_engine!(
+    each_run_gets_a_fresh_input_whatever_became_of_the_last,
+    a_finding_holds_the_input_as_it_was_given,
+    litter_is_removed_whatever_its_permissions_and_no_link_is_followed,
+    a_huge_file_is_stopped_and_is_no_crash,
+    the_input_is_a_real_file_with_the_formats_extension,
+    the_output_path_and_tmpdir_are_in_the_scratch_folder,
+);

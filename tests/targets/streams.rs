@@ -2,44 +2,37 @@
 
 use std::process::{Command, Stdio};
 
-use crate::common::{Finished, Folder};
-use crate::support::{Campaign, arguments, fuzz, misbehaving};
+use crate::common::Finished;
+use crate::support::{Campaign, Rig, arguments, fuzz, under_each_engine};
 
-#[test]
-fn a_flood_of_output_is_no_hang() {
-    fuzz(&misbehaving(), "./misbehave flood hello", "-t 1").accepts_all();
+fn a_flood_of_output_is_no_hang(folder: Rig) {
+    fuzz(&folder.misbehaving(), "./misbehave flood hello", "-t 1").accepts_all();
 }
 
 #[test]
 fn only_the_end_of_a_flood_is_kept_with_the_match_from_its_start() {
-    let folder = misbehaving();
+    let folder = Rig::spawn().misbehaving();
     let finding =
         fuzz(&folder, "./misbehave flood MISMATCH", "--crash-output ^MISMATCH$").finds("crash");
     let finding = finding.holds("output.txt", "MISMATCH\n").holds("output.txt", "6999\nthe end\n");
     assert!(finding.read("output.txt").len() < 200_000);
 }
 
-#[test]
-fn without_a_placeholder_the_input_is_on_standard_input() {
-    fuzz(&Folder::new(), "cmp - input.gif", "").accepts_all();
+fn without_a_placeholder_the_input_is_on_standard_input(folder: Rig) {
+    fuzz(&folder, "cmp - input.gif", "").accepts_all();
 }
 
-#[test]
-fn a_target_need_not_read_its_input() {
-    fuzz(&Folder::new(), "true", "-t 30 -s 1000").accepts_all();
+fn a_target_need_not_read_its_input(folder: Rig) {
+    fuzz(&folder, "true", "-t 30 -s 1000").accepts_all();
 }
 
-#[test]
-fn with_a_placeholder_standard_input_is_empty_even_if_ours_is_open() {
-    let folder = Folder::new();
+fn with_a_placeholder_standard_input_is_empty_even_if_ours_is_open(folder: Rig) {
     let command = "sh -c 'test -s @@ && cmp - /dev/null'";
     let mut quickfuzz = folder.command(arguments(&folder, "gif", command, ""));
     Campaign::of(&folder, quickfuzz.stdin(Stdio::piped())).accepts_all();
 }
 
-#[test]
-fn the_target_cannot_wait_on_our_terminal() {
-    let folder = Folder::new();
+fn the_target_cannot_wait_on_our_terminal(folder: Rig) {
     let words = arguments(&folder, "gif", "cat /dev/tty", "");
     let quickfuzz = shell_words::quote(env!("CARGO_BIN_EXE_quickfuzz"));
     let line = format!(": < /dev/tty && {quickfuzz} {} > summary.json", shell_words::join(words));
@@ -51,9 +44,7 @@ fn the_target_cannot_wait_on_our_terminal() {
     assert_eq!(summary["findings"], serde_json::json!([]));
 }
 
-#[test]
-fn descriptors_that_we_inherited_do_not_reach_the_target() {
-    let folder = Folder::new();
+fn descriptors_that_we_inherited_do_not_reach_the_target(folder: Rig) {
     let mut shell = Command::new("sh");
     shell
         .args(["-c", "\"$@\" 9> held", "sh", env!("CARGO_BIN_EXE_quickfuzz")])
@@ -66,3 +57,12 @@ fn descriptors_that_we_inherited_do_not_reach_the_target() {
     ));
     Campaign::of(&folder, &mut shell).accepts_all();
 }
+
+under_each_engine!(
+    a_flood_of_output_is_no_hang,
+    without_a_placeholder_the_input_is_on_standard_input,
+    a_target_need_not_read_its_input,
+    with_a_placeholder_standard_input_is_empty_even_if_ours_is_open,
+    the_target_cannot_wait_on_our_terminal,
+    descriptors_that_we_inherited_do_not_reach_the_target,
+);

@@ -1,9 +1,11 @@
 //! Short campaigns, and what they came to.
 
 use std::fs;
+use std::ops::Deref;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
 
 use serde_json::Value;
 
@@ -19,11 +21,106 @@ const DEFAULTS: [[&str; 2]; 6] = [
     ["--timeout", "100s"],
 ];
 
-/// A folder that holds `./misbehave`.
-pub fn misbehaving() -> Folder {
+/// AFL++ 4.40c's runtime, which `scripts/setup` builds.
+pub const AFL_RUNTIME: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/.tools/share/afl-4.40c-runtime.o");
+
+/// That runtime as a library. Preloaded, it gives any program AFL's fork server.
+static AFL_LIBRARY: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let folder = Folder::new();
-    folder.compile("misbehave");
-    folder
+    let options =
+        r#"const char *__asan_default_options(void) { return "verify_asan_link_order=0"; }"#;
+    folder.write("options.c", options);
+    shell(&folder, &format!("cc -shared -fPIC -o afl.so options.c '{AFL_RUNTIME}'"));
+    folder.read("afl.so")
+});
+
+/// Makes a test for each engine out of each function that takes a [`Rig`].
+macro_rules! under_each_engine {
+    ($($test:ident),+ $(,)?) => {$(
+        mod $test {
+            use crate::support::Rig;
+
+            #[test]
+            fn spawn() {
+                super::$test(Rig::spawn());
+            }
+
+            #[test]
+            fn preload() {
+                super::$test(Rig::preload());
+            }
+
+            #[test]
+            fn afl() {
+                super::$test(Rig::afl());
+            }
+        }
+    )+};
+}
+pub(crate) use under_each_engine;
+
+/// A folder whose campaigns all use one engine.
+pub struct Rig {
+    folder: Folder,
+    /// `None` leaves the choice to quickfuzz.
+    pub engine: Option<&'static str>,
+}
+
+impl Rig {
+    pub fn automatic() -> Self {
+        Self { folder: Folder::new(), engine: None }
+    }
+
+    pub fn spawn() -> Self {
+        Self { engine: Some("spawn"), ..Self::automatic() }
+    }
+
+    pub fn preload() -> Self {
+        Self { engine: Some("preload"), ..Self::automatic() }
+    }
+
+    pub fn afl() -> Self {
+        let rig = Self { engine: Some("afl"), ..Self::automatic() };
+        rig.write("afl.so", &*AFL_LIBRARY);
+        rig
+    }
+
+    /// Adds `./misbehave`.
+    pub fn misbehaving(self) -> Self {
+        self.compile("misbehave");
+        self
+    }
+
+    /// Adds `./sanitized`.
+    pub fn sanitized(self, compiler: &str, sanitizer: &str) -> Self {
+        self.compile_with(compiler, "sanitized", &[&format!("-fsanitize={sanitizer}")]);
+        self
+    }
+
+    /// All of `cases` under spawn. The judging is the same for all engines, so the others take the
+    /// first and the last.
+    pub fn share<T>(&self, cases: impl Into<Vec<T>>) -> Vec<T> {
+        let mut cases = cases.into();
+        if self.engine != Some("spawn") {
+            cases.drain(1..cases.len() - 1);
+        }
+        cases
+    }
+}
+
+impl Deref for Rig {
+    type Target = Folder;
+
+    fn deref(&self) -> &Folder {
+        &self.folder
+    }
+}
+
+/// Runs a line of shell in the folder, which must succeed.
+#[track_caller]
+pub fn shell(folder: &Folder, line: &str) {
+    Finished::of(Command::new("sh").args(["-c", line]).current_dir(folder.root())).exits(0);
 }
 
 /// An idle process in a group of its own. It ends when it is waited for or dropped.
@@ -32,11 +129,15 @@ pub fn bystander() -> Child {
 }
 
 /// The arguments of a short campaign whose output folder is new.
-pub fn arguments(folder: &Folder, format: &str, command: &str, options: &str) -> Vec<String> {
+pub fn arguments(folder: &Rig, format: &str, command: &str, options: &str) -> Vec<String> {
     let outdir = format!("out{}", folder.list(".").len());
     let mut words = [format, command, "--json", "-o", &outdir].map(String::from).to_vec();
     words.push("--no-shrink".to_owned());
     words.extend(shell_words::split(options).unwrap());
+    words.extend(folder.engine.map(|engine| format!("--engine={engine}")));
+    if folder.engine == Some("afl") {
+        words.push("--env=LD_PRELOAD=./afl.so".to_owned());
+    }
     for default in DEFAULTS {
         if !words.iter().any(|word| word == default[0]) {
             words.extend(default.map(String::from));
@@ -46,12 +147,12 @@ pub fn arguments(folder: &Folder, format: &str, command: &str, options: &str) ->
 }
 
 /// Runs `command` on a few GIFs.
-pub fn fuzz(folder: &Folder, command: &str, options: &str) -> Campaign {
+pub fn fuzz(folder: &Rig, command: &str, options: &str) -> Campaign {
     Campaign::of(folder, &mut folder.command(arguments(folder, "gif", command, options)))
 }
 
 /// As [`fuzz`], but never as root, whom no permission stops.
-pub fn fuzz_unprivileged(folder: &Folder, command: &str, options: &str) -> Campaign {
+pub fn fuzz_unprivileged(folder: &Rig, command: &str, options: &str) -> Campaign {
     Campaign::of(folder, folder.unprivileged().args(arguments(folder, "gif", command, options)))
 }
 
@@ -112,6 +213,13 @@ impl Campaign {
             summary: summary.clone(),
             folder: self.root.join(summary["path"].as_str().unwrap()),
         }
+    }
+
+    /// Checks the engine, and the words about it on screen.
+    #[track_caller]
+    pub fn uses(self, engine: &str, remark: &str) -> Self {
+        assert_eq!(self.finished.json()["engine"], engine, "{}", self.finished);
+        Self { finished: self.finished.says(&format!("{engine} engine")).says(remark), ..self }
     }
 
     /// Checks for exit status 2 with `cause` in the message.

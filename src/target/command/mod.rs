@@ -18,6 +18,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{CommandError, Mode};
 use paths::UserFolder;
+use program::Harness;
+pub(super) use program::find_in_file;
 use syntax::INPUT;
 pub(crate) use watch::FileWatch;
 
@@ -158,9 +160,14 @@ impl Command {
             entered.map_err(|source| CommandError::Folder { path: path.clone(), source })?;
         }
         program::check(self.program(), &environment::search_path(&self.env))?;
-        if self.reads_stdin() && program::is_libfuzzer_harness(self.program()) {
-            return Err(CommandError::HarnessWithoutFile(self.program().into()));
+        match self.reads_stdin().then(|| program::harness(self.program())).flatten() {
+            Some(Harness::LibFuzzer) => {
+                Err(CommandError::HarnessWithoutFile(self.program().into()))
+            }
+            Some(Harness::AflDriver) if self.args != ["-"] => {
+                Err(CommandError::DriverWithoutDash(self.program().into()))
+            }
+            _ => Ok(()),
         }
-        Ok(())
     }
 }

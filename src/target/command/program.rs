@@ -102,22 +102,41 @@ fn interpreter_words(header: &str) -> Vec<&str> {
     line.unwrap_or_default().split([' ', '\t']).filter(|word| !word.is_empty()).collect()
 }
 
-/// Looks for a message of libFuzzer's, which survives stripping. The name of the entry point would
-/// not do: AFL++'s driver has it too, and reads standard input.
-pub(super) fn is_libfuzzer_harness(program: &Path) -> bool {
+/// What calls a program's `LLVMFuzzerTestOneInput`.
+pub(super) enum Harness {
+    LibFuzzer,
+    AflDriver,
+}
+
+/// Looks for a message of each, which survives stripping.
+pub(super) fn harness(program: &Path) -> Option<Harness> {
+    let messages =
+        [r"%lu== ERROR: libFuzzer:\x20deadly signal", r"For stdin input processing,\x20pass '-'"];
+    match find_in_file(program, messages) {
+        [true, _] => Some(Harness::LibFuzzer),
+        [_, true] => Some(Harness::AflDriver),
+        _ => None,
+    }
+}
+
+/// Which of some short patterns the file holds. One that cannot be read holds none.
+pub(in crate::target) fn find_in_file<const N: usize>(
+    path: &Path,
+    patterns: [&str; N],
+) -> [bool; N] {
     const CHUNK: u64 = 1 << 20;
     const OVERLAP: usize = 64;
-    let message =
-        Regex::new(r"%lu== ERROR: libFuzzer:\x20deadly signal").expect("the pattern is valid");
-    let Ok(file) = File::open(program) else {
-        return false;
+    let patterns = patterns.map(|pattern| Regex::new(pattern).expect("the pattern is valid"));
+    let mut found = [false; N];
+    let Ok(file) = File::open(path) else {
+        return found;
     };
     let mut window = Vec::new();
     while (&file).take(CHUNK).read_to_end(&mut window).is_ok_and(|count| count > 0) {
-        if message.is_match(&window) {
-            return true;
+        for (found, pattern) in found.iter_mut().zip(&patterns) {
+            *found = *found || pattern.is_match(&window);
         }
         window.drain(..window.len().saturating_sub(OVERLAP));
     }
-    false
+    found
 }

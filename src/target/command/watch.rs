@@ -18,13 +18,23 @@ struct Version {
 
 impl FileWatch {
     pub(super) fn new<'a>(paths: impl Iterator<Item = &'a Path>) -> Self {
+        let mut watch = Self(BTreeMap::new());
+        watch.extend(paths);
+        watch
+    }
+
+    /// Adds the files that are not watched yet.
+    pub(in crate::target) fn extend<'a>(&mut self, paths: impl Iterator<Item = &'a Path>) {
         // These name another file in each process.
         let is_alias = |path: &Path| {
             let aliases = ["/proc", "/dev/fd", "/dev/stdin", "/dev/stdout", "/dev/stderr"];
             aliases.iter().any(|alias| path.starts_with(alias))
         };
-        let files = paths.filter(|path| !is_alias(path));
-        Self(files.filter_map(|path| Some((path.to_owned(), version(path)?))).collect())
+        for path in paths.filter(|path| !is_alias(path)) {
+            if let Some(version) = version(path) {
+                self.0.entry(path.to_owned()).or_insert(version);
+            }
+        }
     }
 
     /// The files that were changed, replaced or removed. Each is reported once.

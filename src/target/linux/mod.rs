@@ -1,16 +1,19 @@
 //! The system calls that no safe crate offers in the form we need.
 
-#![allow(unsafe_code, reason = "starting a process in shared memory, tracing, and signal state")]
+#![allow(unsafe_code, reason = "starting a process by hand, tracing, signals and shared memory")]
 
 pub(super) mod ptrace;
+mod shared;
 
 use std::ffi::{CStr, CString, c_char, c_int, c_long, c_void};
-use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
+use std::os::unix::net::UnixStream;
 use std::{io, mem, ptr};
 
 use rustix::process::Pid;
 
 use super::{Signal, Status};
+pub(super) use shared::SharedMemory;
 
 /// The kernel's signal set. The raw calls also reach the two signals that glibc keeps for itself.
 type SignalSet = u64;
@@ -88,6 +91,25 @@ pub(super) fn hide_inherited_descriptors() -> io::Result<()> {
     Ok(())
 }
 
+/// Two connected sockets. Whichever is closed first, however that comes about, makes the kernel
+/// send SIGKILL to the process group of `leader`.
+pub(super) fn kill_group_on_close(leader: Pid) -> io::Result<[OwnedFd; 2]> {
+    const F_SETSIG: c_int = 10;
+    let ends = <[UnixStream; 2]>::from(UnixStream::pair()?).map(OwnedFd::from);
+    let settings = [
+        (libc::F_SETOWN, -leader.as_raw_pid()),
+        (F_SETSIG, libc::SIGKILL),
+        (libc::F_SETFL, libc::O_ASYNC),
+    ];
+    for end in &ends {
+        for (command, value) in settings {
+            // SAFETY: these commands take an integer, and touch no memory.
+            check(unsafe { libc::fcntl(end.as_raw_fd(), command, value) })?;
+        }
+    }
+    Ok(ends)
+}
+
 /// What [`reap`] found.
 pub(super) enum Reaped {
     Child {
@@ -120,29 +142,39 @@ pub(super) fn reap() -> io::Result<Reaped> {
     let Some(pid) = Pid::from_raw(pid as c_int) else {
         return Ok(Reaped::NoneEnded);
     };
-    let status = if libc::WIFEXITED(status) {
-        Status::Exit(libc::WEXITSTATUS(status) as u8)
-    } else if libc::WIFSIGNALED(status) {
-        Status::Signal(Signal(libc::WTERMSIG(status)))
+    Ok(match decode_status(status) {
+        Some(status) => Reaped::Child { pid, status, peak_memory: usage.ru_maxrss as u64 * 1024 },
+        None => {
+            Reaped::Stopped { pid, signal: libc::WSTOPSIG(status), is_event: status >> 16 != 0 }
+        }
+    })
+}
+
+/// What a wait status says. `None` for a process that has only stopped.
+pub(super) fn decode_status(status: c_int) -> Option<Status> {
+    if libc::WIFEXITED(status) {
+        Some(Status::Exit(libc::WEXITSTATUS(status) as u8))
     } else {
-        let (signal, is_event) = (libc::WSTOPSIG(status), status >> 16 != 0);
-        return Ok(Reaped::Stopped { pid, signal, is_event });
-    };
-    Ok(Reaped::Child { pid, status, peak_memory: usage.ru_maxrss as u64 * 1024 })
+        libc::WIFSIGNALED(status).then(|| Status::Signal(Signal(libc::WTERMSIG(status))))
+    }
 }
 
 /// Strings in the form that `execve` takes.
 pub(super) struct CStrings {
-    _owner: Vec<CString>,
-    /// Points into `_owner`, and ends with a null.
+    strings: Vec<CString>,
+    /// Points into `strings`, and ends with a null.
     pointers: Vec<*const c_char>,
 }
 
 impl CStrings {
     pub(super) fn new(strings: impl IntoIterator<Item = impl Into<Vec<u8>>>) -> io::Result<Self> {
-        let owner = strings.into_iter().map(CString::new).collect::<Result<Vec<_>, _>>()?;
-        let pointers = owner.iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect();
-        Ok(Self { _owner: owner, pointers })
+        let strings = strings.into_iter().map(CString::new).collect::<Result<Vec<_>, _>>()?;
+        let pointers = strings.iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect();
+        Ok(Self { strings, pointers })
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &[u8]> {
+        self.strings.iter().map(CString::as_bytes)
     }
 }
 
@@ -154,6 +186,8 @@ pub(super) struct Launch<'a> {
     pub(super) cwd: &'a CStr,
     /// Standard input, output and error. None of them may be descriptor 0, 1 or 2 already.
     pub(super) stdio: [BorrowedFd<'a>; 3],
+    /// Further descriptors, each with the number that it gets. No such number may be in use here.
+    pub(super) passed: &'a [(BorrowedFd<'a>, RawFd)],
     /// A Landlock ruleset to enter.
     pub(super) sandbox: Option<BorrowedFd<'a>>,
     /// Whether this process is to be its tracer.
@@ -196,6 +230,10 @@ impl Launch<'_> {
         rustix::stdio::dup2_stdin(stdin)?;
         rustix::stdio::dup2_stdout(stdout)?;
         rustix::stdio::dup2_stderr(stderr)?;
+        for (descriptor, number) in self.passed {
+            // SAFETY: the call touches no memory, and the table of descriptors is the child's own.
+            check(unsafe { libc::dup2(descriptor.as_raw_fd(), *number) })?;
+        }
         if self.is_traced {
             // Where tracing is forbidden, the run goes ahead and gives no stack.
             let _ = ptrace::trace_me();

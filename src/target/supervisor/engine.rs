@@ -2,7 +2,7 @@
 
 use std::ffi::CString;
 use std::io;
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStringExt;
 use std::path::Path;
 use std::{collections::BTreeMap, env};
@@ -11,13 +11,14 @@ use rustix::process::Pid;
 
 use super::sandbox;
 use crate::target::channel::{Failure, Stage};
-use crate::target::linux::CStrings;
+use crate::target::linux::{CStrings, Launch};
 use crate::target::{Mode, Status, Target};
 
 /// A way of starting runs. Time, memory, output and the scratch folder are the supervisor's job.
 pub(super) trait Engine {
-    /// Starts a run on the input that is in the scratch folder.
-    fn start(&mut self, stdio: [BorrowedFd<'_>; 3]) -> io::Result<()>;
+    /// Starts a run on `input`, which is also in the scratch folder. A fork has the `stdio` that
+    /// its server was started with.
+    fn start(&mut self, input: &[u8], stdio: [BorrowedFd<'_>; 3]) -> io::Result<()>;
 
     /// Becomes readable when [`Engine::try_wait`] may have news.
     fn notifier(&self) -> BorrowedFd<'_>;
@@ -30,22 +31,32 @@ pub(super) trait Engine {
 
     /// Kills what is left of the run, and returns once it is gone.
     fn finish(&mut self) -> io::Result<()>;
+
+    /// How many hit counts each run leaves in the runner's map.
+    fn edges(&self) -> Option<usize> {
+        None
+    }
+
+    /// Whether the next run is an old process that takes its input from shared memory.
+    fn resumes_from_memory(&self) -> bool {
+        false
+    }
 }
 
 /// The end of a run's first process.
 pub(super) struct Exit {
     pub(super) status: Status,
-    /// Bytes resident at the peak, in it or in a child that it waited for.
+    /// Bytes resident at the peak, in it or in a child that it waited for. Zero if unknown.
     pub(super) peak_memory: u64,
 }
 
 /// The target in the form that the kernel takes, prepared once for all runs.
 pub(super) struct Program {
-    pub(super) words: CStrings,
-    pub(super) env: CStrings,
-    pub(super) cwd: CString,
-    pub(super) sandbox: Option<OwnedFd>,
-    pub(super) is_traced: bool,
+    words: CStrings,
+    env: CStrings,
+    cwd: CString,
+    sandbox: Option<OwnedFd>,
+    is_traced: bool,
 }
 
 impl Program {
@@ -72,4 +83,31 @@ impl Program {
             is_traced: mode.is_traced(),
         })
     }
+
+    pub(super) fn launch<'a>(&'a self, stdio: [BorrowedFd<'a>; 3]) -> Launch<'a> {
+        let Self { words, env, cwd, sandbox, is_traced } = self;
+        let sandbox = sandbox.as_ref().map(AsFd::as_fd);
+        Launch { words, env, cwd, stdio, passed: &[], sandbox, is_traced: *is_traced }
+    }
+
+    /// A variable's value, which is empty if it is not set.
+    pub(super) fn get(&self, name: &str) -> &[u8] {
+        self.env.iter().find_map(|entry| value_of(entry, name)).unwrap_or_default()
+    }
+
+    pub(super) fn set(&mut self, name: &str, value: impl AsRef<[u8]>) -> io::Result<()> {
+        self.env = CStrings::new(self.env.iter().filter(|entry| value_of(entry, name).is_none()))?;
+        self.append(name, value)
+    }
+
+    /// Adds a variable after all others, even if one has the same name.
+    pub(super) fn append(&mut self, name: &str, value: impl AsRef<[u8]>) -> io::Result<()> {
+        let entry = [name.as_bytes(), value.as_ref()].join(&b'=');
+        self.env = CStrings::new(self.env.iter().chain([entry.as_slice()]))?;
+        Ok(())
+    }
+}
+
+fn value_of<'a>(entry: &'a [u8], name: &str) -> Option<&'a [u8]> {
+    entry.strip_prefix(name.as_bytes())?.strip_prefix(b"=")
 }

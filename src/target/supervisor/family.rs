@@ -2,10 +2,14 @@
 //!
 //! As a subreaper it adopts every orphan, so none can leave the tree, not even through `setsid`.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
+use std::fs::{self, File};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::time::{Duration, Instant};
-use std::{fs, io, thread};
+use std::{io, thread};
 
 use rustix::process::{self, Pid, Signal};
 
@@ -14,18 +18,135 @@ use crate::target::linux::{self, Reaped};
 /// A process that outlasts this is another user's, or is stuck in the kernel.
 const PATIENCE: Duration = Duration::from_secs(30);
 
-/// Every descendant, parents before their children.
-pub(super) fn descendants() -> Vec<Pid> {
-    if Path::new("/proc/thread-self/children").exists() {
-        walk(listed_children)
-    } else {
-        let mut children = children_by_parent();
-        walk(|parent| children.remove(&parent).unwrap_or_default())
+/// Not every kernel has this.
+const OWN_CHILDREN: &str = "/proc/thread-self/children";
+
+/// The children of this process, which must have one thread.
+pub(super) struct Family {
+    /// One descriptor serves every run and every orphan, where a pidfd would serve one process.
+    child_signals: OwnedFd,
+    /// Kept open, as it is read after every run of a fork server.
+    own_children: Option<File>,
+    /// The children that outlive runs, with all below them: a fork server and its daemons.
+    spared: RefCell<Vec<Pid>>,
+}
+
+impl Family {
+    pub(super) fn new() -> io::Result<Self> {
+        Ok(Self {
+            child_signals: linux::child_signals()?,
+            own_children: File::open(OWN_CHILDREN).ok(),
+            spared: RefCell::default(),
+        })
+    }
+
+    /// Becomes readable when [`Family::reap`] may have news.
+    pub(super) fn notifier(&self) -> BorrowedFd<'_> {
+        self.child_signals.as_fd()
+    }
+
+    pub(super) fn clear_notice(&self) {
+        // This fails if there is none.
+        let _ =
+            rustix::io::read(&self.child_signals, &mut [0; size_of::<libc::signalfd_siginfo>()]);
+    }
+
+    /// Makes the notifier readable, for news that has been left uncollected.
+    pub(super) fn renew_notice(&self) -> io::Result<()> {
+        Ok(process::kill_process(process::getpid(), Signal::CHILD)?)
+    }
+
+    pub(super) fn reap(&self) -> io::Result<Reaped> {
+        let reaped = linux::reap()?;
+        if let Reaped::Child { pid, .. } = reaped {
+            self.spared.borrow_mut().retain(|&spared| spared != pid);
+        }
+        Ok(reaped)
+    }
+
+    pub(super) fn spare_present_children(&self) {
+        self.spared.replace(children_finder()(process::getpid()));
+    }
+
+    /// The descendants that belong to the run.
+    pub(super) fn unspared(&self) -> Vec<Pid> {
+        let mut children_of = children_finder();
+        let mut children = children_of(process::getpid());
+        children.retain(|child| !self.spared.borrow().contains(child));
+        walk(children, children_of)
+    }
+
+    /// Kills and reaps all that belongs to the run. If there is nothing, this is one system call.
+    pub(super) fn kill_unspared(&self) -> io::Result<()> {
+        let started = Instant::now();
+        while !self.has_only_spared_children() {
+            match self.reap()? {
+                Reaped::NoChildren => break,
+                Reaped::Child { .. } | Reaped::Stopped { .. } => {}
+                Reaped::NoneEnded if started.elapsed() > PATIENCE => {
+                    return Err(io::Error::other(
+                        "the target left a process that cannot be killed",
+                    ));
+                }
+                Reaped::NoneEnded => {
+                    for pid in self.unspared() {
+                        // It may have ended since the walk. One that is still there is found again.
+                        let _ = process::kill_process(pid, Signal::KILL);
+                    }
+                    thread::sleep(started.elapsed().min(Duration::from_millis(10)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn kill_all(&self) -> io::Result<()> {
+        self.spared.borrow_mut().clear();
+        self.kill_unspared()
+    }
+
+    /// False if none is spared, since reaping then tells as much.
+    fn has_only_spared_children(&self) -> bool {
+        let spared = self.spared.borrow().len();
+        spared > 0 && self.count_children() <= spared
+    }
+
+    fn count_children(&self) -> usize {
+        let mut list = [0; 512];
+        match self.own_children.as_ref().map(|file| file.read_at(&mut list, 0)) {
+            // Each id is followed by a space.
+            Some(Ok(length)) if length < list.len() => {
+                list[..length].iter().filter(|&&byte| byte == b' ').count()
+            }
+            _ => children_finder()(process::getpid()).len(),
+        }
     }
 }
 
-fn walk(mut children_of: impl FnMut(Pid) -> Vec<Pid>) -> Vec<Pid> {
-    let mut found = children_of(process::getpid());
+/// One call stops a whole group from forking. It does nothing if `leader` has left the group.
+pub(super) fn kill_group(leader: Pid) {
+    let _ = process::kill_process_group(leader, Signal::KILL);
+}
+
+/// Every descendant, parents before their children.
+pub(super) fn descendants() -> Vec<Pid> {
+    tree(process::getpid()).split_off(1)
+}
+
+/// `root`, and then its descendants.
+pub(super) fn tree(root: Pid) -> Vec<Pid> {
+    walk(vec![root], children_finder())
+}
+
+fn children_finder() -> impl FnMut(Pid) -> Vec<Pid> {
+    let mut table = (!Path::new(OWN_CHILDREN).exists()).then(children_by_parent);
+    move |parent| match &mut table {
+        Some(table) => table.remove(&parent).unwrap_or_default(),
+        None => listed_children(parent),
+    }
+}
+
+fn walk(mut found: Vec<Pid>, mut children_of: impl FnMut(Pid) -> Vec<Pid>) -> Vec<Pid> {
     let mut visited = 0;
     while let Some(&parent) = found.get(visited) {
         found.extend(children_of(parent));
@@ -69,27 +190,6 @@ pub(super) fn resident_memory(pid: Pid) -> u64 {
     let statm = fs::read_to_string(format!("/proc/{pid}/statm")).unwrap_or_default();
     let pages = statm.split_whitespace().nth(1).and_then(|pages| pages.parse::<u64>().ok());
     pages.unwrap_or(0) * rustix::param::page_size() as u64
-}
-
-/// Kills and reaps every descendant. If there is none, this is one system call.
-pub(super) fn kill_all() -> io::Result<()> {
-    let started = Instant::now();
-    loop {
-        match linux::reap()? {
-            Reaped::NoChildren => return Ok(()),
-            Reaped::Child { .. } | Reaped::Stopped { .. } => {}
-            Reaped::NoneEnded if started.elapsed() > PATIENCE => {
-                return Err(io::Error::other("the target left a process that cannot be killed"));
-            }
-            Reaped::NoneEnded => {
-                for pid in descendants() {
-                    // It may have ended since the walk. One that is still there is found again.
-                    let _ = process::kill_process(pid, Signal::KILL);
-                }
-                thread::sleep(started.elapsed().min(Duration::from_millis(10)));
-            }
-        }
-    }
 }
 
 #[cfg(test)]

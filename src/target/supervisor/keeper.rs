@@ -5,17 +5,19 @@ use std::path::Path;
 
 use rustix::process::{self, Pid, Signal, WaitOptions, WaitStatus};
 
+use super::family::Family;
 use super::scratch::{self, Scratch};
-use super::{SUPERVISOR, family, this_executable};
+use super::{SUPERVISOR, this_executable};
 use crate::target::channel::{Channel, Failure, Reply, Stage};
 
 /// Runs a supervisor in a new scratch folder under `parent`, and leaves nothing of either behind.
 pub(super) fn keep(channel: &mut Channel, parent: &Path) -> Result<(), Failure> {
+    let family = Family::new()?;
     scratch::remove_stale(parent);
     let scratch = Scratch::create(parent).map_err(|error| Stage::Scratch.failed(error))?;
     let supervisor = this_executable(SUPERVISOR, scratch.path()).spawn();
     let status = supervisor.and_then(|supervisor| outlast(Pid::from_child(&supervisor)));
-    let killed = family::kill_all();
+    let killed = family.kill_all();
     // What cannot be removed now is stale, and the next keeper tries again.
     let _ = scratch.remove();
     killed?;

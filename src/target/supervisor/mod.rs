@@ -1,7 +1,8 @@
 //! The processes between a runner and its target.
 //!
 //! ```text
-//! quickfuzz ── qf-keeper ── qf-supervisor ── target ── its descendants
+//! quickfuzz ── qf-keeper ── qf-supervisor ─┬─ target ── its descendants
+//!                                          └─ fork server, if the engine has one
 //! ```
 //!
 //! The supervisor starts and watches each run. The keeper only waits for it, and then kills what is
@@ -9,8 +10,10 @@
 //! Both are single-threaded subreapers that block every signal and stand outside the terminal's
 //! foreground group. They end when the runner's socket closes, however that comes about.
 
+mod arena;
 mod engine;
 mod family;
+mod fork;
 mod keeper;
 mod output;
 mod sandbox;

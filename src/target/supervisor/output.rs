@@ -7,7 +7,7 @@ use regex::bytes::Regex;
 use rustix::buffer::spare_capacity;
 use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::io::Errno;
-use rustix::pipe::{PipeFlags, pipe_with};
+use rustix::pipe::{PipeFlags, fcntl_setpipe_size, pipe_with};
 
 use crate::target::reports::REPORT;
 
@@ -17,6 +17,9 @@ const TAIL_BYTES: usize = 64 << 10;
 const EXCERPT_BYTES: usize = 16 << 10;
 /// Several tails, so that little is searched and moved twice.
 const BUFFER_BYTES: usize = 8 * TAIL_BYTES;
+
+/// Room for all that most runs print, so that they need not wait for us.
+pub(super) const PIPE_BYTES: usize = 256 << 10;
 
 /// Standard output or error. The pipe serves every run, as no writer outlives its own.
 pub(super) struct Stream {
@@ -29,6 +32,8 @@ impl Stream {
     pub(super) fn new(crash_output: Option<Regex>) -> io::Result<Self> {
         let (reader, writer) = pipe_with(PipeFlags::CLOEXEC)?;
         fcntl_setfl(&reader, OFlags::NONBLOCK)?;
+        // Past the user's quota the pipe stays small, which only costs time.
+        let _ = fcntl_setpipe_size(&reader, PIPE_BYTES);
         Ok(Self { reader, writer, tail: Tail::new(crash_output) })
     }
 

@@ -9,15 +9,11 @@ use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use rustix::fs::{AtFlags, CWD, FlockOperation, Mode, OFlags, RawDir, SeekFrom};
 use rustix::io::Errno;
 
 const PREFIX: &str = "quickfuzz-scratch-";
-
-/// A younger folder without a lock may be about to get one.
-const STALE_AFTER: Duration = Duration::from_secs(60);
 
 pub(super) struct Scratch {
     path: PathBuf,
@@ -30,15 +26,26 @@ impl Scratch {
     /// Makes a folder, which is locked, and so not stale, for as long as this value lives.
     pub(super) fn create(parent: &Path) -> io::Result<Self> {
         let private = fs::Permissions::from_mode(0o700);
-        let path =
-            tempfile::Builder::new().prefix(PREFIX).permissions(private).tempdir_in(parent)?.keep();
-        let scratch = Self::open(&path)?;
-        // Where locks do not work, none can be taken to call the folder stale either.
-        let _ = scratch.lock();
-        Ok(scratch)
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(PREFIX).permissions(private);
+        loop {
+            // Until it is locked, another campaign may take it for stale and remove it.
+            match Self::join(&builder.tempdir_in(parent)?.keep()) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                result => return result,
+            }
+        }
     }
 
-    pub(super) fn open(path: &Path) -> io::Result<Self> {
+    /// Opens a folder, and adds a lock of our own to it.
+    pub(super) fn join(path: &Path) -> io::Result<Self> {
+        let scratch = Self::open(path)?;
+        // Where locks do not work, none can be taken to call the folder stale either.
+        let _ = rustix::fs::flock(&scratch.folder, FlockOperation::LockShared);
+        path.symlink_metadata().map(|_| scratch)
+    }
+
+    fn open(path: &Path) -> io::Result<Self> {
         let folder = File::from(open_folder(CWD, path)?);
         let metadata = folder.metadata()?;
         Ok(Self {
@@ -101,10 +108,6 @@ impl Scratch {
         fs::remove_file(&self.path).or_else(|_| fs::remove_dir_all(&self.path)).and(emptied)
     }
 
-    fn lock(&self) -> rustix::io::Result<()> {
-        rustix::fs::flock(&self.folder, FlockOperation::NonBlockingLockExclusive)
-    }
-
     /// Full subfolders are moved up here instead of being descended into, so that no depth of
     /// nesting can exhaust the stack, the descriptors or the length of a path.
     fn empty(&self) -> io::Result<()> {
@@ -163,18 +166,14 @@ fn try_remove(folder: &OwnedFd, name: &CStr) -> io::Result<bool> {
     }
 }
 
-/// Removes this user's scratch folders whose keepers were killed. Failing to is no reason to stop.
+/// Removes this user's scratch folders that no process holds. Failing to is no reason to stop.
 pub(super) fn remove_stale(parent: &Path) {
-    let is_old_and_ours = |metadata: fs::Metadata| {
-        let age = metadata.modified().ok().and_then(|time| time.elapsed().ok());
-        metadata.uid() == rustix::process::geteuid().as_raw()
-            && age.is_some_and(|age| age > STALE_AFTER)
-    };
+    let is_ours = |metadata: fs::Metadata| metadata.uid() == rustix::process::geteuid().as_raw();
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
         if entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes())
-            && entry.metadata().is_ok_and(is_old_and_ours)
+            && entry.metadata().is_ok_and(is_ours)
             && let Ok(scratch) = Scratch::open(&entry.path())
-            && scratch.lock().is_ok()
+            && rustix::fs::flock(&scratch.folder, FlockOperation::NonBlockingLockExclusive).is_ok()
         {
             let _ = scratch.remove();
         }
@@ -183,24 +182,19 @@ pub(super) fn remove_stale(parent: &Path) {
 
 #[cfg(test)]
 mod tests {
-    use std::time::SystemTime;
-
     use super::*;
 
     #[test]
-    fn only_old_scratch_folders_without_a_keeper_are_stale() {
+    fn only_scratch_folders_that_nobody_holds_are_stale() {
         let parent = tempfile::tempdir().unwrap();
         let live = Scratch::create(parent.path()).unwrap();
-        let [stale, young, other] = [&format!("{PREFIX}stale"), &format!("{PREFIX}young"), "other"]
-            .map(|name| parent.path().join(name));
-        for path in [&stale, &young, &other] {
+        let [stale, other] =
+            [&format!("{PREFIX}stale"), "other"].map(|name| parent.path().join(name));
+        for path in [&stale, &other] {
             fs::create_dir_all(path.join("a/b")).unwrap();
-        }
-        for path in [live.path(), &stale, &other] {
-            File::open(path).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
         }
         remove_stale(parent.path());
         assert!(!stale.exists());
-        assert!(live.path().exists() && young.exists() && other.exists());
+        assert!(live.path().exists() && other.exists());
     }
 }

@@ -1,36 +1,25 @@
 //! The engine that starts the program afresh for each run, which always works.
 
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::BorrowedFd;
+use std::rc::Rc;
 
-use rustix::process::{self, Pid, Signal};
+use rustix::process::Pid;
 
 use super::engine::{Engine, Exit, Program};
-use super::family;
-use crate::target::linux::{self, Launch, Reaped};
+use super::family::{self, Family};
+use crate::target::linux::Reaped;
 
 pub(super) struct Spawn {
     program: Program,
-    /// One descriptor serves every run and every orphan, where a pidfd would serve one process.
-    child_signals: OwnedFd,
+    pub(super) family: Rc<Family>,
     /// The run's first process, until it is reaped.
     running: Option<Pid>,
 }
 
 impl Spawn {
-    pub(super) fn new(program: Program) -> io::Result<Self> {
-        Ok(Self { program, child_signals: linux::child_signals()?, running: None })
-    }
-
-    pub(super) fn clear_notice(&self) {
-        // This fails if there is none.
-        let _ =
-            rustix::io::read(&self.child_signals, &mut [0; size_of::<libc::signalfd_siginfo>()]);
-    }
-
-    /// Makes the notifier readable, for news that has been left uncollected.
-    pub(super) fn renew_notice(&self) -> io::Result<()> {
-        Ok(process::kill_process(process::getpid(), Signal::CHILD)?)
+    pub(super) fn new(program: Program, family: &Rc<Family>) -> Self {
+        Self { program, family: Rc::clone(family), running: None }
     }
 
     /// Whether `reaped` was the run's first process.
@@ -40,21 +29,18 @@ impl Spawn {
 }
 
 impl Engine for Spawn {
-    fn start(&mut self, stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
-        let Program { words, env, cwd, sandbox, is_traced } = &self.program;
-        let sandbox = sandbox.as_ref().map(AsFd::as_fd);
-        let launch = Launch { words, env, cwd, stdio, sandbox, is_traced: *is_traced };
-        self.running = Some(launch.start()?);
+    fn start(&mut self, _input: &[u8], stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
+        self.running = Some(self.program.launch(stdio).start()?);
         Ok(())
     }
 
     fn notifier(&self) -> BorrowedFd<'_> {
-        self.child_signals.as_fd()
+        self.family.notifier()
     }
 
     fn try_wait(&mut self) -> io::Result<Option<Exit>> {
-        self.clear_notice();
-        while let Reaped::Child { pid, status, peak_memory } = linux::reap()? {
+        self.family.clear_notice();
+        while let Reaped::Child { pid, status, peak_memory } = self.family.reap()? {
             if self.take_leader(pid) {
                 return Ok(Some(Exit { status, peak_memory }));
             }
@@ -63,14 +49,13 @@ impl Engine for Spawn {
     }
 
     fn processes(&self) -> Vec<Pid> {
-        family::descendants()
+        self.family.unspared()
     }
 
     fn finish(&mut self) -> io::Result<()> {
         if let Some(leader) = self.running.take() {
-            // One call stops a whole group from forking. It fails if the leader has left the group.
-            let _ = process::kill_process_group(leader, Signal::KILL);
+            family::kill_group(leader);
         }
-        family::kill_all()
+        self.family.kill_unspared()
     }
 }

@@ -10,7 +10,7 @@ use super::engine::{Engine, Exit};
 use super::spawn::Spawn;
 use crate::stack::{self, Thread, Unwinder};
 use crate::target::judge::CRASH_SIGNALS;
-use crate::target::linux::{self, Reaped, ptrace};
+use crate::target::linux::{Reaped, ptrace};
 use crate::target::{Signal, Status, Trace};
 
 pub(super) struct Traced {
@@ -94,12 +94,12 @@ impl Traced {
 }
 
 impl Engine for Traced {
-    fn start(&mut self, stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
+    fn start(&mut self, input: &[u8], stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
         self.begun.clear();
         self.faults.clear();
         self.threatened.clear();
         self.deaths.clear();
-        self.spawn.start(stdio)
+        self.spawn.start(input, stdio)
     }
 
     fn notifier(&self) -> BorrowedFd<'_> {
@@ -107,10 +107,10 @@ impl Engine for Traced {
     }
 
     fn try_wait(&mut self) -> io::Result<Option<Exit>> {
-        self.spawn.clear_notice();
+        self.spawn.family.clear_notice();
         // The supervisor must get to its clock even if the threads never cease to stop.
         for _ in 0..1000 {
-            match linux::reap()? {
+            match self.spawn.family.reap()? {
                 Reaped::Stopped { pid, signal, is_event } => {
                     // This fails only for a thread that has been killed meanwhile.
                     let _ = self.resume(pid, signal, is_event);
@@ -124,7 +124,7 @@ impl Engine for Traced {
                 Reaped::NoneEnded | Reaped::NoChildren => return Ok(None),
             }
         }
-        self.spawn.renew_notice().map(|()| None)
+        self.spawn.family.renew_notice().map(|()| None)
     }
 
     fn processes(&self) -> Vec<Pid> {

@@ -1,0 +1,223 @@
+//! A fork server for programs that were not built with one.
+//!
+//! Loaded through `LD_PRELOAD`, it stops the program just before `main`, when loading, linking and
+//! constructors are done, and forks one copy for each run. `build.rs` compiles it.
+//!
+//! It calls the kernel through `syscall` alone, which no sanitizer intercepts.
+
+#![no_std]
+#![deny(clippy::undocumented_unsafe_blocks)]
+
+#[allow(dead_code, reason = "the supervisor uses the rest")]
+mod protocol;
+
+use core::ffi::{CStr, c_char, c_int, c_long, c_void};
+use core::sync::atomic::{AtomicPtr, Ordering::Relaxed};
+use core::{mem, ptr};
+
+use protocol::{CONTROL, FOR_LOADER, GREETING, LIBRARY, STATUS, SUPERVISOR};
+
+type Strings = *mut *mut c_char;
+type Opaque = *mut c_void;
+type Main = unsafe extern "C" fn(c_int, Strings, Strings) -> c_int;
+type Start = unsafe extern "C" fn(Main, c_int, Strings, Opaque, Opaque, Opaque, Opaque) -> c_int;
+
+#[link(name = "c")]
+#[link(name = "dl")]
+unsafe extern "C" {
+    fn dlsym(handle: Opaque, name: *const c_char) -> Opaque;
+    fn syscall(number: c_long, ...) -> c_long;
+    safe fn _exit(status: c_int) -> !;
+}
+
+/// The system calls, by their numbers on x86-64 and on the newer processors.
+#[derive(Clone, Copy)]
+struct Call(c_long, c_long);
+
+const READ: Call = Call(0, 63);
+const WRITE: Call = Call(1, 64);
+const CLOSE: Call = Call(3, 57);
+const CLONE: Call = Call(56, 220);
+const SETPGID: Call = Call(109, 154);
+const GETPID: Call = Call(39, 172);
+const GETPPID: Call = Call(110, 173);
+const PRCTL: Call = Call(157, 167);
+const SET_ROBUST_LIST: Call = Call(273, 99);
+const GET_ROBUST_LIST: Call = Call(274, 100);
+
+const RTLD_NEXT: Opaque = ptr::without_provenance_mut(usize::MAX);
+const PR_SET_PDEATHSIG: usize = 1;
+const PR_GET_TID_ADDRESS: usize = 40;
+const SIGKILL: usize = 9;
+const CLONE_PARENT: usize = 0x8000;
+const CLONE_CHILD_CLEARTID: usize = 0x20_0000;
+const CLONE_CHILD_SETTID: usize = 0x100_0000;
+
+static PROGRAM_MAIN: AtomicPtr<c_void> = AtomicPtr::new(ptr::null_mut());
+
+/// Takes the place of glibc's function, to have it call [`before_main`].
+///
+/// Both end in tail calls, so that a run's stack is that of a fresh process.
+///
+/// # Safety
+/// Only a program's entry code may call this.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn __libc_start_main(
+    main: Main,
+    count: c_int,
+    arguments: Strings,
+    init: Opaque,
+    fini: Opaque,
+    loader_fini: Opaque,
+    stack_end: Opaque,
+) -> c_int {
+    PROGRAM_MAIN.store(main as Opaque, Relaxed);
+    // SAFETY: the program was linked against a function of this name and type, in a later library.
+    unsafe {
+        let start =
+            mem::transmute::<Opaque, Start>(dlsym(RTLD_NEXT, c"__libc_start_main".as_ptr()));
+        start(before_main, count, arguments, init, fini, loader_fini, stack_end)
+    }
+}
+
+unsafe extern "C" fn before_main(count: c_int, arguments: Strings, variables: Strings) -> c_int {
+    // SAFETY: glibc passes `environ`, and `PROGRAM_MAIN` was set before it was called.
+    unsafe {
+        become_a_run(variables);
+        mem::transmute::<Opaque, Main>(PROGRAM_MAIN.load(Relaxed))(count, arguments, variables)
+    }
+}
+
+/// Not inlined, since locals whose addresses are taken would rule out the caller's tail call.
+///
+/// # Safety
+/// `variables` must be `environ`.
+#[inline(never)]
+unsafe fn become_a_run(variables: Strings) {
+    // SAFETY: passed on from the caller.
+    let supervisor = unsafe { take_our_variables(variables) };
+    close(LIBRARY);
+    // A process that a constructor started has the variables too, but is no server.
+    if supervisor == Some(GETPPID.plain(0, 0)) {
+        serve();
+    }
+    close(CONTROL);
+    close(STATUS);
+}
+
+/// Removes what the supervisor appended, and returns its process id. `unsetenv` would not do, as
+/// bash has one of its own, which leaves `environ` as it is.
+///
+/// # Safety
+/// `variables` must be null, or a writable array of C strings that ends with a null.
+unsafe fn take_our_variables(variables: Strings) -> Option<c_long> {
+    let mut supervisor = None;
+    let (mut from, mut to) = (variables, variables);
+    // SAFETY: `to` never passes `from`, which stops at the final null.
+    unsafe {
+        while !from.is_null() && !(*from).is_null() {
+            let entry = from.replace(ptr::null_mut());
+            let value = |name: &str| {
+                CStr::from_ptr(entry).to_bytes().strip_prefix(name.as_bytes())?.strip_prefix(b"=")
+            };
+            if let Some(digits) = value(SUPERVISOR) {
+                supervisor =
+                    Some(digits.iter().fold(0, |id, &it| id * 10 + c_long::from(it & 0xf)));
+            } else if supervisor.is_none() || FOR_LOADER.iter().all(|name| value(name).is_none()) {
+                to.write(entry);
+                to = to.add(1);
+            }
+            from = from.add(1);
+        }
+    }
+    supervisor
+}
+
+/// Returns only in a new run.
+fn serve() {
+    let Some(thread) = Thread::current() else { _exit(1) };
+    send(GREETING);
+    while receive() {
+        match thread.fork() {
+            0 => {
+                PRCTL.plain(PR_SET_PDEATHSIG, SIGKILL);
+                SETPGID.plain(0, 0);
+                return send(GETPID.plain(0, 0) as u32);
+            }
+            ..0 => break,
+            _ => {}
+        }
+    }
+    _exit(1)
+}
+
+/// What glibc has told the kernel about this thread, and a new process must tell it again.
+#[derive(Default)]
+struct Thread {
+    id_address: usize,
+    robust_list: usize,
+    robust_list_bytes: usize,
+}
+
+impl Thread {
+    fn current() -> Option<Self> {
+        let mut thread = Self::default();
+        let Self { id_address, robust_list, robust_list_bytes } = &mut thread;
+        // SAFETY: the calls write one word through each pointer.
+        unsafe {
+            let (list, bytes) = (ptr::from_mut(robust_list), ptr::from_mut(robust_list_bytes));
+            syscall(GET_ROBUST_LIST.number(), 0_usize, list, bytes);
+            let found = syscall(PRCTL.number(), PR_GET_TID_ADDRESS, ptr::from_mut(id_address));
+            (found == 0).then_some(thread)
+        }
+    }
+
+    /// As `fork`, but the copy is a child of the supervisor, as a spawned run is, and no `atfork`
+    /// handler runs, since to the program nothing has happened.
+    fn fork(&self) -> c_long {
+        let flags = CLONE_PARENT | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID;
+        // SAFETY: no memory is shared, the supervisor has seen that there is no other thread, and
+        // the addresses are the kernel's own. Processors differ in which of the last two arguments
+        // is the id's address; the other is ignored.
+        unsafe {
+            let id =
+                syscall(CLONE.number(), flags, 0_usize, 0_usize, self.id_address, self.id_address);
+            if id == 0 {
+                syscall(SET_ROBUST_LIST.number(), self.robust_list, self.robust_list_bytes);
+            }
+            id
+        }
+    }
+}
+
+impl Call {
+    fn number(self) -> c_long {
+        if cfg!(target_arch = "x86_64") { self.0 } else { self.1 }
+    }
+
+    /// For the calls that take no pointer.
+    fn plain(self, first: usize, second: usize) -> c_long {
+        // SAFETY: such a call touches no memory.
+        unsafe { syscall(self.number(), first, second) }
+    }
+}
+
+fn close(descriptor: c_int) {
+    CLOSE.plain(descriptor as usize, 0);
+}
+
+fn send(word: u32) {
+    // SAFETY: the call reads the four bytes of `word`.
+    unsafe { syscall(WRITE.number(), STATUS as usize, &raw const word, 4_usize) };
+}
+
+fn receive() -> bool {
+    let mut word = 0_u32;
+    // SAFETY: the call writes at most the four bytes of `word`.
+    unsafe { syscall(READ.number(), CONTROL as usize, &raw mut word, 4_usize) == 4 }
+}
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
+    _exit(1)
+}

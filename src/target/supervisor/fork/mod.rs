@@ -1,0 +1,248 @@
+//! Keeps a fork server going: starts it, and replaces it when it is lost, stale or old.
+//!
+//! Nothing that goes wrong with a server ends a campaign, or counts as the target's doing. The
+//! caller then runs that input in a fresh process.
+
+mod afl;
+mod link;
+mod preload;
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::{self, Seek};
+use std::os::fd::{AsFd, AsRawFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use rustix::fs::MemfdFlags;
+use rustix::process::Pid;
+
+use super::arena::Arena;
+use super::engine::{Engine, Program};
+use super::family::{self, Family};
+use crate::target::channel::{Channel, Ending, Failure, Finished, Service};
+use crate::target::method::{AflBuild, Kind};
+use crate::target::{FileWatch, Mode, Status, Target};
+use afl::{Afl, Segments};
+use link::Boot;
+use preload::Preload;
+
+/// How often we look whether the target's files have changed.
+const CHECK_EVERY: Duration = Duration::from_secs(1);
+
+/// A new server has new addresses, and none of what a persistent run has piled up. One is replaced
+/// after this long, or after so many times as long as it took to start, if that is later.
+const LIFETIME: Duration = Duration::from_secs(5);
+const LIFETIME_IN_STARTS: u32 = 500;
+
+/// The least time that a server gets to start, since that may include a deferred set-up.
+const START_PATIENCE: Duration = Duration::from_secs(10);
+
+/// After this many failures in a row, runs are spawned for a while that doubles up to the limit.
+const FREE_FAILURES: u32 = 2;
+const FIRST_PAUSE: Duration = Duration::from_millis(100);
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+
+pub(super) struct Forker {
+    target: Target,
+    service: Service,
+    family: Rc<Family>,
+    /// `None` for a target that is given a path.
+    stdin: Option<StandardInput>,
+    server: Option<Server>,
+    failures: u32,
+    paused_until: Instant,
+}
+
+struct Server {
+    engine: Box<dyn Engine>,
+    /// The program, its libraries and the files in its arguments.
+    files: FileWatch,
+    check_at: Instant,
+    retire_at: Instant,
+}
+
+/// A file that all runs of a server read through one offset, which we rewind.
+struct StandardInput {
+    writer: File,
+    reader: File,
+}
+
+impl Forker {
+    pub(super) fn new(target: &Target, service: Service, family: &Rc<Family>) -> io::Result<Self> {
+        Ok(Self {
+            target: target.clone(),
+            service,
+            family: Rc::clone(family),
+            stdin: target.command.reads_stdin().then(StandardInput::new).transpose()?,
+            server: None,
+            failures: 0,
+            paused_until: Instant::now(),
+        })
+    }
+
+    /// Starts a server, or tells why there can be none.
+    pub(super) fn probe(
+        &mut self,
+        arena: &mut Arena,
+        input: &[u8],
+        timeout: Duration,
+        channel: &Channel,
+    ) -> Result<Option<String>, Failure> {
+        self.dismiss(arena)?;
+        self.lay_out(arena, input)?;
+        let refusal = self.boot(arena, timeout, channel).map(|server| self.server = Some(server));
+        if refusal.is_err() {
+            self.dismiss(arena)?;
+        }
+        Ok(refusal.err().map(|error| error.to_string()))
+    }
+
+    /// Runs `input` in a fork. `None` if it must be run in a fresh process instead.
+    pub(super) fn run(
+        &mut self,
+        arena: &mut Arena,
+        input: &[u8],
+        timeout: Duration,
+        channel: &Channel,
+    ) -> Result<Option<Finished>, Failure> {
+        if self.server.as_mut().is_some_and(Server::is_due) {
+            self.dismiss(arena)?;
+        }
+        if self.server.is_none() {
+            if Instant::now() < self.paused_until {
+                return Ok(None);
+            }
+            self.probe(arena, input, timeout.max(START_PATIENCE), channel)?;
+        }
+        let is_in_memory = self.server.as_ref().is_some_and(|it| it.engine.resumes_from_memory());
+        if !(is_in_memory && self.stdin.is_some()) {
+            self.lay_out(arena, input)?;
+        }
+        let finished = self.server.as_mut().and_then(|it| it.run(arena, input, timeout, channel));
+        if finished.is_some() {
+            self.failures = 0;
+        } else {
+            self.dismiss(arena)?;
+            self.back_off();
+        }
+        Ok(finished)
+    }
+
+    fn lay_out(&mut self, arena: &Arena, input: &[u8]) -> Result<(), Failure> {
+        arena.lay_out(input)?;
+        Ok(self.stdin.as_mut().map_or(Ok(()), |stdin| stdin.fill(input))?)
+    }
+
+    fn boot(&self, arena: &mut Arena, timeout: Duration, channel: &Channel) -> io::Result<Server> {
+        let started = Instant::now();
+        let mut files = self.target.command.watch_files();
+        let Service { method, map_id } = self.service;
+        let mut program = Program::new(&self.target, arena.folder(), Mode::Quick)
+            .map_err(|failure| failure.to_io_error())?;
+        let (wiring, segments) = match method.kind {
+            Kind::Preload => (preload::prepare(&mut program, method.binds_now)?, None),
+            Kind::Afl => {
+                let segments = Segments::new(map_id.ok_or(io::ErrorKind::InvalidInput)?)?;
+                // The file is read again, as a rebuild may have changed it.
+                let build = AflBuild::of(self.target.command.program()).unwrap_or_default();
+                segments.announce(build, &mut program)?;
+                if method.binds_now {
+                    program.set("LD_BIND_NOW", "1")?;
+                }
+                (afl::WIRING, Some(segments))
+            }
+        };
+
+        let mut boot =
+            Boot { program: &program, wiring: &wiring, family: &self.family, link: None };
+        let stdin = self.stdin.as_ref().map(|stdin| stdin.reader.as_fd());
+        let finished = arena.run(&mut boot, &[], stdin, timeout, channel);
+        let ending = finished.map_err(|failure| failure.to_io_error())?.ending;
+        let Some(mut link) = boot.link.filter(|_| ending == Ending::Ended(Status::Exit(0))) else {
+            return Err(io::Error::other("it passed a limit before a fork server started"));
+        };
+        let greeting = link.receive().map_err(|_| io::Error::other("no fork server answered"))?;
+        files.extend(mapped_files(link.pid).iter().map(PathBuf::as_path));
+        let engine: Box<dyn Engine> = match segments {
+            Some(segments) => Box::new(Afl::new(link, greeting, segments)?),
+            None => Box::new(Preload::new(link, greeting)?),
+        };
+        self.family.spare_present_children();
+        arena.discard_output()?;
+        let now = Instant::now();
+        let retire_at = now + LIFETIME.max((now - started) * LIFETIME_IN_STARTS);
+        Ok(Server { engine, files, check_at: now + CHECK_EVERY, retire_at })
+    }
+
+    fn dismiss(&mut self, arena: &mut Arena) -> io::Result<()> {
+        self.server = None;
+        self.family.kill_all()?;
+        arena.discard_output()
+    }
+
+    fn back_off(&mut self) {
+        if let Some(doublings) = self.failures.checked_sub(FREE_FAILURES) {
+            let pause = FIRST_PAUSE.saturating_mul(2_u32.saturating_pow(doublings));
+            self.paused_until = Instant::now() + pause.min(LONGEST_PAUSE);
+        }
+        self.failures += 1;
+    }
+}
+
+impl Server {
+    fn is_due(&mut self) -> bool {
+        let now = Instant::now();
+        if now < self.check_at {
+            return false;
+        }
+        self.check_at = now + CHECK_EVERY;
+        now >= self.retire_at || self.is_stale()
+    }
+
+    fn is_stale(&mut self) -> bool {
+        !self.files.changed().is_empty()
+    }
+
+    /// `None` if the server can no longer be trusted.
+    fn run(
+        &mut self,
+        arena: &mut Arena,
+        input: &[u8],
+        timeout: Duration,
+        channel: &Channel,
+    ) -> Option<Finished> {
+        let finished = arena.run(&mut *self.engine, input, None, timeout, channel).ok()?;
+        // Old code may crash where the new does not, as may a library overwritten while mapped.
+        let has_exited = matches!(finished.ending, Ending::Ended(Status::Exit(_)));
+        let forked = Finished { is_forked: true, edges: self.engine.edges(), ..finished };
+        (has_exited || !self.is_stale()).then_some(forked)
+    }
+}
+
+impl StandardInput {
+    fn new() -> io::Result<Self> {
+        let writer = File::from(rustix::fs::memfd_create("input", MemfdFlags::CLOEXEC)?);
+        let reader = File::open(format!("/proc/self/fd/{}", writer.as_raw_fd()))?;
+        Ok(Self { writer, reader })
+    }
+
+    fn fill(&mut self, input: &[u8]) -> io::Result<()> {
+        self.writer.write_all_at(input, 0)?;
+        self.writer.set_len(input.len() as u64)?;
+        self.reader.rewind()
+    }
+}
+
+/// The files whose code `server`, or a process that it has started, has mapped.
+fn mapped_files(server: Pid) -> Vec<PathBuf> {
+    let read = |pid| fs::read(format!("/proc/{pid}/maps")).unwrap_or_default();
+    let maps: Vec<u8> = family::tree(server).into_iter().flat_map(read).collect();
+    let lines = maps.split(|&byte| byte == b'\n');
+    let code = lines.filter(|line| line.windows(6).any(|word| word == b" r-xp "));
+    let paths = code.filter_map(|line| Some(&line[line.iter().position(|&byte| byte == b'/')?..]));
+    paths.map(|path| Path::new(OsStr::from_bytes(path)).to_owned()).collect()
+}
