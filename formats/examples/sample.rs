@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! sample FORMAT valid|hostile|mixed SIZE COUNT DIR    writes files; their values go to DIR.txt
+//! sample FORMAT valid|hostile|mixed SIZE COUNT        makes them in memory, and prints their bytes
 //! sample FORMAT valid|hostile|mixed SIZE              prints the predicted counts
 //! ```
 //!
@@ -12,9 +13,10 @@ use std::env;
 use std::error::Error;
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
+use std::ops::Range;
 use std::time::Instant;
 
-use quickfuzz_formats::{Format, Goal, Model, Options, Profile};
+use quickfuzz_formats::{Count, Format, Goal, Model, Options, Profile};
 
 /// Printing values is slow, and the first few hundred are enough to explain a rejected file.
 const DESCRIBED: u64 = 500;
@@ -22,7 +24,7 @@ const DESCRIBED: u64 = 500;
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = env::args().skip(1).collect();
     let [name, profile, size, rest @ ..] = &arguments[..] else {
-        return Err("usage: sample FORMAT PROFILE SIZE [COUNT DIR]".into());
+        return Err("usage: sample FORMAT PROFILE SIZE [COUNT [DIR]]".into());
     };
     let format =
         quickfuzz_formats::all().find(|format| format.name() == name).ok_or("no such format")?;
@@ -37,32 +39,37 @@ fn main() -> Result<(), Box<dyn Error>> {
         options.goal = Goal::equal();
     }
     let model = format.model(&options)?;
-    if let [count, folder] = rest {
-        return write_files(format, &model, count.parse()?, folder);
-    }
-    for count in model.predict().iter() {
-        println!(
-            "{:9.4} {:5.1}% {:7} {}",
-            count.mean,
-            100.0 * count.probability,
-            count.role,
-            count.name
-        );
+    let first: u64 = env::var("SEED").map_or(Ok(0), |seed| seed.parse())?;
+    match rest {
+        [] => print_prediction(&model),
+        [count] => {
+            let len = |seed| model.generate(seed).map(|file| file.len());
+            let seeds = first..first + count.parse::<u64>()?;
+            println!("{}", seeds.map(len).sum::<Result<usize, _>>()?);
+        }
+        [count, folder, ..] => {
+            write_files(format, &model, first..first + count.parse::<u64>()?, folder)?;
+        }
     }
     Ok(())
+}
+
+fn print_prediction(model: &Model) {
+    for Count { mean, probability, role, name, .. } in model.predict().iter() {
+        println!("{mean:9.4} {:5.1}% {role:7} {name}", 100.0 * probability);
+    }
 }
 
 fn write_files(
     format: &Format,
     model: &Model,
-    count: u64,
+    seeds: Range<u64>,
     folder: &str,
 ) -> Result<(), Box<dyn Error>> {
     fs::create_dir_all(folder)?;
     let mut values = BufWriter::new(File::create(format!("{folder}.txt"))?);
     let (start, mut sizes) = (Instant::now(), Vec::new());
-    let first: u64 = env::var("SEED").map_or(Ok(0), |seed| seed.parse())?;
-    for seed in first..first + count {
+    for seed in seeds {
         let file = model.generate(seed).map_err(|error| format!("file {seed}: {error}"))?;
         sizes.push(file.len());
         fs::write(format!("{folder}/{seed:06}.{}", format.extension()), file)?;

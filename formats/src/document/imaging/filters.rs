@@ -89,11 +89,6 @@ impl Filters {
             _ => actual,
         }
     }
-
-    /// The same, with a result that is text.
-    pub fn armoured(self) -> Self {
-        Self { armour: self.armour.or(Some(Armour::Hexadecimal)), ..self }
-    }
 }
 
 impl Stream {

@@ -43,13 +43,16 @@ enum Strings {
     Ascii85,
 }
 
+/// Encrypts a string or a stream with the key of its object.
+type Encrypt<'a> = &'a dyn Fn(&[u8]) -> Vec<u8>;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Printer<'a> {
     pub dialect: Dialect,
     pub style: Style,
     /// The number of the object being written, and how many there are.
     pub place: (usize, usize),
-    pub cipher: Option<&'a dyn Fn(&[u8]) -> Vec<u8>>,
+    pub cipher: Option<Encrypt<'a>>,
 }
 
 impl Printer<'_> {

@@ -18,12 +18,12 @@ pub(super) enum Font {
     Standard(StandardFont, Option<Encoding>),
     /// Not embedded: the reader finds a substitute.
     #[generate(weight = 8)]
-    Substituted(SimpleKind, Simple),
+    Substituted(SimpleKind, Box<Simple>),
     Type1(Simple, Box<Type1File>),
     #[generate(weight = 3)]
     Type3(Type3),
     #[generate(weight = 4)]
-    Composite(Composite),
+    Composite(Box<Composite>),
 }
 
 #[derive(Generate)]
@@ -106,8 +106,8 @@ pub(super) struct Typeface {
 
 #[derive(Generate)]
 enum Usage {
-    Simple(Simple),
-    Composite(Composite),
+    Simple(Box<Simple>),
+    Composite(Box<Composite>),
 }
 
 names! {

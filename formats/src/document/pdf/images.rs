@@ -34,7 +34,7 @@ pub(super) struct Image {
 enum Pixels {
     #[generate(weight = 3)]
     Direct(Space, Raster),
-    Indexed(Space, Palette, Raster),
+    Indexed(Space, Box<Palette>, Raster),
     Stencil(Raster),
     Fax(Fax, #[generate(chance = 0.5)] bool),
     Jbig2(Jbig2),

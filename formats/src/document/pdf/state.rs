@@ -43,7 +43,7 @@ pub(super) enum Parameter {
     SoftMask(Box<SoftMask>),
     #[generate(weight = 0.3)]
     NoSoftMask,
-    Curve(CurveName, Function),
+    Curve(CurveName, Box<Function>),
     Halftone(Halftone),
     #[generate(weight = 0.3)]
     Font(Box<Font>),

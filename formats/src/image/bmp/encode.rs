@@ -2,7 +2,7 @@
 
 use super::{
     Bitmap, Bmp, Claims, ColourSpace, Container, Depth, Header, Info, Masks, NextInArray, Palette,
-    Pixels, Plain, Profile, ProfileSource, Version,
+    Pixels, Profile, ProfileSource, Version,
 };
 use crate::image::icc::Space;
 use crate::parts::{Fill, Put};
