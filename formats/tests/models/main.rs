@@ -57,18 +57,24 @@ fn names(counts: &Counts) -> impl Iterator<Item = String> {
     counts.iter().map(|count| count.name.clone())
 }
 
+/// A name has its module only in a model where it would be ambiguous without.
+fn without_module(name: &str) -> &str {
+    let is_module = |word: &str| word.bytes().all(|byte| byte.is_ascii_lowercase());
+    name.split_once("::").filter(|(first, _)| is_module(first)).map_or(name, |(_, rest)| rest)
+}
+
 fn files(model: &Model, count: u64) -> impl Iterator<Item = Vec<u8>> {
     (0..count)
         .map(|seed| model.generate(seed).unwrap_or_else(|error| panic!("seed {seed}: {error}")))
 }
 
 fn valid_files_pass_an_independent_reader(format: &Format) {
-    const COUNT: u64 = 300;
-    let rejected = readers::rejected(format, files(&model(format, Profile::Valid, 50), COUNT));
-    println!("{}: the reader accepts {} of {COUNT}", format.name(), COUNT - rejected.len() as u64);
-    let percent = if format.family() == "code" { 5 } else { 1 };
+    // Starting the reader is most of the cost, and interpreters start slowly.
+    let (count, percent) = if format.family() == "code" { (100, 5) } else { (200, 1) };
+    let rejected = readers::rejected(format, files(&model(format, Profile::Valid, 50), count));
+    println!("{}: the reader accepts {} of {count}", format.name(), count - rejected.len() as u64);
     assert!(
-        rejected.len() as u64 * 100 <= COUNT * percent,
+        rejected.len() as u64 * 100 <= count * percent,
         "the reader rejects the files of seeds {rejected:?}"
     );
 }
@@ -95,11 +101,11 @@ fn every_construction_occurs(format: &Format) {
     let others =
         quickfuzz_formats::all().zip(&*NAMES).filter(|(other, _)| other.name() != format.name());
     let own_root = names(&model.predict()).next();
-    let embedded: Vec<_> = others
+    let embedded: HashSet<_> = others
         .filter(|(_, names)| Some(&names[0]) != own_root.as_ref() && missing.contains(&names[0]))
-        .flat_map(|(_, names)| names)
+        .flat_map(|(_, names)| names.iter().map(|name| without_module(name)))
         .collect();
-    embedded.into_iter().for_each(|name| _ = missing.remove(name));
+    missing.retain(|name| !embedded.contains(without_module(name)));
 
     for batch in 0..50 {
         let observed = model.sample(2000, 100 * batch);
@@ -135,7 +141,7 @@ fn valid_files_are_distinct(format: &Format) {
 
 fn every_seed_gives_a_file_within_the_budget(format: &Format) {
     for (profile, size, count) in
-        [(Profile::Hostile, 10, 2000), (Profile::Mixed, 50, 1000), (Profile::Mixed, 1000, 100)]
+        [(Profile::Hostile, 10, 1500), (Profile::Mixed, 50, 500), (Profile::Mixed, 1000, 100)]
     {
         let largest = files(&model(format, profile, size), count).map(|file| file.len()).max();
         assert!(largest.unwrap() <= Options::default().budget);

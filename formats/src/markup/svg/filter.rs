@@ -45,6 +45,8 @@ enum Effect {
     Morphology(MorphologyOperator, #[generate(len = 1..=2)] Vec<Number<0, 4>>),
     Offset([Signed; 2]),
     Image(Href),
+    /// Rare, since librsvg 2.54 panics when the input lies outside the canvas.
+    #[generate(weight = 0.25)]
     Tile,
     Turbulence(Fraction, crate::parts::Number<1, 3>, #[generate(mean = 1.5)] Vec<NoiseSetting>),
 }

@@ -63,7 +63,8 @@ impl Tlv {
             (Some(Fault::WideLength(width)), _) => long_length(len, width),
             (Some(Fault::Unterminated), _) => vec![INDEFINITE],
             _ if indefinite => vec![INDEFINITE],
-            (_, Some(Ber::PaddedLength(zeros))) => long_length(len, width(len) + zeros),
+            // OpenSSL refuses a long length that ends its container; `WideLength` writes those.
+            (_, Some(Ber::PaddedLength(zeros))) if len > 0 => long_length(len, width(len) + zeros),
             _ => length(len),
         });
         out.put(contents);
