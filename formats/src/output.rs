@@ -30,6 +30,7 @@ impl Output {
     #[must_use]
     pub fn nested(&self, encode: impl FnOnce(&mut Self)) -> Vec<u8> {
         let mut inner = Self::new(self.room());
+        inner.reserve(64);
         encode(&mut inner);
         inner.bytes
     }

@@ -4,7 +4,6 @@ mod cpio;
 mod gzip;
 mod node;
 mod path;
-mod symbols;
 mod tar;
 pub(crate) mod zip;
 

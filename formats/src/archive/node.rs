@@ -54,10 +54,10 @@ pub(super) enum Content {
     #[generate(weight = 3)]
     Binary(Blob),
     /// Several of a reader's blocks.
-    #[generate(weight = 0.4)]
+    #[generate(weight = 0.2)]
     Pages(#[generate(range = 500..=3000)] u16, Fill),
     /// More than a decompressor's window.
-    #[generate(extreme, weight = 2)]
+    #[generate(extreme)]
     Windows(#[generate(range = 32_000..=140_000)] u32, Fill),
     #[generate(extreme)]
     Zeros(Times),

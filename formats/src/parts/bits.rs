@@ -1,55 +1,48 @@
 //! Fields of up to 32 bits, packed into bytes. The last byte is padded with zeros.
 
 /// Fills each byte from its lowest bit, as GIF, deflate and Vorbis do.
-#[derive(Default)]
-pub(crate) struct LsbWriter {
-    bytes: Vec<u8>,
-    pending: u64,
-    count: u32,
-}
+pub(crate) type LsbWriter = BitWriter<false>;
 
 /// Fills each byte from its highest bit, as PNG, JPEG and TIFF do.
-#[derive(Default)]
-pub(crate) struct MsbWriter {
+pub(crate) type MsbWriter = BitWriter<true>;
+
+pub(crate) struct BitWriter<const HIGHEST_FIRST: bool> {
     bytes: Vec<u8>,
+    /// Fewer than 32 bits that are not yet in `bytes`, and their number.
     pending: u64,
     count: u32,
 }
 
-fn low_bits(value: u32, bits: u32) -> u64 {
-    u64::from(value) & ((1 << bits) - 1)
+impl<const HIGHEST_FIRST: bool> Default for BitWriter<HIGHEST_FIRST> {
+    fn default() -> Self {
+        Self { bytes: Vec::with_capacity(256), pending: 0, count: 0 }
+    }
 }
 
-impl LsbWriter {
+impl<const HIGHEST_FIRST: bool> BitWriter<HIGHEST_FIRST> {
+    #[inline]
     pub fn put(&mut self, value: u32, bits: u32) {
-        self.pending |= low_bits(value, bits) << self.count;
+        let value = u64::from(value) & ((1 << bits) - 1);
+        self.pending = if HIGHEST_FIRST {
+            self.pending << bits | value
+        } else {
+            self.pending | value << self.count
+        };
         self.count += bits;
-        while self.count >= 8 {
-            self.bytes.push(self.pending as u8);
-            self.pending >>= 8;
-            self.count -= 8;
+        if self.count >= 32 {
+            let word = self.take(32);
+            self.bytes.extend(if HIGHEST_FIRST { word.to_be_bytes() } else { word.to_le_bytes() });
         }
     }
 
-    /// Pads to a whole byte.
-    pub fn align(&mut self) {
-        self.put(0, self.count.wrapping_neg() % 8);
-    }
-
-    pub fn finish(mut self) -> Vec<u8> {
+    /// Pads to a whole byte, and appends `bytes`.
+    pub fn put_aligned(&mut self, bytes: &[u8]) {
         self.align();
-        self.bytes
-    }
-}
-
-impl MsbWriter {
-    pub fn put(&mut self, value: u32, bits: u32) {
-        self.pending = self.pending << bits | low_bits(value, bits);
-        self.count += bits;
-        while self.count >= 8 {
-            self.count -= 8;
-            self.bytes.push((self.pending >> self.count) as u8);
+        while self.count > 0 {
+            let byte = self.take(8) as u8;
+            self.bytes.push(byte);
         }
+        self.bytes.extend_from_slice(bytes);
     }
 
     /// The number of bits that would fill the present byte.
@@ -63,8 +56,19 @@ impl MsbWriter {
     }
 
     pub fn finish(mut self) -> Vec<u8> {
-        self.align();
+        self.put_aligned(&[]);
         self.bytes
+    }
+
+    /// Removes the oldest pending bits, and returns a number that ends with them.
+    fn take(&mut self, bits: u32) -> u32 {
+        self.count -= bits;
+        if HIGHEST_FIRST {
+            return (self.pending >> self.count) as u32;
+        }
+        let oldest = self.pending as u32;
+        self.pending >>= bits;
+        oldest
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use quickfuzz_generate::{Generate, Source};
-use rand::{Rng, RngCore, SeedableRng};
+use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 /// The start of a stream of random numbers, for detail that is not worth a choice of its own.
@@ -48,23 +48,24 @@ pub(crate) enum Fill {
 
 impl Fill {
     pub fn bytes(self, len: usize) -> Vec<u8> {
-        let mut bytes = vec![0; len];
+        // Zeroed memory would bypass the allocator's cache of small blocks.
+        let mut bytes = vec![1; len];
         match self {
             Self::Solid(byte) => bytes.fill(byte),
             Self::Ramp { start, step } => accumulate(&mut bytes, start, |_| step),
             Self::Runs(seed) => {
                 let (mut rng, mut rest) = (seed.rng(), &mut bytes[..]);
                 while !rest.is_empty() {
-                    let longest = if rng.random_ratio(1, 8) { 300 } else { 6 };
-                    let run = rng.random_range(1..=longest).min(rest.len());
-                    rest.split_off_mut(..run).unwrap_or_default().fill(rng.random());
+                    let [byte, kind, low, high] = rng.next_u32().to_le_bytes();
+                    let longest = if kind < 32 { 300 } else { 6 };
+                    let run = 1 + ((usize::from(u16::from_le_bytes([low, high])) * longest) >> 16);
+                    rest.split_off_mut(..run.min(rest.len())).unwrap_or_default().fill(byte);
                 }
             }
             Self::Tiles(width, seed) => {
                 let motif = Self::Noise(seed).bytes(width.into());
-                bytes
-                    .chunks_mut(motif.len())
-                    .for_each(|tile| tile.copy_from_slice(&motif[..tile.len()]));
+                bytes = motif.repeat(len.div_ceil(motif.len()));
+                bytes.truncate(len);
             }
             Self::Walk(seed) => {
                 seed.rng().fill_bytes(&mut bytes);

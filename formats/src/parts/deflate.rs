@@ -9,6 +9,7 @@ use miniz_oxide::deflate::core::{
 };
 use quickfuzz_generate::Generate;
 
+use super::symbols::{SHORT, compress};
 use super::{Checksum, Ending, Put};
 use crate::Output;
 
@@ -24,7 +25,7 @@ pub(crate) struct Deflate {
 
 /// The three types of block, by the strategies that give them.
 #[derive(Clone, Copy, Generate, PartialEq, Eq, Hash)]
-enum Blocks {
+pub(super) enum Blocks {
     Stored,
     Fixed,
     #[generate(weight = 2)]
@@ -34,7 +35,7 @@ enum Blocks {
 }
 
 thread_local! {
-    /// Making a compressor costs more than compressing a small file.
+    /// Making a compressor costs more than compressing most files.
     static COMPRESSORS: RefCell<HashMap<Blocks, CompressorOxide>> = RefCell::default();
 }
 
@@ -45,25 +46,11 @@ impl Deflate {
 
     /// Appends `data` as a bare deflate stream.
     pub fn raw(self, out: &mut Output, data: &[u8]) {
-        self.ending.write(out, |out| {
-            COMPRESSORS.with_borrow_mut(|compressors| {
-                let compressor =
-                    compressors.entry(self.blocks).or_insert_with(|| self.blocks.compressor());
-                compressor.reset();
-                let mut write = |piece, flush| {
-                    compress_to_output(compressor, piece, flush, |bytes| {
-                        out.put(bytes);
-                        true
-                    })
-                };
-                // At most a few hundred blocks, or flushing would undo the compression.
-                let every =
-                    self.flush_every.map_or(usize::MAX, |every| every.max(data.len() / 256));
-                let mut pieces = data.chunks(every);
-                let last = pieces.next_back().unwrap_or_default();
-                pieces.for_each(|piece| _ = write(piece, TDEFLFlush::Sync));
-                write(last, TDEFLFlush::Finish);
-            });
+        // At most a few dozen blocks, or flushing would undo the compression.
+        let every = self.flush_every.map_or(usize::MAX, |every| every.max(data.len() / 32));
+        self.ending.write(out, |out| match data.len() {
+            ..=SHORT => out.put(compress(data, self.blocks, every)),
+            _ => self.blocks.compress_long(out, data, every),
         });
     }
 
@@ -83,16 +70,33 @@ impl Deflate {
 }
 
 impl Blocks {
+    fn compress_long(self, out: &mut Output, data: &[u8], flush_every: usize) {
+        COMPRESSORS.with_borrow_mut(|compressors| {
+            let compressor = compressors.entry(self).or_insert_with(|| self.compressor());
+            compressor.reset();
+            let mut write = |piece, flush| {
+                compress_to_output(compressor, piece, flush, |bytes| {
+                    out.put(bytes);
+                    true
+                })
+            };
+            let mut pieces = data.chunks(flush_every);
+            let last = pieces.next_back().unwrap_or_default();
+            pieces.for_each(|piece| _ = write(piece, TDEFLFlush::Sync));
+            write(last, TDEFLFlush::Finish);
+        });
+    }
+
     fn compressor(self) -> CompressorOxide {
         /// A negative window size asks for no zlib framing.
         const RAW: i32 = -15;
 
         let (level, strategy) = match self {
             Self::Stored => (0, CompressionStrategy::Default),
-            Self::Fixed => (3, CompressionStrategy::Fixed),
-            Self::Dynamic => (3, CompressionStrategy::Default),
-            Self::HuffmanOnly => (3, CompressionStrategy::HuffmanOnly),
-            Self::RunLength => (3, CompressionStrategy::RLE),
+            Self::Fixed => (1, CompressionStrategy::Fixed),
+            Self::Dynamic => (1, CompressionStrategy::Default),
+            Self::HuffmanOnly => (1, CompressionStrategy::HuffmanOnly),
+            Self::RunLength => (1, CompressionStrategy::RLE),
         };
         CompressorOxide::new(create_comp_flags_from_zip_params(level, RAW, strategy as i32))
     }
@@ -108,9 +112,10 @@ mod tests {
     #[test]
     fn streams_inflate_to_their_data_whatever_came_before() {
         let generator = Generator::<(Deflate, Fill)>::new().unwrap();
-        for seed in 0..300 {
+        let lens = (0..1000).chain((0..300).map(|root| root * root));
+        for (seed, len) in (0..).zip(lens) {
             let (deflate, fill) = generator.generate(seed);
-            let data = fill.bytes((seed * seed) as usize);
+            let data = fill.bytes(len);
             let stream = || Output::new(1 << 20).nested(|out| deflate.zlib(out, &data));
             let first = stream();
             assert_eq!(miniz_oxide::inflate::decompress_to_vec_zlib(&first).unwrap(), data);

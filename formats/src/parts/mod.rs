@@ -3,15 +3,18 @@
 mod bits;
 mod data;
 mod deflate;
+mod dictionary;
 mod numbers;
 mod put;
 mod structure;
+pub(crate) mod symbols;
 mod text;
 
 pub(crate) use bits::{LsbWriter, MsbWriter};
 pub(crate) use data::{Blob, Fill, Length, Seed, Side};
 pub(crate) use deflate::Deflate;
-pub(crate) use numbers::{Boundary, Checksum, Claim, Index, Number};
+pub(crate) use dictionary::Dictionary;
+pub(crate) use numbers::{Boundary, Checksum, Claim, Index, Number, Wrong};
 pub(crate) use put::Put;
 pub(crate) use structure::{Ending, Order, Part, Times};
 pub(crate) use text::{Phrase, Unicode, Word};

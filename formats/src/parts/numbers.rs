@@ -88,6 +88,26 @@ impl Claim {
     }
 }
 
+/// A false [`Claim`], for use inside a lie. One optional lie that names its field is quicker to
+/// generate than a claim for each of many fields.
+#[derive(Clone, Copy, Generate)]
+pub(crate) enum Wrong {
+    Over(#[generate(range = 1..=8)] u8),
+    Under(#[generate(range = 1..=8)] u8),
+    #[generate(weight = 2)]
+    Boundary(Boundary),
+}
+
+impl Wrong {
+    pub fn claim(self) -> Claim {
+        match self {
+            Self::Over(by) => Claim::Over(by),
+            Self::Under(by) => Claim::Under(by),
+            Self::Boundary(boundary) => Claim::Boundary(boundary),
+        }
+    }
+}
+
 /// A field whose legal or usual values are `LOW..=HIGH`.
 #[derive(Clone, Copy, Generate)]
 pub(crate) enum Number<const LOW: u32, const HIGH: u32> {

@@ -54,8 +54,12 @@ impl Part {
             Self::Missing => out.truncate(start),
             Self::Twice => out.extend_from_within(part),
             Self::Many(times) => {
-                (1..times.fitting(out, part.len()))
-                    .for_each(|_| out.extend_from_within(part.clone()));
+                let end = start + part.len() * times.fitting(out, part.len());
+                out.reserve(end.saturating_sub(part.end));
+                while out.len() < end {
+                    let len = (out.len() - start).min(end - out.len());
+                    out.extend_from_within(start..start + len);
+                }
             }
         }
     }
@@ -82,6 +86,17 @@ pub(crate) enum Order {
 }
 
 impl Order {
+    /// Rearranges the end of `out`, whose parts begin at `starts`.
+    pub fn rearrange(self, out: &mut Output, starts: &[usize]) {
+        let (Some(&first), false) = (starts.first(), matches!(self, Self::Proper)) else { return };
+        let ends = starts[1..].iter().copied().chain([out.len()]);
+        let mut parts: Vec<_> =
+            starts.iter().zip(ends).map(|(at, end)| at - first..end - first).collect();
+        self.apply(&mut parts);
+        let bytes = out.split_off(first);
+        parts.into_iter().for_each(|part| out.put(&bytes[part]));
+    }
+
     pub fn apply<T: Clone>(self, parts: &mut Vec<T>) {
         let len = parts.len();
         let at = |position: u8| usize::from(position) % len;

@@ -36,29 +36,43 @@ const SCRIPTS: &[RangeInclusive<char>] = &[
     '\u{1f600}'..='\u{1f64f}',
 ];
 
+/// The letters are the digits of one choice.
 fn word(source: &mut Source<'_>) -> Word {
-    Word((0..=source.count(2.5, 11)).map(|_| char_of(source, &[LETTERS])).collect())
+    let len = 1 + source.count(2.5, 11) as u32;
+    let number = source.int(0..=26u64.pow(len) - 1);
+    let digits = std::iter::successors(Some(number), |rest| Some(rest / 26)).take(len as usize);
+    Word(digits.map(|rest| char::from(b'a' + (rest % 26) as u8)).collect())
 }
 
+/// Each choice makes four characters.
 fn phrase(source: &mut Source<'_>) -> Phrase {
-    Phrase((0..source.count(10.0, 300)).map(|_| char_of(source, ASCII)).collect())
+    let len = source.count(10.0, 300);
+    let mut text = String::with_capacity(len + 3);
+    while text.len() < len {
+        let bytes = source.int(0..=u64::MAX).to_le_bytes();
+        text.extend(
+            bytes.as_chunks().0.iter().map(|&[range, at]| char_in(ASCII, range, at.into())),
+        );
+    }
+    text.truncate(len);
+    Phrase(text)
 }
 
 fn unicode(source: &mut Source<'_>) -> Unicode {
     let len = source.count(8.0, 300);
     let char = |_| {
         let ranges = if source.flag(0.3) { SCRIPTS } else { ASCII };
-        char_of(source, ranges)
+        let choice = source.int(0..=0xff_ffffu32);
+        char_in(ranges, (choice >> 16) as u8, choice as u16)
     };
     Unicode((0..len).map(char).collect())
 }
 
-/// One choice picks both the range and the character in it.
-fn char_of(source: &mut Source<'_>, ranges: &[RangeInclusive<char>]) -> char {
-    let choice = source.int(0..=ranges.len() as u32 * 0x1_0000 - 1);
-    let range = &ranges[(choice >> 16) as usize];
+/// `range` is in 256ths of `ranges`, and `at` is taken modulo that range's length.
+fn char_in(ranges: &[RangeInclusive<char>], range: u8, at: u16) -> char {
+    let range = &ranges[(usize::from(range) * ranges.len()) >> 8];
     let (first, last) = (u32::from(*range.start()), u32::from(*range.end()));
-    char::from_u32(first + (choice & 0xffff) % (last - first + 1)).unwrap_or(*range.start())
+    char::from_u32(first + u32::from(at) % (last - first + 1)).unwrap_or(*range.start())
 }
 
 macro_rules! strings {

@@ -6,9 +6,9 @@ use quickfuzz_generate::Generate;
 
 use super::node::{Content, Time};
 use super::path::Path;
-use super::symbols::Symbols;
 use super::tar::Tar;
 use crate::Format;
+use crate::parts::symbols::Symbols;
 use crate::parts::{Blob, Checksum, Claim, Deflate, Ending, Number, Part, Phrase, Times};
 
 pub(super) const FORMAT: Format = Format::new::<Gzip>("gzip", "Gzip file, which may hold a tar")

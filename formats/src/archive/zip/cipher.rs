@@ -1,11 +1,13 @@
 //! Encrypted entries.
 
+use std::sync::LazyLock;
+
 use quickfuzz_generate::Generate;
 
 use super::method::Compressed;
 use crate::parts::{Blob, Checksum, Claim, Fill, Put};
 
-/// What opens the entries of the traditional cipher, as in `unzip -P quickfuzz`.
+/// What opens the entries of the traditional cipher, as in `unzip -P x`.
 const PASSWORD: &[u8] = b"x";
 
 #[derive(Generate)]
@@ -85,7 +87,12 @@ impl Keys {
 
 /// CRC-32's register after one more byte, without the inversions at either end.
 fn crc_step(register: u32, byte: u8) -> u32 {
-    let mut hasher = crc32fast::Hasher::new_with_initial(!register);
-    hasher.update(&[byte]);
-    !hasher.finalize()
+    static TABLE: LazyLock<[u32; 256]> = LazyLock::new(|| {
+        std::array::from_fn(|byte| {
+            let mut hasher = crc32fast::Hasher::new_with_initial(!0);
+            hasher.update(&[byte as u8]);
+            !hasher.finalize()
+        })
+    });
+    TABLE[usize::from(register as u8 ^ byte)] ^ register >> 8
 }

@@ -2,7 +2,9 @@
 
 use super::entry::Packed;
 use super::records::{DESCRIPTOR, END, Totals};
-use super::{Comment, Directory, End, Item, Offset, Start, Summary, Zip, Zip64End};
+use super::{
+    Comment, Directory, End, Item, ListingFault, Start, SummaryFault, SummaryField, Zip, Zip64End,
+};
 use crate::archive::path::Tree;
 use crate::parts::Put;
 use crate::{Encode, Output};
@@ -12,14 +14,17 @@ struct Catalogue {
     /// The position that offsets count from.
     origin: usize,
     offsets: Vec<usize>,
-    records: Vec<Vec<u8>>,
+    records: Output,
+    /// Where each record begins.
+    starts: Vec<usize>,
 }
 
 impl Encode for Zip {
     fn encode(&self, out: &mut Output) {
+        out.reserve(1024);
         self.ending.write(out, |out| {
             let origin = self.start.encode(out);
-            let mut catalogue = Catalogue { origin, offsets: Vec::new(), records: Vec::new() };
+            let mut catalogue = Catalogue::new(origin, out);
             let mut tree = Tree::default();
             if !self.directory.emptied {
                 self.items.iter().for_each(|item| item.encode(out, &mut tree, &mut catalogue));
@@ -56,73 +61,107 @@ impl Item {
                 entry.pack(tree, out)
             }
         };
-        let local = out.nested(|out| entry.write_local(out));
-        let record_len = || out.nested(|out| entry.write_central(out, 0)).len();
+        let start = out.len();
+        catalogue.add(&entry, start);
+        entry.write_local(out);
+        let (local, record_len) = (start..out.len(), catalogue.last_len());
         // The directory is still to be written, so three extremes together take less than the room.
-        let (copies, records_each) = match self {
-            Self::Repeated(_, times) => (times.fitting(out, 4 * (local.len() + record_len())), 1),
-            Self::Overlapping(_, times) => (1, times.fitting(out, 4 * record_len())),
-            _ => (1, 1),
-        };
-        for _ in 0..copies {
-            (0..records_each).for_each(|_| catalogue.add(&entry, out));
-            out.put(&local);
+        match self {
+            Self::Repeated(_, times) => {
+                for _ in 1..times.fitting(out, 4 * (local.len() + record_len)) {
+                    catalogue.add(&entry, out.len());
+                    out.extend_from_within(local.clone());
+                }
+            }
+            Self::Overlapping(_, times) => {
+                (1..times.fitting(out, 4 * record_len)).for_each(|_| catalogue.repeat_last());
+            }
+            Self::Entry(_) | Self::Gap(_) => {}
         }
     }
 }
 
 impl Catalogue {
-    /// Lists an entry that is about to be appended to `out`.
-    fn add(&mut self, packed: &Packed<'_>, out: &Output) {
-        let own = out.len() - self.origin;
+    fn new(origin: usize, out: &Output) -> Self {
+        let mut records = Output::new(out.room());
+        records.reserve(1024);
+        Self { origin, offsets: Vec::new(), records, starts: Vec::new() }
+    }
+
+    /// Lists an entry whose local header is at `position`.
+    fn add(&mut self, packed: &Packed<'_>, position: usize) {
+        let own = position - self.origin;
         let bits = if packed.has_wide_offset() { 64 } else { 32 };
-        let offset = match packed.entry.listing.offset {
-            Offset::Own(claim) => claim.of(own as u64, bits),
-            Offset::OfEarlier(index) => {
+        let offset = match packed.entry.listing_fault {
+            Some(ListingFault::Offset(wrong)) => wrong.claim().of(own as u64, bits),
+            Some(ListingFault::OffsetOfEarlier(index)) => {
                 let earlier = self.offsets.get(usize::from(index) % self.offsets.len().max(1));
                 *earlier.unwrap_or(&own) as u64
             }
+            _ => own as u64,
         };
         self.offsets.push(own);
-        self.records.push(out.nested(|out| packed.write_central(out, offset)));
+        self.starts.push(self.records.len());
+        packed.write_central(&mut self.records, offset);
+    }
+
+    fn last_len(&self) -> usize {
+        self.records.len() - self.starts.last().unwrap_or(&0)
+    }
+
+    fn repeat_last(&mut self) {
+        let last = self.records.len() - self.last_len()..;
+        self.starts.push(self.records.len());
+        self.records.extend_from_within(last);
     }
 }
 
 impl Directory {
     fn encode(&self, out: &mut Output, catalogue: Catalogue) -> Totals {
-        let Catalogue { origin, mut records, .. } = catalogue;
+        let Catalogue { origin, records, starts, .. } = catalogue;
         if let Some(data) = self.extra_data {
             out.put(b"PK\x06\x08");
             out.le32(data.len as u32);
             out.put(data.bytes());
         }
+        let ends = starts.iter().skip(1).copied().chain([records.len()]);
+        let mut listed: Vec<_> =
+            starts.iter().zip(ends).map(|(&at, end)| &records[at..end]).collect();
         if self.backwards {
-            records.reverse();
+            listed.reverse();
         }
-        self.order.apply(&mut records);
+        self.order.apply(&mut listed);
         let offset = out.len() - origin;
-        records.iter().for_each(|record| out.put(record));
+        listed.iter().for_each(|record| out.put(record));
         if let Some(signature) = self.signature {
             out.put(b"PK\x05\x05");
             out.le16(signature.len as u16);
             out.put(signature.bytes());
         }
-        Totals::new(records.len(), offset, out.len() - origin)
+        Totals::new(listed.len(), offset, out.len() - origin)
     }
 }
 
-impl Summary {
+impl SummaryFault {
     /// For a record whose counts and offsets have so many bits.
-    fn stated(&self, totals: Totals, count_bits: u32, offset_bits: u32) -> Totals {
-        let entries = self.entries.of(totals.entries, count_bits);
-        Totals {
-            disk: self.disk.value(offset_bits / 2) as u32,
-            directory_disk: self.directory_disk.value(offset_bits / 2) as u32,
-            entries_on_disk: self.entries_on_disk.of(entries, count_bits),
-            entries,
-            size: self.size.of(totals.size, offset_bits),
-            offset: self.offset.of(totals.offset, offset_bits),
+    fn stated(&self, mut totals: Totals, count_bits: u32, offset_bits: u32) -> Totals {
+        let claim = self.1.claim();
+        match self.0 {
+            SummaryField::Disk => totals.disk = claim.of(0, offset_bits / 2) as u32,
+            SummaryField::DirectoryDisk => {
+                totals.directory_disk = claim.of(0, offset_bits / 2) as u32
+            }
+            SummaryField::Entries => {
+                totals.entries = claim.of(totals.entries, count_bits);
+                totals.entries_on_disk = totals.entries;
+            }
+            SummaryField::EntriesOnDisk => {
+                totals.entries_on_disk = claim.of(totals.entries, count_bits)
+            }
+            SummaryField::Size => totals.size = claim.of(totals.size, offset_bits),
+            SummaryField::Offset => totals.offset = claim.of(totals.offset, offset_bits),
         }
+        totals
     }
 }
 
@@ -130,11 +169,12 @@ impl Zip64End {
     fn encode(&self, out: &mut Output, totals: Totals, origin: usize) {
         let offset = out.len() - origin;
         let data = self.extensible_data.map(|data| data.bytes()).unwrap_or_default();
-        self.summary.stated(totals, 64, 64).write_zip64_end(out, self.size.u64(44 + data.len()));
+        let totals = self.summary_fault.as_ref().map_or(totals, |it| it.stated(totals, 64, 64));
+        totals.write_zip64_end(out, self.size.u64(44 + data.len()));
         out.put(data);
         self.locator.write(out, |out| {
             out.put(b"PK\x06\x07");
-            out.le32(self.summary.disk.u32());
+            out.le32(totals.disk);
             out.le64(self.offset.u64(offset));
             out.le32(self.disks.u32());
         });
@@ -148,7 +188,8 @@ impl End {
         }
         let comment = self.comment.as_ref().map(Comment::bytes).unwrap_or_default();
         self.present.write(out, |out| {
-            self.summary.stated(totals, 16, 32).write_end(out, self.comment_len.u16(comment.len()));
+            let totals = self.summary_fault.as_ref().map_or(totals, |it| it.stated(totals, 16, 32));
+            totals.write_end(out, self.comment_len.u16(comment.len()));
             out.put(comment);
         });
     }

@@ -2,11 +2,13 @@
 
 use super::method::Compressed;
 use super::records::{Central, DESCRIPTOR, HAS_DESCRIPTOR, Header, IS_UTF8};
-use super::{Comment, Descriptor, Entry, Host, Place, Stated, Zip64Field};
+use super::{
+    Comment, Descriptor, Entry, Host, ListingFault, Misstated, Misstatement, Place, Zip64Field,
+};
 use crate::Output;
 use crate::archive::node::{Content, Kind, Member, Time};
 use crate::archive::path::{Tree, escapes, harmless};
-use crate::parts::{Checksum, Claim, Put};
+use crate::parts::Put;
 
 /// An entry with its data compressed and encrypted.
 pub(super) struct Packed<'a> {
@@ -15,21 +17,8 @@ pub(super) struct Packed<'a> {
     pub name: Vec<u8>,
     pub comment: Vec<u8>,
     body: Compressed,
+    misstatement: Option<&'a Misstatement>,
 }
-
-static TRUTH: Stated = Stated {
-    place: Place::Both,
-    version_needed: None,
-    flipped_flag: None,
-    method: None,
-    dos_time: None,
-    crc: Checksum::True,
-    packed: Claim::True,
-    unpacked: Claim::True,
-    name: None,
-    name_len: Claim::True,
-    extra_len: Claim::True,
-};
 
 impl Entry {
     pub(super) fn pack(&self, tree: &mut Tree, out: &Output) -> Packed<'_> {
@@ -39,7 +28,8 @@ impl Entry {
         if let Host::Dos { backslashes: true, .. } = self.host {
             name.iter_mut().filter(|byte| **byte == b'/').for_each(|byte| *byte = b'\\');
         }
-        let mut body = if self.links_outside(&member) {
+        let links_outside = self.links_outside(&member);
+        let mut body = if links_outside {
             Compressed::stored(&member.data)
         } else {
             self.method.compress(&member, out)
@@ -51,7 +41,8 @@ impl Entry {
             cipher.encrypt(&mut body, (check >> 24) as u8);
         }
         let comment = self.comment.as_ref().map(Comment::bytes).unwrap_or_default();
-        Packed { entry: self, member, name, comment, body }
+        let misstatement = self.misstatement.as_ref().filter(|_| !links_outside);
+        Packed { entry: self, member, name, comment, body, misstatement }
     }
 
     /// The target of such a link is its data, which no lie may cut short.
@@ -77,74 +68,107 @@ impl Packed<'_> {
     }
 
     pub fn write_local(&self, out: &mut Output) {
-        self.header(Place::Local, 0, out).write_local(out);
+        let extra = self.extra(Place::Local, 0, out);
+        self.header(Place::Local, &extra).write_local(out);
         out.put(&self.body.bytes);
         self.entry.descriptor.iter().for_each(|descriptor| self.write_descriptor(descriptor, out));
     }
 
     pub fn write_central(&self, out: &mut Output, offset: u64) {
-        let Entry { host, node, listing, zip64, .. } = self.entry;
+        let Entry { host, node, listing_fault, zip64, .. } = self.entry;
         let (made_by, attributes) = host.describe(node.mode());
-        let has_wide_disk = zip64.as_ref().is_some_and(|field| field.has_disk);
-        let record = Central {
+        let extra = self.extra(Place::Central, offset, out);
+        let mut record = Central {
             made_by,
-            header: self.header(Place::Central, offset, out),
-            comment_len: listing.comment_len.u16(self.comment.len()),
-            disk: if has_wide_disk { u16::MAX } else { listing.disk.u16() },
+            header: self.header(Place::Central, &extra),
+            comment_len: self.comment.len() as u16,
+            disk: 0,
             is_text: matches!(node.kind, Kind::File(Content::Lines { .. })),
             attributes,
             offset: if self.has_wide_offset() { u32::MAX } else { offset as u32 },
-            comment: self.comment.clone(),
+            comment: &self.comment,
         };
+        match listing_fault {
+            Some(ListingFault::CommentLen(len)) => {
+                record.comment_len = len.claim().u16(self.comment.len())
+            }
+            Some(ListingFault::Disk(disk)) => record.disk = disk.claim().u16(0),
+            _ if zip64.as_ref().is_some_and(|field| field.has_disk) => record.disk = u16::MAX,
+            _ => {}
+        }
         record.write(out);
     }
 
-    fn stated(&self, place: Place) -> &Stated {
-        let stated = &self.entry.stated;
-        let applies = stated.place == place || stated.place == Place::Both;
-        if applies && !self.entry.links_outside(&self.member) { stated } else { &TRUTH }
+    fn misstated(&self, place: Place) -> Option<&Misstated> {
+        let misstatement = self.misstatement.filter(|it| [place, Place::Both].contains(&it.place));
+        misstatement.map(|it| &it.field)
     }
 
     /// The checksum, the packed size and the unpacked size.
     fn sums(&self, place: Place) -> [u64; 3] {
-        let stated = self.stated(place);
         let bits = if self.entry.zip64.is_some() { 64 } else { 32 };
-        [
-            stated.crc.of(self.body.crc).into(),
-            stated.packed.of(self.body.bytes.len() as u64, bits),
-            stated.unpacked.of(self.body.unpacked_len as u64, bits),
-        ]
+        let [packed, unpacked] =
+            [self.body.bytes.len(), self.body.unpacked_len].map(|it| it as u64);
+        let crc = self.body.crc.into();
+        match self.misstated(place) {
+            Some(Misstated::Crc(wrong)) => [wrong.claim().of(crc, 32), packed, unpacked],
+            Some(Misstated::Packed(wrong)) => [crc, wrong.claim().of(packed, bits), unpacked],
+            Some(Misstated::Unpacked(wrong)) => [crc, packed, wrong.claim().of(unpacked, bits)],
+            _ => [crc, packed, unpacked],
+        }
     }
 
-    fn header(&self, place: Place, offset: u64, out: &Output) -> Header {
-        let (entry, stated) = (self.entry, self.stated(place));
-        let deferred = place == Place::Local && entry.descriptor.is_some();
-        let [crc, packed, unpacked] = if deferred { [0; 3] } else { self.sums(place) };
+    /// The same, or zeros where they are left to a descriptor.
+    fn header_sums(&self, place: Place) -> [u64; 3] {
+        let deferred = place == Place::Local && self.entry.descriptor.is_some();
+        if deferred { [0; 3] } else { self.sums(place) }
+    }
+
+    fn extra(&self, place: Place, offset: u64, out: &Output) -> Vec<u8> {
         let mut extra = out.nested(|out| {
-            if let Some(field) = &entry.zip64 {
+            if let Some(field) = &self.entry.zip64 {
+                let [_, packed, unpacked] = self.header_sums(place);
                 field.encode(out, place, [unpacked, packed, offset]);
             }
             out.put(&self.body.extra);
-            entry.extras.iter().for_each(|extra| extra.encode(out, self, place));
+            self.entry.extras.iter().for_each(|extra| extra.encode(out, self, place));
         });
         extra.truncate(u16::MAX.into());
-        let name = stated.name.as_ref().map_or(&self.name[..], |name| name.as_bytes());
+        extra
+    }
+
+    fn header<'a>(&'a self, place: Place, extra: &'a [u8]) -> Header<'a> {
+        let (entry, [crc, packed, unpacked]) = (self.entry, self.header_sums(place));
         let narrow = |size| if entry.zip64.is_some() { u32::MAX } else { size as u32 };
         let version = if entry.zip64.is_some() { 45 } else { 10 }.max(self.body.version_needed);
-        Header {
-            version_needed: stated.version_needed.unwrap_or(version).into(),
-            flags: self.flags() ^ stated.flipped_flag.map_or(0, |bit| 1 << bit),
-            method: stated.method.unwrap_or(self.body.method),
-            dos_time: (stated.dos_time)
-                .map_or(dos_time(entry.node.modified), |time| time.value(32) as u32),
+        let mut header = Header {
+            version_needed: version.into(),
+            flags: self.flags(),
+            method: self.body.method,
+            dos_time: dos_time(entry.node.modified),
             crc: crc as u32,
             packed: narrow(packed),
             unpacked: narrow(unpacked),
-            name_len: harmless(stated.name_len, name).u16(name.len()),
-            extra_len: stated.extra_len.u16(extra.len()),
-            name: name.to_vec(),
+            name_len: self.name.len() as u16,
+            extra_len: extra.len() as u16,
+            name: &self.name,
             extra,
+        };
+        match self.misstated(place) {
+            Some(Misstated::VersionNeeded(version)) => header.version_needed = (*version).into(),
+            Some(Misstated::FlippedFlag(bit)) => header.flags ^= 1 << bit,
+            Some(Misstated::Method(method)) => header.method = *method,
+            Some(Misstated::DosTime(time)) => header.dos_time = time.value(32) as u32,
+            Some(Misstated::Name(name)) => {
+                (header.name, header.name_len) = (name.as_bytes(), name.len() as u16)
+            }
+            Some(Misstated::NameLen(len)) => {
+                header.name_len = harmless(len.claim(), &self.name).u16(self.name.len())
+            }
+            Some(Misstated::ExtraLen(len)) => header.extra_len = len.claim().u16(extra.len()),
+            Some(Misstated::Crc(_) | Misstated::Packed(_) | Misstated::Unpacked(_)) | None => {}
         }
+        header
     }
 
     /// §4.4.4.
@@ -170,14 +194,18 @@ impl Packed<'_> {
 
 impl Zip64Field {
     fn encode(&self, out: &mut Output, place: Place, [unpacked, packed, offset]: [u64; 3]) {
-        let mut data = [unpacked, packed].map(u64::to_le_bytes).concat();
-        if place == Place::Central && self.has_offset {
-            data.le64(offset);
-        }
-        if place == Place::Central && self.has_disk {
-            data.le32(0);
-        }
-        self.present.write(out, |out| super::extra::field(out, 0x0001, self.size, &data));
+        self.present.write(out, |out| {
+            super::extra::field(out, 0x0001, self.size, |out| {
+                out.le64(unpacked);
+                out.le64(packed);
+                if place == Place::Central && self.has_offset {
+                    out.le64(offset);
+                }
+                if place == Place::Central && self.has_disk {
+                    out.le32(0);
+                }
+            });
+        });
     }
 }
 

@@ -92,20 +92,23 @@ enum System {
     AtheOs,
 }
 
-pub(super) fn field(out: &mut Output, id: u16, size: Claim, data: &[u8]) {
+pub(super) fn field(out: &mut Output, id: u16, size: Claim, data: impl FnOnce(&mut Output)) {
     out.le16(id);
-    out.le16(size.u16(data.len()));
-    out.put(data);
+    out.le16(0);
+    let start = out.len();
+    data(out);
+    let size = size.u16(out.len() - start);
+    out[start - 2..start].copy_from_slice(&size.to_le_bytes());
 }
 
 impl Extra {
     pub fn encode(&self, out: &mut Output, entry: &Packed<'_>, place: Place) {
         if let Field::ManyEmpty(times) = self.field {
-            return Part::Many(times).write(out, |out| field(out, 0xcafe, self.size, &[]));
+            return Part::Many(times).write(out, |out| field(out, 0xcafe, self.size, |_| {}));
         }
-        let data =
-            out.nested(|out| self.ending.write(out, |out| self.field.encode(out, entry, place)));
-        field(out, self.field.id(), self.size, &data);
+        field(out, self.field.id(), self.size, |out| {
+            self.ending.write(out, |out| self.field.encode(out, entry, place));
+        });
     }
 }
 
@@ -134,7 +137,7 @@ impl Field {
     fn encode(&self, out: &mut Output, entry: &Packed<'_>, place: Place) {
         let (node, is_local) = (entry.member.node, place == Place::Local);
         let unix = |time: &Time| (time.seconds(32) as u32).to_le_bytes();
-        let owners = [(node.owner.id(16) as u16).to_le_bytes(); 2].concat();
+        let owners = (u32::from(node.owner.id(16) as u16) * 0x1_0001).to_le_bytes();
         let local_owners = if is_local { &owners[..] } else { &[] };
         match self {
             Self::Timestamps { accessed, created } => {
@@ -159,10 +162,14 @@ impl Field {
             Self::Ntfs(time, size) => {
                 let ticks = time.seconds(64).wrapping_add(11_644_473_600).wrapping_mul(10_000_000);
                 out.le32(0);
-                field(out, 1, *size, &ticks.to_le_bytes().repeat(3));
+                field(out, 1, *size, |out| (0..3).for_each(|_| out.le64(ticks)));
             }
             Self::OpenVms(crc, data) => {
-                summed(out, *crc, &out.nested(|out| field(out, 4, Claim::True, &data.bytes())));
+                summed(
+                    out,
+                    *crc,
+                    &out.nested(|out| field(out, 4, Claim::True, |out| out.put(data.bytes()))),
+                );
             }
             Self::UnicodePath { version, crc, name } => {
                 out.push(version.u8());

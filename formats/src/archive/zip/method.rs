@@ -1,13 +1,11 @@
 //! Compression methods (§4.4.5, §5).
 
-use std::collections::HashMap;
-
 use quickfuzz_generate::Generate;
 
 use crate::Output;
 use crate::archive::node::{Kind, Member};
-use crate::archive::symbols::{Code, Symbols, Tree};
-use crate::parts::{Blob, Boundary, Claim, Deflate, Ending, LsbWriter, Number, Put};
+use crate::parts::symbols::{Code, Symbols, Tree};
+use crate::parts::{Blob, Boundary, Claim, Deflate, Dictionary, Ending, LsbWriter, Number, Put};
 
 #[derive(Generate)]
 pub(super) enum Method {
@@ -85,13 +83,18 @@ pub(super) struct Compressed {
 
 impl Compressed {
     pub fn stored(data: &[u8]) -> Self {
+        Self::new(data, data.to_vec())
+    }
+
+    /// What stands for `data` as `bytes`, if the method is to be set later.
+    fn new(data: &[u8], bytes: Vec<u8>) -> Self {
         Self {
             method: 0,
             version_needed: 10,
             flags: 0,
             crc: crc32fast::hash(data),
             unpacked_len: data.len(),
-            bytes: data.to_vec(),
+            bytes,
             extra: Vec::new(),
         }
     }
@@ -100,6 +103,7 @@ impl Compressed {
 impl Method {
     pub fn compress(&self, member: &Member<'_>, out: &Output) -> Compressed {
         let (data, mut stream) = (&member.data[..], Output::new(out.room()));
+        stream.reserve(data.len() + 64);
         let (method, version_needed, flags) = match self {
             Self::Deflated { stream: deflate, effort } => {
                 deflate.raw(&mut stream, data);
@@ -108,9 +112,13 @@ impl Method {
             Self::Symbols { stream: symbols, is_deflate64 }
                 if matches!(member.node.kind, Kind::File(_)) =>
             {
-                let plain = Compressed::stored(&symbols.encode(&mut stream, *is_deflate64));
+                let data = symbols.encode(&mut stream, *is_deflate64);
                 let (method, version_needed) = if *is_deflate64 { (9, 21) } else { (8, 20) };
-                return Compressed { method, version_needed, bytes: stream.into_bytes(), ..plain };
+                return Compressed {
+                    method,
+                    version_needed,
+                    ..Compressed::new(&data, stream.into_bytes())
+                };
             }
             Self::Shrunk(shrink) if (1..Shrink::MAX_LEN).contains(&data.len()) => {
                 shrink.ending.write(&mut stream, |out| out.put(shrink.compress(data)));
@@ -137,10 +145,12 @@ impl Method {
                 stream.put(noise.bytes());
                 (method, 20, 0)
             }
-            _ => return Compressed::stored(data),
+            _ => {
+                stream.put(data);
+                (0, 10, 0)
+            }
         };
-        let bytes = stream.into_bytes();
-        Compressed { method, version_needed, flags, bytes, ..Compressed::stored(data) }
+        Compressed { method, version_needed, flags, ..Compressed::new(data, stream.into_bytes()) }
     }
 }
 
@@ -198,25 +208,20 @@ impl Shrink {
         bits.finish()
     }
 
-    fn codes(&self, data: &[u8]) -> Vec<u32> {
-        let (mut table, mut codes) = (HashMap::new(), Vec::new());
-        let mut prefix = u32::from(data[0]);
-        for (position, &byte) in data.iter().enumerate().skip(1) {
-            if let Some(&longer) = table.get(&(prefix, byte)) {
-                prefix = longer;
-                continue;
-            }
-            codes.push(prefix);
+    fn codes(&self, mut data: &[u8]) -> Vec<u32> {
+        let mut table = Dictionary::new(Self::CONTROL as usize + 1);
+        let mut codes = Vec::with_capacity(data.len() + 3);
+        loop {
+            let code = table.take(&mut data);
+            codes.push(code as u32);
+            let Some(&next) = data.first() else { return codes };
             if self.clear_after == Some(codes.len()) {
                 codes.extend([Self::CONTROL, Self::CLEAR]);
-                codes.extend(data[position..].iter().copied().map(u32::from));
+                codes.extend(data.iter().copied().map(u32::from));
                 return codes;
             }
-            table.insert((prefix, byte), Self::CONTROL + 1 + table.len() as u32);
-            prefix = byte.into();
+            table.add(code, next);
         }
-        codes.push(prefix);
-        codes
     }
 }
 

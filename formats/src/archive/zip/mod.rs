@@ -17,10 +17,10 @@ pub(crate) use self::package::{Package, Storage};
 use super::node::Node;
 use crate::Format;
 use crate::parts::{Blob, Boundary, Checksum, Claim, Ending, Number, Order, Part, Phrase, Times};
-use crate::parts::{Unicode, Word};
+use crate::parts::{Unicode, Word, Wrong};
 
 pub(super) const FORMAT: Format =
-    Format::new::<Zip>("zip", "ZIP archive").with_family("archive").with_density(16).with_sandbox();
+    Format::new::<Zip>("zip", "ZIP archive").with_family("archive").with_density(4).with_sandbox();
 
 #[derive(Generate)]
 struct Zip {
@@ -51,10 +51,10 @@ enum Start {
 #[derive(Generate)]
 enum Item {
     Entry(Entry),
-    #[generate(extreme)]
+    #[generate(extreme, weight = 0.5)]
     Repeated(Entry, Times),
     /// Many records of the directory, for the same bytes.
-    #[generate(lie, weight = 0.2)]
+    #[generate(lie, weight = 0.1)]
     Overlapping(Entry, Times),
     #[generate(lie, weight = 0.5)]
     Gap(Blob),
@@ -76,8 +76,10 @@ struct Entry {
     extras: Vec<Extra>,
     #[generate(chance = 0.2)]
     comment: Option<Comment>,
-    stated: Stated,
-    listing: Listing,
+    #[generate(lie, weight = 13)]
+    misstatement: Option<Misstatement>,
+    #[generate(lie, weight = 6)]
+    listing_fault: Option<ListingFault>,
 }
 
 /// The system that made an entry, which gives its attributes their meaning (§4.4.2).
@@ -141,26 +143,33 @@ enum Comment {
     Longest,
 }
 
-/// The fields that both of an entry's headers have.
+/// A lie in the fields that both of an entry's headers have.
 #[derive(Generate)]
-struct Stated {
-    /// The header that any lie here is told in. The other keeps to the truth.
+struct Misstatement {
+    /// The header that it is told in. The other keeps to the truth.
     place: Place,
-    #[generate(lie, weight = 0.5)]
-    version_needed: Option<u8>,
-    #[generate(lie, range = 0..16)]
-    flipped_flag: Option<u8>,
-    #[generate(lie, range = 0..=20)]
-    method: Option<u16>,
-    #[generate(lie, weight = 0.5)]
-    dos_time: Option<Boundary>,
-    crc: Checksum,
-    packed: Claim,
-    unpacked: Claim,
-    #[generate(lie, weight = 0.5)]
-    name: Option<Word>,
-    name_len: Claim,
-    extra_len: Claim,
+    field: Misstated,
+}
+
+#[derive(Generate)]
+enum Misstated {
+    VersionNeeded(u8),
+    #[generate(weight = 2)]
+    FlippedFlag(#[generate(range = 0..16)] u8),
+    #[generate(weight = 2)]
+    Method(#[generate(range = 0..=20)] u16),
+    DosTime(Boundary),
+    #[generate(weight = 0.6)]
+    Crc(Wrong),
+    #[generate(weight = 4)]
+    Packed(Wrong),
+    #[generate(weight = 4)]
+    Unpacked(Wrong),
+    Name(Word),
+    #[generate(weight = 4)]
+    NameLen(Wrong),
+    #[generate(weight = 4)]
+    ExtraLen(Wrong),
 }
 
 #[derive(Clone, Copy, Generate, PartialEq)]
@@ -171,20 +180,16 @@ enum Place {
     Central,
 }
 
-/// The fields that only the central directory has.
+/// A lie in the fields that only the central directory has.
 #[derive(Generate)]
-struct Listing {
-    offset: Offset,
-    comment_len: Claim,
-    disk: Number<0, 0>,
-}
-
-#[derive(Generate)]
-enum Offset {
-    Own(Claim),
+enum ListingFault {
+    #[generate(weight = 2)]
+    Offset(Wrong),
     /// Two records share a local header.
-    #[generate(lie)]
-    OfEarlier(u8),
+    OffsetOfEarlier(u8),
+    #[generate(weight = 2)]
+    CommentLen(Wrong),
+    Disk(Wrong),
 }
 
 /// The central directory (§4.3.12).
@@ -205,22 +210,28 @@ struct Directory {
     signature: Option<Blob>,
 }
 
-/// What both kinds of end record say of the directory.
+/// A lie in what both kinds of end record say of the directory.
 #[derive(Generate)]
-struct Summary {
-    disk: Number<0, 0>,
-    directory_disk: Number<0, 0>,
-    entries: Claim,
-    entries_on_disk: Claim,
-    size: Claim,
-    offset: Claim,
+struct SummaryFault(SummaryField, Wrong);
+
+#[derive(Clone, Copy, Generate)]
+enum SummaryField {
+    #[generate(weight = 0.5)]
+    Disk,
+    #[generate(weight = 0.5)]
+    DirectoryDisk,
+    Entries,
+    EntriesOnDisk,
+    Size,
+    Offset,
 }
 
 /// The ZIP64 end record and its locator (§4.3.14, §4.3.15).
 #[derive(Generate)]
 struct Zip64End {
     size: Claim,
-    summary: Summary,
+    #[generate(lie, weight = 10)]
+    summary_fault: Option<SummaryFault>,
     #[generate(exotic, weight = 0.5)]
     extensible_data: Option<Blob>,
     /// The plain end record has all ones in place of its numbers.
@@ -233,7 +244,8 @@ struct Zip64End {
 /// The end of central directory record (§4.3.16).
 #[derive(Generate)]
 struct End {
-    summary: Summary,
+    #[generate(lie, weight = 10)]
+    summary_fault: Option<SummaryFault>,
     comment: Option<Comment>,
     comment_len: Claim,
     present: Part,

@@ -25,12 +25,13 @@ pub(crate) enum Storage {
 /// A package that is being appended to an output: `add` each part, then `finish`.
 pub(crate) struct Package {
     start: usize,
-    directory: Vec<Central>,
+    directory: Output,
+    parts: usize,
 }
 
 impl Package {
     pub fn new(out: &Output) -> Self {
-        Self { start: out.len(), directory: Vec::new() }
+        Self { start: out.len(), directory: Output::new(out.room()), parts: 0 }
     }
 
     /// Appends a part. It has no extra fields, as OpenDocument asks of its `mimetype`.
@@ -49,26 +50,27 @@ impl Package {
             packed: packed.len() as u32,
             unpacked: data.len() as u32,
             name_len: name.len() as u16,
-            name: name.into(),
+            name: name.as_bytes(),
             ..Header::default()
         };
         let offset = (out.len() - self.start) as u32;
         if streamed {
-            Header { crc: 0, packed: 0, unpacked: 0, ..header.clone() }.write_local(out);
+            Header { crc: 0, packed: 0, unpacked: 0, ..header }.write_local(out);
             out.put([packed, DESCRIPTOR].concat());
             [header.crc, header.packed, header.unpacked].into_iter().for_each(|it| out.le32(it));
         } else {
             header.write_local(out);
             out.put(packed);
         }
-        self.directory.push(Central { made_by: 20, header, offset, ..Central::default() });
+        Central { made_by: 20, header, offset, ..Central::default() }.write(&mut self.directory);
+        self.parts += 1;
     }
 
     /// Appends the directory, which can count up to 65,535 parts.
     pub fn finish(self, out: &mut Output) {
         let offset = out.len() - self.start;
-        self.directory.iter().for_each(|record| record.write(out));
-        Totals::new(self.directory.len(), offset, out.len() - self.start).write_end(out, 0);
+        out.put(&*self.directory);
+        Totals::new(self.parts, offset, out.len() - self.start).write_end(out, 0);
     }
 }
 

@@ -9,8 +9,8 @@ pub(super) const DESCRIPTOR: &[u8] = b"PK\x07\x08";
 pub(super) const END: &[u8] = b"PK\x05\x06";
 
 /// What a local and a central header have in common.
-#[derive(Clone, Default)]
-pub(super) struct Header {
+#[derive(Clone, Copy, Default)]
+pub(super) struct Header<'a> {
     pub version_needed: u16,
     pub flags: u16,
     pub method: u16,
@@ -20,21 +20,21 @@ pub(super) struct Header {
     pub unpacked: u32,
     pub name_len: u16,
     pub extra_len: u16,
-    pub name: Vec<u8>,
-    pub extra: Vec<u8>,
+    pub name: &'a [u8],
+    pub extra: &'a [u8],
 }
 
 /// A record of the central directory.
 #[derive(Default)]
-pub(super) struct Central {
+pub(super) struct Central<'a> {
     pub made_by: u16,
-    pub header: Header,
+    pub header: Header<'a>,
     pub comment_len: u16,
     pub disk: u16,
     pub is_text: bool,
     pub attributes: u32,
     pub offset: u32,
-    pub comment: Vec<u8>,
+    pub comment: &'a [u8],
 }
 
 /// What an end record says of the directory.
@@ -48,13 +48,13 @@ pub(super) struct Totals {
     pub offset: u64,
 }
 
-impl Header {
+impl Header<'_> {
     /// §4.3.7.
     pub fn write_local(&self, out: &mut Output) {
         out.put(b"PK\x03\x04");
         self.write_numbers(out);
-        out.put(&self.name);
-        out.put(&self.extra);
+        out.put(self.name);
+        out.put(self.extra);
     }
 
     fn write_numbers(&self, out: &mut Output) {
@@ -67,7 +67,7 @@ impl Header {
     }
 }
 
-impl Central {
+impl Central<'_> {
     /// §4.3.12.
     pub fn write(&self, out: &mut Output) {
         out.put(b"PK\x01\x02");
@@ -76,9 +76,9 @@ impl Central {
         [self.comment_len, self.disk, self.is_text.into()].into_iter().for_each(|it| out.le16(it));
         out.le32(self.attributes);
         out.le32(self.offset);
-        out.put(&self.header.name);
-        out.put(&self.header.extra);
-        out.put(&self.comment);
+        out.put(self.header.name);
+        out.put(self.header.extra);
+        out.put(self.comment);
     }
 }
 

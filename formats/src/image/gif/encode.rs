@@ -12,13 +12,14 @@ const IMAGE: u8 = 0x2c;
 const TRAILER: u8 = 0x3b;
 
 /// Frames keep to this corner of a vast screen, so that they stay quick to compress.
-const MAX_SIDE: u16 = 256;
+const MAX_SIDE: u16 = 128;
 
-/// The most pixels that a lie about their number puts in a frame.
-const MAX_PIXELS: usize = 1 << 18;
+/// The most pixels that a lie about their number adds to a frame.
+const MAX_SURPLUS: usize = 2048;
 
 impl Encode for Gif {
     fn encode(&self, out: &mut Output) {
+        out.reserve(4096);
         self.ending.write(out, |out| {
             out.put("GIF");
             out.put(match &self.version {
@@ -29,12 +30,15 @@ impl Encode for Gif {
             let screen = &self.screen;
             screen.encode(out);
 
-            let mut blocks: Vec<_> =
-                self.before.iter().map(|it| out.nested(|out| it.encode(out, screen))).collect();
-            blocks.push(out.nested(|out| self.first.encode(out, screen)));
-            blocks.extend(self.rest.iter().map(|it| out.nested(|out| it.encode(out, screen))));
-            self.order.apply(&mut blocks);
-            blocks.iter().for_each(|block| out.put(block));
+            let mut starts = Vec::with_capacity(self.before.len() + 1 + self.rest.len());
+            let mut add = |block: &dyn Fn(&mut Output)| {
+                starts.push(out.len());
+                block(out);
+            };
+            self.before.iter().for_each(|it| add(&|out| it.encode(out, screen)));
+            add(&|out| self.first.encode(out, screen));
+            self.rest.iter().for_each(|it| add(&|out| it.encode(out, screen)));
+            self.order.rearrange(out, &starts);
             self.trailer.write(out, |out| out.push(TRAILER));
         });
     }
@@ -120,9 +124,10 @@ impl Frame {
         }
 
         // The pixels are a pattern, so interlacing need not reorder them.
-        let count = self.pixel_count.u32(usize::from(width) * usize::from(height));
-        let mut pixels = self.pixels.bytes(MAX_PIXELS.min(count as usize));
-        pixels.iter_mut().for_each(|pixel| *pixel &= u8::MAX >> (8 - screen.depth));
+        let area = usize::from(width) * usize::from(height);
+        let count = (self.pixel_count.u32(area) as usize).min(area + MAX_SURPLUS);
+        let (mut pixels, mask) = (self.pixels.bytes(count), u8::MAX >> (8 - screen.depth));
+        pixels.iter_mut().for_each(|pixel| *pixel &= mask);
         out.push(self.lzw.stated_code_size(screen.depth));
         let codes = out.nested(|out| self.lzw.encode(out, &pixels, screen.depth));
         self.blocks.encode(out, &codes);

@@ -4,7 +4,7 @@
 use quickfuzz_generate::Generate;
 
 use crate::Output;
-use crate::parts::{Claim, Ending, LsbWriter};
+use crate::parts::{Claim, Dictionary, Ending, LsbWriter};
 
 const MAX_CODES: usize = 4096;
 
@@ -84,20 +84,21 @@ impl Lzw {
         if !self.starts_without_clear {
             coder.clear();
         }
-        let mut codes = 0;
+        let (mut codes, mut since_clear) = (0, 0);
         while !pixels.is_empty() {
             if let Some(stray) = self.stray_code.as_ref().filter(|stray| stray.after == codes) {
                 coder.stray(&stray.code);
             }
             coder.code(&mut pixels, !matches!(self.clearing, Clearing::Uncompressed));
-            codes += 1;
+            (codes, since_clear) = (codes + 1, since_clear + 1);
             let clears = match self.clearing {
-                Clearing::WhenFull => coder.table.len() == MAX_CODES,
+                Clearing::WhenFull => coder.table.next_code() == MAX_CODES,
                 Clearing::Never => false,
-                Clearing::Every(period) => codes % period == 0,
-                Clearing::Uncompressed => coder.table.len() >= 2 * coder.clear_code,
+                Clearing::Every(period) => since_clear == period,
+                Clearing::Uncompressed => coder.table.next_code() >= 2 * coder.clear_code,
             };
             if clears {
+                since_clear = 0;
                 coder.clear();
             }
         }
@@ -111,68 +112,40 @@ impl Lzw {
 struct Coder {
     bits: LsbWriter,
     clear_code: usize,
-    /// A trie: each code's entry leads to those of the strings that are one pixel longer.
-    table: Vec<Entry>,
-}
-
-/// Code zero is a root, so it can stand for no entry.
-#[derive(Clone, Copy, Default)]
-struct Entry {
-    pixel: u8,
-    first_child: u16,
-    next_sibling: u16,
+    table: Dictionary,
 }
 
 impl Coder {
     fn new(root_bits: u8) -> Self {
         let clear_code = 1 << root_bits;
-        Self {
-            bits: LsbWriter::default(),
-            clear_code,
-            table: vec![Entry::default(); clear_code + 2],
-        }
+        Self { bits: LsbWriter::default(), clear_code, table: Dictionary::new(clear_code + 2) }
     }
 
     /// Codes are as wide as the latest entry needs.
     fn put(&mut self, code: usize) {
-        self.bits.put(code as u32, (self.table.len() - 1).ilog2() + 1);
+        self.bits.put(code as u32, (self.table.next_code() - 1).ilog2() + 1);
     }
 
     fn clear(&mut self) {
         self.put(self.clear_code);
         self.table.clear();
-        self.table.resize(self.clear_code + 2, Entry::default());
     }
 
     /// Takes one string from the front of `pixels`, and writes its code.
     fn code(&mut self, pixels: &mut &[u8], longest: bool) {
-        let mut code = pixels.split_off_first().map_or(0, |&pixel| usize::from(pixel));
-        while let Some(longer) =
-            pixels.first().filter(|_| longest).and_then(|&pixel| self.child(code, pixel))
-        {
-            (code, *pixels) = (longer, &pixels[1..]);
-        }
+        let mut rest = if longest { *pixels } else { &pixels[..1] };
+        let offered = rest.len();
+        let code = self.table.take(&mut rest);
+        *pixels = &pixels[offered - rest.len()..];
         self.put(code);
-        if self.table.len() < MAX_CODES {
-            let new = self.table.len() as u16;
-            let next_sibling = std::mem::replace(&mut self.table[code].first_child, new);
-            self.table.push(Entry {
-                pixel: pixels.first().copied().unwrap_or(0),
-                first_child: 0,
-                next_sibling,
-            });
+        if self.table.next_code() < MAX_CODES {
+            self.table.add(code, pixels.first().copied().unwrap_or(0));
         }
-    }
-
-    fn child(&self, code: usize, pixel: u8) -> Option<usize> {
-        let next = |&child: &usize| Some(self.table[child].next_sibling.into());
-        let children = std::iter::successors(Some(self.table[code].first_child.into()), next);
-        children.take_while(|&child| child != 0).find(|&child| self.table[child].pixel == pixel)
     }
 
     fn stray(&mut self, stray: &Stray) {
         match stray {
-            Stray::Undefined(ahead) => self.put(self.table.len() + ahead),
+            Stray::Undefined(ahead) => self.put(self.table.next_code() + ahead),
             Stray::AllOnes => self.put(MAX_CODES - 1),
             Stray::End => self.put(self.clear_code + 1),
             Stray::Cleared => {

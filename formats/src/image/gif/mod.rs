@@ -12,7 +12,7 @@ use crate::parts::{
 };
 
 pub(super) const FORMAT: Format =
-    Format::new::<Gif>("gif", "GIF image or animation").with_family("image");
+    Format::new::<Gif>("gif", "GIF image or animation").with_family("image").with_density(6);
 
 #[derive(Generate)]
 pub(crate) struct Gif {
@@ -55,7 +55,7 @@ struct Screen {
 
 #[derive(Generate)]
 enum ScreenSize {
-    #[generate(weight = 8)]
+    #[generate(weight = 20)]
     Small(#[generate(range = 1..=24)] [u16; 2]),
     /// Enough pixels to fill the LZW table.
     Large(#[generate(range = 25..=128)] [u16; 2]),
@@ -155,7 +155,7 @@ struct Margins {
 struct Overhang {
     #[generate(range = 0..=200)]
     right: u16,
-    #[generate(range = 0..=200)]
+    #[generate(range = 0..=16)]
     bottom: u16,
     /// The frame is moved there, rather than stretched.
     moved: bool,

@@ -75,7 +75,7 @@ impl Statistics {
 impl Arithmetic {
     pub fn new(conditioning: &Conditioning) -> Self {
         Self {
-            encoder: Encoder::new(Intervals::default()),
+            encoder: Encoder::new(Intervals { bytes: Vec::with_capacity(256), ends: Vec::new() }),
             thresholds: conditioning.values(),
             statistics: Statistics::new(),
         }

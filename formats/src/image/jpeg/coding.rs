@@ -14,7 +14,7 @@ use crate::parts::{Boundary, Claim, Fill, Order, Part, Put, Seed};
 #[derive(Generate)]
 pub(crate) struct Coding {
     pub(super) entropy: Entropy,
-    #[generate(chance = 0.5)]
+    #[generate(chance = 0.35)]
     pub(super) progression: Option<Script>,
     pub(super) grouping: Grouping,
     /// Uses all four slots for tables, which a baseline frame may not.
@@ -41,7 +41,7 @@ pub(crate) struct Coding {
 pub(super) enum Entropy {
     #[generate(weight = 12)]
     Huffman(HuffmanTables),
-    #[generate(weight = 12)]
+    #[generate(weight = 4)]
     Arithmetic(Conditioning),
     /// Differences from a prediction, in place of coefficients (Annex H).
     #[generate(exotic)]

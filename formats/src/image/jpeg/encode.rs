@@ -29,6 +29,7 @@ impl Jpeg {
             Colour::YCbCr | Colour::Rgb => 3,
             Colour::Cmyk | Colour::Ycck => 4,
             Colour::Other(count) => count,
+            Colour::Most => u8::MAX,
         }
     }
 
@@ -45,7 +46,7 @@ impl Jpeg {
             factors: self.sampling.factors(index.into()),
         };
         // With a great many components, a small picture is work enough.
-        let longest = if self.components() > 4 { 16 } else { usize::MAX };
+        let longest = if self.components() > 4 { 8 } else { usize::MAX };
         Frame {
             size: self.size.pixels().map(|side| side.min(longest)),
             components: (0..self.components()).map(component).collect(),
@@ -56,7 +57,7 @@ impl Jpeg {
         let (space, transform) = match self.colour {
             Colour::Grey => (Space::Grey, 0),
             Colour::YCbCr => (Space::Rgb, 1),
-            Colour::Rgb | Colour::Other(_) => (Space::Rgb, 0),
+            Colour::Rgb | Colour::Other(_) | Colour::Most => (Space::Rgb, 0),
             Colour::Cmyk => (Space::Cmyk, 0),
             Colour::Ycck => (Space::Cmyk, 2),
         };

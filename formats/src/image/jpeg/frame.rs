@@ -52,6 +52,7 @@ pub(super) enum Texture {
     #[generate(weight = 3)]
     Sparse,
     /// Every coefficient has up to so many bits.
+    #[generate(weight = 0.5)]
     Dense(#[generate(range = 1..=10)] u32),
     /// More bits than the precision allows.
     #[generate(lie)]

@@ -37,7 +37,7 @@ pub(super) struct Symbols {
 impl Symbols {
     pub fn new(has_eob_runs: bool) -> Self {
         Self {
-            tokens: Vec::with_capacity(128),
+            tokens: Vec::with_capacity(160),
             longest_eob_run: if has_eob_runs { LONGEST_EOB_RUN } else { 1 },
             eob_run: 0,
             eob_table: AC,
@@ -87,18 +87,27 @@ impl Coder for Symbols {
     }
 
     fn ac_first(&mut self, slot: usize, band: &[i16], _: usize, low: u8) {
+        // Most of a band is the zeros at its end, which are quicker to pass several at a time.
+        let is_zero = |chunk: &&[i16]| chunk.iter().fold(0, |all, it| all | it) == 0;
+        let (band, tail) =
+            band.split_at(band.len() - 8 * band.rchunks_exact(8).take_while(is_zero).count());
         let mut zeros = 0;
         for &coefficient in band {
-            if coefficient.unsigned_abs() >> low == 0 {
+            let magnitude = coefficient.unsigned_abs() >> low;
+            if magnitude == 0 {
                 zeros += 1;
                 continue;
             }
             self.end_eob_run();
             (0..zeros / 16).for_each(|_| self.symbol(AC + slot, ZERO_RUN, 0, 0));
-            self.value(AC + slot, zeros % 16, i32::from(coefficient) / (1 << low));
+            self.value(
+                AC + slot,
+                zeros % 16,
+                i32::from(coefficient.signum()) * i32::from(magnitude),
+            );
             zeros = 0;
         }
-        if zeros > 0 {
+        if zeros > 0 || !tail.is_empty() {
             self.end_block_early(AC + slot);
         }
     }

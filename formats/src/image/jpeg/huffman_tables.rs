@@ -55,8 +55,8 @@ struct Table {
     symbols: Vec<u8>,
 }
 
-/// A code and its length for each symbol.
-type Codebook = [(u16, u8); 256];
+/// For each table and symbol, a code above eight bits that give its length.
+type Codebooks = [[u32; 256]; 2 * AC];
 
 /// By their numbers: DC and AC, for luminance and chrominance.
 static TYPICAL: LazyLock<[(usize, Table); 4]> = LazyLock::new(|| {
@@ -83,7 +83,7 @@ static TYPICAL: LazyLock<[(usize, Table); 4]> = LazyLock::new(|| {
     ]
 });
 
-static TYPICAL_CODEBOOKS: LazyLock<Vec<Codebook>> = LazyLock::new(|| codebooks(&*TYPICAL));
+static TYPICAL_CODEBOOKS: LazyLock<Codebooks> = LazyLock::new(|| codebooks(&*TYPICAL));
 
 /// The counts and symbols of the DC and the AC tables, for luminance and chrominance.
 pub(super) fn typical_tables() -> [[Vec<u8>; 2]; 2] {
@@ -160,16 +160,18 @@ fn define(
 
 /// The tables that `tokens` use, with their numbers.
 fn fit(tokens: &[Token], extra_bits: u8) -> Vec<(usize, Table)> {
-    let mut frequencies = [[0u32; 256]; 2 * AC];
+    let mut frequencies = [[0u8; 256]; 2 * AC];
     let mut used: [Vec<u8>; 2 * AC] = Default::default();
     for token in tokens {
         if let Token::Symbol { table, symbol, .. } = *token {
             let frequency = &mut frequencies[usize::from(table)][usize::from(symbol)];
             if *frequency == 0 {
-                used[usize::from(table)].push(symbol);
+                let used = &mut used[usize::from(table)];
+                used.reserve(32);
+                used.push(symbol);
             }
             // The cap keeps a table's total below 2¹⁶, and so its codes within sixteen bits.
-            *frequency = (*frequency + 1).min(255);
+            *frequency = frequency.saturating_add(1);
         }
     }
     let used = used.into_iter().enumerate().filter(|(_, symbols)| !symbols.is_empty());
@@ -179,8 +181,8 @@ fn fit(tokens: &[Token], extra_bits: u8) -> Vec<(usize, Table)> {
 
 impl Table {
     /// Shannon's lengths, for a total that is one too high, which leaves the code of all ones free.
-    fn fitted(mut symbols: Vec<u8>, frequencies: &[u32; 256], extra_bits: u8) -> Self {
-        let frequency = |symbol: &u8| frequencies[usize::from(*symbol)];
+    fn fitted(mut symbols: Vec<u8>, frequencies: &[u8; 256], extra_bits: u8) -> Self {
+        let frequency = |symbol: &u8| u32::from(frequencies[usize::from(*symbol)]);
         let total = symbols.iter().map(frequency).sum::<u32>() + 1;
         symbols.sort_by_key(|symbol| std::cmp::Reverse(frequency(symbol)));
         let mut counts = [0u8; 16];
@@ -222,13 +224,13 @@ impl TableFaultKind {
 }
 
 /// By the tables' numbers (Figure C.2).
-fn codebooks(tables: &[(usize, Table)]) -> Vec<Codebook> {
-    let mut books = vec![[(0, 0); 256]; tables.last().map_or(0, |last| last.0 + 1)];
+fn codebooks(tables: &[(usize, Table)]) -> Codebooks {
+    let mut books = [[0; 256]; 2 * AC];
     for (number, table) in tables {
         let (mut symbols, mut code) = (table.symbols.iter(), 0u32);
         for (len, &count) in (1..).zip(&table.counts) {
             for &symbol in symbols.by_ref().take(count.into()) {
-                books[*number][usize::from(symbol)] = (code as u16, len);
+                books[*number][usize::from(symbol)] = code << 8 | len;
                 code += 1;
             }
             code <<= 1;
@@ -237,14 +239,15 @@ fn codebooks(tables: &[(usize, Table)]) -> Vec<Codebook> {
     books
 }
 
-fn pack(tokens: &[Token], books: &[Codebook]) -> Intervals {
+fn pack(tokens: &[Token], books: &Codebooks) -> Intervals {
     let (mut writer, mut ends, mut written) = (MsbWriter::default(), Vec::new(), 0);
     for token in tokens {
         match *token {
             Token::Symbol { table, symbol, bits, len } => {
-                let (code, code_len) = books[usize::from(table)][usize::from(symbol)];
-                writer.put(code.into(), code_len.into());
-                writer.put(bits.into(), len.into());
+                let entry = books[usize::from(table)][usize::from(symbol)];
+                let (code, code_len) = (entry >> 8, entry as u8);
+                let bits = u32::from(bits) & ((1 << len) - 1);
+                writer.put(code << len | bits, (code_len + len).into());
                 written += usize::from(code_len + len);
             }
             Token::Bit(bit) => {

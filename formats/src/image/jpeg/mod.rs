@@ -39,9 +39,9 @@ pub(crate) struct Jpeg {
     /// Left out unless the colours are grey or YCbCr.
     #[generate(chance = 0.5)]
     jfif: Option<(Jfif, Framing)>,
-    #[generate(chance = 0.1)]
+    #[generate(chance = 0.06)]
     exif: Option<Box<(Exif, Framing)>>,
-    #[generate(chance = 0.1)]
+    #[generate(chance = 0.06)]
     icc: Option<Box<Icc>>,
     #[generate(chance = 0.4)]
     adobe: Option<(Adobe, Framing)>,
@@ -62,14 +62,15 @@ pub(crate) struct Jpeg {
 
 #[derive(Generate)]
 enum Size {
-    #[generate(weight = 30)]
+    #[generate(weight = 80)]
     Tiny(#[generate(range = 1..=18)] [usize; 2]),
-    #[generate(weight = 8)]
+    #[generate(weight = 5)]
     Small(#[generate(range = 1..=48)] [usize; 2]),
     /// Enough to fill a reader's buffers.
+    #[generate(weight = 0.5)]
     Large(#[generate(range = 49..=112)] [usize; 2]),
     /// One row or one column.
-    #[generate(extreme)]
+    #[generate(extreme, weight = 0.4)]
     Line {
         #[generate(range = 10..=14)]
         exponent: u32,
@@ -79,7 +80,7 @@ enum Size {
 
 #[derive(Clone, Copy, Generate, PartialEq)]
 enum Colour {
-    #[generate(weight = 2)]
+    #[generate(weight = 3)]
     Grey,
     #[generate(weight = 4)]
     YCbCr,
@@ -87,8 +88,11 @@ enum Colour {
     Cmyk,
     Ycck,
     /// So many components, of no known meaning.
-    #[generate(exotic)]
-    Other(#[generate(with = |source| *source.pick(&[2, 5, 10, 11, 255]))] u8),
+    #[generate(exotic, weight = 0.5)]
+    Other(#[generate(with = |source| *source.pick(&[2, 5, 10, 11]))] u8),
+    /// As many as a frame can have.
+    #[generate(extreme, weight = 0.3)]
+    Most,
 }
 
 /// Of the components. Without an application segment, readers guess the colours from them.
@@ -105,7 +109,7 @@ enum Identifiers {
 /// The horizontal and vertical sampling factors (§A.1.1).
 #[derive(Generate)]
 enum Sampling {
-    #[generate(weight = 2)]
+    #[generate(weight = 3)]
     Full,
     /// Those of the first and the fourth component; the others have one.
     #[generate(weight = 4)]
@@ -114,7 +118,7 @@ enum Sampling {
          [usize; 2],
     ),
     /// Each component's are lowered until they divide the largest.
-    #[generate(weight = 2)]
+    #[generate(weight = 1.2)]
     Whole(#[generate(range = 1..=4)] [usize; 8]),
     #[generate(exotic)]
     Fractional(#[generate(range = 1..=4)] [usize; 8]),

@@ -1,5 +1,7 @@
 //! The binary arithmetic encoder of Annex D.
 
+use std::hint::select_unpredictable;
+
 use super::scan::Intervals;
 
 /// The adaptive estimate of one decision: a state of Table D.3, and the more probable symbol.
@@ -23,6 +25,7 @@ impl Encoder {
     }
 
     /// Figures D.3 and D.4.
+    #[inline]
     pub fn put(&mut self, estimate: &mut Estimate, decision: bool) {
         let (chance, after_unlikely, after_likely, switches) = STATES[usize::from(estimate.state)];
         let (chance, is_likely) = (u32::from(chance), decision == estimate.likely);
@@ -31,21 +34,21 @@ impl Encoder {
             return;
         }
         // The larger part of the interval always goes to the more probable symbol.
-        if is_likely == (self.interval < chance) {
-            self.code += self.interval;
-            self.interval = chance;
+        let takes_upper = is_likely == (self.interval < chance);
+        self.code += select_unpredictable(takes_upper, self.interval, 0);
+        self.interval = select_unpredictable(takes_upper, chance, self.interval);
+        estimate.state = select_unpredictable(is_likely, after_likely, after_unlikely);
+        estimate.likely ^= !is_likely & (switches == 1);
+        let mut shifts = self.interval.leading_zeros() - 16;
+        self.interval <<= shifts;
+        while shifts >= self.shifts_left {
+            self.code <<= self.shifts_left;
+            shifts -= self.shifts_left;
+            self.emit();
+            self.shifts_left = 8;
         }
-        estimate.state = if is_likely { after_likely } else { after_unlikely };
-        estimate.likely ^= !is_likely && switches == 1;
-        while self.interval < 0x8000 {
-            self.interval <<= 1;
-            self.code <<= 1;
-            self.shifts_left -= 1;
-            if self.shifts_left == 0 {
-                self.emit();
-                self.shifts_left = 8;
-            }
-        }
+        self.code <<= shifts;
+        self.shifts_left -= shifts;
     }
 
     /// A decision whose estimate stays at one half.

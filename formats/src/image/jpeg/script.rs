@@ -27,7 +27,7 @@ pub(super) struct Script {
     #[generate(mean = 3)]
     steps: Vec<Step>,
     /// Scans of whatever the steps left out follow them.
-    #[generate(chance = 0.5)]
+    #[generate(chance = 0.35)]
     pub completed: bool,
 }
 
@@ -48,7 +48,7 @@ enum Step {
     #[generate(weight = 2)]
     Refinement(#[generate(range = 0..12)] usize),
     /// A scan for each bit of each coefficient of the first component.
-    #[generate(extreme)]
+    #[generate(extreme, weight = 0.5)]
     BitByBit,
 }
 

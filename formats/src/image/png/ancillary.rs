@@ -24,7 +24,7 @@ pub(super) struct Metadata {
     stereo: Option<Chunk<Stereo>>,
     #[generate(chance = 0.2)]
     time: Option<Chunk<Time>>,
-    #[generate(chance = 0.1)]
+    #[generate(chance = 0.06)]
     exif: Option<Box<Chunk<Exif>>>,
     /// The time and the Exif data come after the image data.
     #[generate(chance = 0.3)]

@@ -64,7 +64,7 @@ pub(super) struct ColourSpace {
     gamma: Option<Chunk<Gamma>>,
     #[generate(chance = 0.3)]
     chromaticities: Option<Chunk<Chromaticities>>,
-    #[generate(chance = 0.15)]
+    #[generate(chance = 0.1)]
     icc: Option<Box<Chunk<Icc>>>,
     /// Left out if there is a profile.
     #[generate(chance = 0.2)]

@@ -38,9 +38,9 @@ pub(crate) struct Png {
     background: Option<Chunk<Background>>,
     metadata: Metadata,
     pixels: Pixels,
-    #[generate(chance = 0.1)]
+    #[generate(chance = 0.07)]
     animation: Option<Animation>,
-    #[generate(mean = 1)]
+    #[generate(mean = 0.6)]
     before: Vec<Chunk<Extra>>,
     after: Vec<Chunk<Extra>>,
     #[generate(lie, weight = 5)]
@@ -82,13 +82,13 @@ struct Header {
 enum Size {
     #[generate(weight = 40)]
     Tiny(#[generate(range = 1..=10)] [usize; 2]),
-    #[generate(weight = 4)]
+    #[generate(weight = 3)]
     Small(#[generate(range = 1..=33)] [usize; 2]),
     /// Enough to fill a reader's buffers.
-    #[generate(weight = 0.4)]
+    #[generate(weight = 0.25)]
     Large(#[generate(range = 34..=80)] [usize; 2]),
     /// One row or one column.
-    #[generate(extreme)]
+    #[generate(extreme, weight = 0.5)]
     Line {
         #[generate(range = 10..=16)]
         exponent: u32,

@@ -48,7 +48,7 @@ enum Split {
     Tail(#[generate(range = 0..=5)] usize),
     #[generate(exotic, weight = 0.3)]
     EmptyFirst,
-    #[generate(extreme)]
+    #[generate(extreme, weight = 0.5)]
     ManyEmpty(Times),
 }
 
@@ -116,6 +116,10 @@ impl Pixels {
                 <[_; 2]>::from(stream.split_at(stream.len().saturating_sub(len))).to_vec()
             }
             Split::EmptyFirst => vec![&[][..], &stream],
+            Split::ManyEmpty(times) if sequence.is_none() => {
+                chunks.write(place, *b"IDAT", &Framing::Many(times), &|_| {});
+                vec![&stream[..]]
+            }
             Split::ManyEmpty(times) => {
                 let mut pieces = vec![&[][..]; times.fitting(chunks.out(), 16)];
                 pieces.push(&stream);
@@ -139,7 +143,12 @@ impl Pixels {
         let passes = || passes(image).map(|[width, height]| [(width * bits).div_ceil(8), height]);
         let mut samples = self.samples.bytes(passes().map(|[len, rows]| len * rows).sum());
         if image.is_indexed() && !self.past_palette {
-            samples.iter_mut().for_each(|byte| *byte = within_palette(*byte, image));
+            // Each byte is worked out once, since that takes up to eight divisions.
+            let mut known = [None; 256];
+            for byte in &mut samples {
+                *byte =
+                    *known[usize::from(*byte)].get_or_insert_with(|| within_palette(*byte, image));
+            }
         }
         let mut lines = Vec::with_capacity(samples.len() + 2 * image.height + 8);
         let (mut rest, mut types) = (&samples[..], self.filters.types().into_iter().cycle());
@@ -202,20 +211,19 @@ fn within_palette(byte: u8, image: &Image) -> u8 {
 /// `above` is empty for the first row of a pass, and `step` is the bytes of a pixel.
 fn filter(lines: &mut Vec<u8>, kind: u8, row: &[u8], above: &[u8], step: usize) {
     lines.push(kind);
-    if !(1..=4).contains(&kind) {
-        return lines.extend_from_slice(row);
-    }
     let sample = |row: &[u8], at: usize| row.get(at).map_or(0, |&byte| i16::from(byte));
-    lines.extend(row.iter().enumerate().map(|(at, byte)| {
-        let (left, up) = (sample(row, at.wrapping_sub(step)), sample(above, at));
-        let prediction = match kind {
-            1 => left,
-            2 => up,
-            3 => (left + up) / 2,
-            _ => paeth(left, up, sample(above, at.wrapping_sub(step))),
-        };
-        byte.wrapping_sub(prediction as u8)
-    }));
+    let (left, up) = (|at: usize| sample(row, at.wrapping_sub(step)), |at| sample(above, at));
+    match kind {
+        1 => subtract(lines, row, left),
+        2 => subtract(lines, row, up),
+        3 => subtract(lines, row, |at| (left(at) + up(at)) / 2),
+        4 => subtract(lines, row, |at| paeth(left(at), up(at), up(at.wrapping_sub(step)))),
+        _ => lines.extend_from_slice(row),
+    }
+}
+
+fn subtract(lines: &mut Vec<u8>, row: &[u8], prediction: impl Fn(usize) -> i16) {
+    lines.extend(row.iter().enumerate().map(|(at, byte)| byte.wrapping_sub(prediction(at) as u8)));
 }
 
 /// §9.4.

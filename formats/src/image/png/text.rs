@@ -32,7 +32,7 @@ pub(super) enum Text {
         content: Content,
     },
     /// ImageMagick's way to keep Exif, in hexadecimal, which other readers follow.
-    #[generate(exotic)]
+    #[generate(exotic, weight = 0.5)]
     RawProfile(Box<Exif>),
 }
 
@@ -87,7 +87,7 @@ pub(super) enum Content {
     /// Longer than a reader's buffer.
     #[generate(weight = 0.2)]
     Long(Blob, #[generate(range = 1000..=3000)] usize),
-    #[generate(extreme)]
+    #[generate(extreme, weight = 0.4)]
     Endless(Times),
     #[generate(lie, weight = 0.5)]
     Binary(Blob),

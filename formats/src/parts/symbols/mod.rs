@@ -4,15 +4,17 @@
 //! a block can be wrong. The data is whatever the symbols decode to.
 
 mod code;
+mod compress;
 mod encode;
 
 use quickfuzz_generate::Generate;
 
-pub(super) use self::code::Code;
+pub(crate) use self::code::Code;
+pub(super) use self::compress::{SHORT, compress};
 use crate::parts::{Blob, Checksum, Claim, Times};
 
 #[derive(Generate)]
-pub(super) struct Symbols {
+pub(crate) struct Symbols {
     #[generate(len = 1..=3)]
     blocks: Vec<Block>,
     #[generate(lie, weight = 0.5)]
@@ -52,7 +54,7 @@ enum Token {
         distance: usize,
     },
     /// The longest match, often enough to go round the window.
-    #[generate(weight = 0.1)]
+    #[generate(weight = 0.04)]
     Window(#[generate(range = 120..=270)] usize),
     #[generate(lie)]
     BeforeStart(#[generate(range = 1..=32768)] usize),
@@ -77,9 +79,23 @@ struct Trees {
     starts_with_repeat: bool,
 }
 
+impl Trees {
+    /// Codes whose lengths are as equal as they can be.
+    const FLAT: Self = {
+        const TREE: Tree = Tree { spare: 2, skew: 0, count: Claim::True, last_length: Claim::True };
+        Self {
+            literals: TREE,
+            distances: TREE,
+            lengths: TREE,
+            repeats: true,
+            starts_with_repeat: false,
+        }
+    };
+}
+
 /// The shape of a code.
 #[derive(Generate)]
-pub(super) struct Tree {
+pub(crate) struct Tree {
     /// Symbols that have codes and do not occur.
     #[generate(range = 0..=18)]
     spare: usize,

@@ -5,8 +5,8 @@ use super::{Block, Symbols, Token, Tokens, Trees};
 use crate::Output;
 use crate::parts::LsbWriter;
 
-const END_OF_BLOCK: usize = 256;
-const LONGEST_MATCH: usize = 258;
+pub(super) const END_OF_BLOCK: usize = 256;
+pub(super) const LONGEST_MATCH: usize = 258;
 const WINDOW: usize = 32768;
 
 /// The order in which the lengths of the code of lengths are given (§3.2.7).
@@ -15,11 +15,11 @@ const LENGTH_ORDER: [usize; 19] =
 
 /// A symbol and the extra bits after it.
 #[derive(Clone, Copy)]
-struct Symbol {
+pub(super) struct Symbol {
     is_distance: bool,
-    number: usize,
-    extra: u32,
-    extra_bits: u32,
+    number: u16,
+    extra: u16,
+    extra_bits: u8,
 }
 
 /// A stream that is being written.
@@ -32,7 +32,8 @@ struct Stream {
 impl Symbols {
     /// Appends the stream, and returns its data. Deflate64 differs in its last length symbol.
     pub fn encode(&self, out: &mut Output, is_deflate64: bool) -> Vec<u8> {
-        let mut stream = Stream { bits: LsbWriter::default(), data: Vec::new(), is_deflate64 };
+        let mut stream =
+            Stream { bits: LsbWriter::default(), data: Vec::with_capacity(1024), is_deflate64 };
         for (block, left) in self.blocks.iter().zip((0..self.blocks.len()).rev()) {
             stream.bits.put((left == 0 && !self.none_is_final).into(), 1);
             stream.block(block, out);
@@ -51,15 +52,14 @@ impl Stream {
                 self.bits.align();
                 self.bits.put(len.into(), 16);
                 self.bits.put(complement.of((!len).into()), 16);
-                for byte in data.bytes() {
-                    self.bits.put(byte.into(), 8);
-                    self.data.push(byte);
-                }
+                let bytes = data.bytes();
+                self.bits.put_aligned(&bytes);
+                self.data.extend(bytes);
             }
             Block::Fixed(tokens) => {
                 self.bits.put(1, 2);
                 let symbols = self.symbols(tokens, out);
-                put_symbols(&mut self.bits, &symbols, &Code::fixed());
+                put_symbols(&mut self.bits, &symbols, Code::fixed());
             }
             Block::Dynamic(trees, tokens) => {
                 self.bits.put(2, 2);
@@ -73,11 +73,13 @@ impl Stream {
 
     fn symbols(&mut self, tokens: &Tokens, out: &Output) -> Vec<Symbol> {
         // A first literal gives matches something to copy, and the code its second symbol.
-        let mut symbols = vec![Symbol::plain(b'a'.into())];
+        let mut symbols = Vec::with_capacity(128);
+        symbols.push(Symbol::plain(b'a'.into()));
         self.data.push(b'a');
         for token in &tokens.tokens {
             let mut copy = |length, distance, times| {
-                symbols.extend(self.copy(length, distance, times).repeat(times));
+                let pair = self.copy(length, distance, times);
+                (0..times).for_each(|_| symbols.extend(pair));
             };
             match *token {
                 Token::Match { length, distance } => copy(length, distance, 1),
@@ -95,7 +97,10 @@ impl Stream {
                 }
                 Token::ReservedLength(number) => symbols.push(Symbol::plain(number)),
                 Token::ReservedDistance(number) => {
-                    symbols.extend([self.length(3), Symbol { number, ..Symbol::distance(1) }]);
+                    symbols.extend([
+                        self.length(3),
+                        Symbol { number: number as u16, ..Symbol::distance(1) },
+                    ]);
                 }
             }
         }
@@ -114,22 +119,25 @@ impl Stream {
         [self.length(length), Symbol::distance(distance)]
     }
 
-    /// §3.2.5.
     fn length(&self, length: usize) -> Symbol {
         match length {
             LONGEST_MATCH if self.is_deflate64 => Symbol::with(285, length - 3, 16),
-            LONGEST_MATCH => Symbol::plain(285),
-            _ => Symbol::scaled(257, length - 3, 2),
+            _ => Symbol::length(length),
         }
     }
 }
 
 impl Symbol {
     fn with(number: usize, extra: usize, extra_bits: u32) -> Self {
-        Self { is_distance: false, number, extra: extra as u32, extra_bits }
+        Self {
+            is_distance: false,
+            number: number as u16,
+            extra: extra as u16,
+            extra_bits: extra_bits as u8,
+        }
     }
 
-    fn plain(number: usize) -> Self {
+    pub fn plain(number: usize) -> Self {
         Self::with(number, 0, 0)
     }
 
@@ -143,29 +151,35 @@ impl Symbol {
         )
     }
 
-    fn distance(distance: usize) -> Self {
+    /// §3.2.5.
+    pub fn length(length: usize) -> Self {
+        if length == LONGEST_MATCH { Self::plain(285) } else { Self::scaled(257, length - 3, 2) }
+    }
+
+    pub fn distance(distance: usize) -> Self {
         Self { is_distance: true, ..Self::scaled(0, distance - 1, 1) }
     }
 }
 
-fn put_symbols(bits: &mut LsbWriter, symbols: &[Symbol], codes: &[Code]) {
+pub(super) fn put_symbols(bits: &mut LsbWriter, symbols: &[Symbol], codes: &[Code]) {
     for symbol in symbols {
-        codes[usize::from(symbol.is_distance)].put(bits, symbol.number);
-        bits.put(symbol.extra, symbol.extra_bits);
+        codes[usize::from(symbol.is_distance)].put(bits, symbol.number.into());
+        bits.put(symbol.extra.into(), symbol.extra_bits.into());
     }
 }
 
 impl Trees {
     /// Writes the head of a dynamic block, and returns its codes.
-    fn encode(&self, bits: &mut LsbWriter, symbols: &[Symbol]) -> [Code; 2] {
-        let used =
-            |kind| symbols.iter().filter(move |it| it.is_distance == kind).map(|it| it.number);
+    pub fn encode(&self, bits: &mut LsbWriter, symbols: &[Symbol]) -> [Code; 2] {
+        let used = |kind| {
+            symbols.iter().filter(move |it| it.is_distance == kind).map(|it| it.number.into())
+        };
         let literals = self.literals.code(used(false), 288, 15);
         let distances = self.distances.code(used(true), 32, 15);
         let counts = [literals.count(257), distances.count(1)];
         let runs =
             self.runs(&[&literals.lengths[..counts[0]], &distances.lengths[..counts[1]]].concat());
-        let lengths = self.lengths.code(runs.iter().map(|run| run.number), 19, 7);
+        let lengths = self.lengths.code(runs.iter().map(|run| run.number.into()), 19, 7);
         let listed =
             LENGTH_ORDER.iter().rposition(|&it| lengths.lengths[it] > 0).unwrap_or(0).max(3);
 
@@ -178,7 +192,8 @@ impl Trees {
     }
 
     fn runs(&self, lengths: &[u8]) -> Vec<Symbol> {
-        let mut symbols = Vec::from_iter(self.starts_with_repeat.then_some(Symbol::with(16, 0, 2)));
+        let mut symbols = Vec::with_capacity(128);
+        symbols.extend(self.starts_with_repeat.then_some(Symbol::with(16, 0, 2)));
         for run in lengths.chunk_by(|a, b| self.repeats && a == b) {
             for piece in run.chunks(if run[0] == 0 { 138 } else { 7 }) {
                 let first = Symbol::plain(piece[0].into());
