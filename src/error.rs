@@ -17,10 +17,19 @@ pub(crate) enum Error {
     Target(#[from] target::Error),
     #[error(transparent)]
     Outdir(#[from] outdir::Refusal),
-    #[error("cannot write {path:?}: {source}")]
+    #[error(transparent)]
+    CampaignFile(#[from] cli::Mistake),
+    #[error("cannot write {path:?}: {source}{}", remedy(source))]
     Write { path: PathBuf, source: io::Error },
     #[error("cannot read {path:?}: {source}")]
     Read { path: PathBuf, source: io::Error },
+    #[error("{0:?} is not a regular file of at most 64 MiB")]
+    NotAnInput(PathBuf),
+    #[error(
+        "{folder:?} holds no sample that can be used; give -i a folder of files of up to 1 MiB{}",
+        skipped.iter().map(|line| format!("\n{line}")).collect::<String>()
+    )]
+    NoSamples { folder: PathBuf, skipped: Vec<String> },
     #[error("cannot write to standard output: {0}")]
     Stdout(io::Error),
     #[error("cannot start a worker: {0}; try fewer with -j")]
@@ -58,5 +67,15 @@ impl Error {
 impl From<target::CommandError> for Error {
     fn from(error: target::CommandError) -> Self {
         Self::Target(error.into())
+    }
+}
+
+/// What the user can do about an error in writing, after a semicolon.
+pub(crate) fn remedy(cause: &io::Error) -> &'static str {
+    match cause.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+            "; the disk is full: make room, and the next run carries on with what was saved"
+        }
+        _ => "",
     }
 }

@@ -30,6 +30,7 @@ mod cases;
 mod cli;
 mod error;
 mod guide;
+mod merge;
 mod outdir;
 mod report;
 mod stack;

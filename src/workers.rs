@@ -31,6 +31,15 @@ impl Stop {
         Ok(stop)
     }
 
+    /// A flag for one part of the work, which can be raised without raising this one.
+    pub(crate) fn part(&self) -> Result<Self, Error> {
+        let part = Self::on_signals()?;
+        if self.is_raised() {
+            part.raise();
+        }
+        Ok(part)
+    }
+
     pub(crate) fn raise(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
@@ -65,8 +74,7 @@ pub(crate) fn run(
         for _ in 0..jobs.get() {
             let (sender, work) = (sender.clone(), &work);
             let worker = move || sender.send(panic::catch_unwind(AssertUnwindSafe(work))).ok();
-            let builder = thread::Builder::new().stack_size(STACK_SIZE);
-            check(builder.spawn_scoped(scope, worker).map(drop).map_err(Error::Thread));
+            check(thread().spawn_scoped(scope, worker).map(drop).map_err(Error::Thread));
         }
         drop(sender);
         loop {
@@ -82,6 +90,11 @@ pub(crate) fn run(
         }
     });
     first_error.map_or(Ok(()), Err)
+}
+
+/// A thread that can generate files.
+pub(crate) fn thread() -> thread::Builder {
+    thread::Builder::new().stack_size(STACK_SIZE)
 }
 
 /// Locks even after a worker's panic, which [`run`] is already passing on.

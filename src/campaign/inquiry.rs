@@ -1,11 +1,12 @@
 //! What becomes of a run that is a finding: it is told apart, saved, explained and shrunk.
 
-use quickfuzz_formats::Tape;
-
-use super::{Campaign, Ending};
-use crate::cases::Case;
+use super::findings::Key;
+use super::record::Sighting;
+use super::{Campaign, Ending, review};
+use crate::cases::{self, Case, quiet};
 use crate::error::Error;
-use crate::target::{self, Run};
+use crate::outdir::Saved;
+use crate::target::{Engine, Run};
 use crate::triage::{Diagnosis, Examiner, Kind, Origin, Shrinker};
 
 /// A finding that does not fail the campaign gets this fraction of the time to shrink.
@@ -19,13 +20,14 @@ impl Campaign<'_> {
         case: &Case,
         run: &Run,
     ) -> Result<Option<Diagnosis>, Error> {
-        self.confirm(examiner, case, run).or_else(|error| {
+        let findings = &self.ledger.findings;
+        self.confirm(examiner, case.input(), run).or_else(|error| {
             // The rerun was cut short. A crash unlike any so far is worth keeping without a stack.
-            if let Some(bare) = examiner.read(run).filter(|it| !self.findings.has_any_like(it)) {
-                self.count(run);
-                self.findings.add(&bare, case, self.timeout.current())?;
+            if let Some(bare) = examiner.read(run).filter(|it| !findings.has_any_like(it)) {
+                self.count(case, run);
+                findings.add(self.sighting(case, &bare))?;
             }
-            Err(error.into())
+            Err(error)
         })
     }
 
@@ -36,51 +38,71 @@ impl Campaign<'_> {
         case: &Case,
         diagnosis: &Diagnosis,
     ) -> Result<(), Error> {
-        let tape = self.findings.add(diagnosis, case, self.timeout.current())?;
-        if self.plan.fails_on(diagnosis.signature.kind) && !self.plan.keep_going {
+        let first = self.ledger.findings.add(self.sighting(case, diagnosis))?;
+        if !self.plan.keep_going && self.ledger.findings.is_failing(&diagnosis.signature) {
             self.end_with(Ending::Finding);
             self.supply.close();
         }
-        tape.map_or(Ok(()), |tape| self.look_into(examiner, case.input(), &tape, diagnosis))
+        match first.filter(|(_, saved)| self.is_unfinished(saved)) {
+            Some((key, saved)) => self.look_into(examiner, key, &saved, diagnosis),
+            None => Ok(()),
+        }
+    }
+
+    fn sighting<'a>(&'a self, case: &'a Case, diagnosis: &'a Diagnosis) -> Sighting<'a> {
+        let (engine, timeout) = (self.engine.engine, self.timeout.current());
+        Sighting { plan: self.plan, engine, timeout, case, diagnosis }
     }
 
     fn confirm(
         &self,
         examiner: &mut Examiner<'_>,
-        case: &Case,
+        input: &[u8],
         run: &Run,
-    ) -> Result<Option<Diagnosis>, target::Error> {
-        let timeout = self.timeout.current();
-        let Some(diagnosis) = examiner.diagnose(case.input(), run, timeout)? else {
+    ) -> Result<Option<Diagnosis>, Error> {
+        let (findings, timeout) = (&self.ledger.findings, self.timeout.current());
+        let Some(mut diagnosis) = examiner.diagnose(input, run, timeout)? else {
             return Ok(None);
         };
-        let signature = &diagnosis.signature;
-        let is_finding = match self.findings.verdict(signature) {
-            Some(is_finding) => is_finding,
-            None if signature.kind == Kind::Leak => {
-                !examiner.is_suppressed(case.input(), timeout)?
-            }
-            None => true,
-        };
-        if !is_finding {
-            self.findings.dismiss(signature);
+        let is_from_engine = self.engine.engine != Engine::Spawn && diagnosis.run.trace.is_none();
+        if is_from_engine && !diagnosis.is_vague && findings.verdict(&diagnosis.signature).is_none()
+        {
+            // An engine has frames of its own, which replays would not show.
+            diagnosis = examiner.afresh(input, &diagnosis, timeout)?.unwrap_or(diagnosis);
         }
-        Ok(is_finding.then_some(diagnosis))
+        let signature = &diagnosis.signature;
+        if let Some(is_finding) = findings.verdict(signature) {
+            return Ok(is_finding.then_some(diagnosis));
+        }
+        if signature.kind == Kind::Leak && examiner.is_suppressed(input, timeout)? {
+            findings.dismiss(signature);
+            return Ok(None);
+        }
+        review::recognise(signature, findings, examiner)?;
+        Ok(Some(diagnosis))
+    }
+
+    /// True of a new finding, and of one whose campaign was killed while it looked into it.
+    fn is_unfinished(&self, Saved { record, .. }: &Saved) -> bool {
+        let is_to_shrink = self.plan.shrink_time.is_some() && !record.repeats.is_never();
+        record.format == self.plan.recipe.format.name()
+            && (record.repeats.reruns == 0 || (is_to_shrink && record.shrinking.is_none()))
     }
 
     fn look_into(
         &self,
         examiner: &mut Examiner<'_>,
-        input: &[u8],
-        tape: &Tape,
+        key: Key,
+        saved: &Saved,
         goal: &Diagnosis,
     ) -> Result<(), Error> {
-        let (signature, timeout) = (&goal.signature, self.timeout.current());
+        let (findings, timeout) = (&self.ledger.findings, self.timeout.current());
+        let Ok(input) = &cases::read(&saved.file("input")) else { return Ok(()) };
         if let Some(explanation) = examiner.explain(input, goal, timeout)? {
-            self.findings.explain(signature, explanation)?;
+            findings.explain(key, explanation)?;
         }
         let repeats = examiner.repeats(input, goal, timeout)?;
-        self.findings.set_repeats(signature, repeats)?;
+        findings.amend(key, |record| record.repeats = repeats)?;
         if goal.lacks_trace() && repeats.reproduced > 0 {
             self.live.warn(format!(
                 "no stack could be read for {}, so different bugs may count as this one; \
@@ -91,17 +113,19 @@ impl Campaign<'_> {
         let Some(budget) = self.plan.shrink_time.filter(|_| repeats.reproduced > 0) else {
             return Ok(());
         };
+        let (model, kind) = (&self.plan.recipe.model, goal.signature.kind);
+        let tape = quiet::hushed(true, || saved.tape(model));
         let shrinker = Shrinker {
             input,
             goal,
-            origin: Some(Origin { model: &self.plan.recipe.model, tape }),
+            origin: tape.as_ref().map(|tape| Origin { model, tape }),
             cuts_bytes: false,
             is_reliable: !repeats.is_flaky(),
-            timeout: self.timeout.for_shrinking(signature.kind),
-            budget: if self.plan.fails_on(signature.kind) { budget } else { budget / LESSER_SHARE },
+            timeout: self.timeout.for_shrinking(kind),
+            budget: if self.plan.fails_on(kind) { budget } else { budget / LESSER_SHARE },
         };
         let (shrunk, result) = shrinker.run(examiner);
-        self.findings.set_minimized(signature, &shrunk)?;
+        findings.set_minimized(key, &shrunk, self.plan)?;
         Ok(result?)
     }
 }

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::cases::{Recipe, Share};
+use super::IgnoreList;
+use crate::cases::{Recipe, Shard, Share};
 use crate::target::{Engine, Target};
 use crate::triage::Kind;
 
@@ -18,7 +19,9 @@ pub(crate) struct Plan {
     pub folder: String,
     pub outdir: PathBuf,
     pub jobs: NonZeroUsize,
+    /// Over all shards.
     pub tries: Option<u64>,
+    pub shard: Option<Shard>,
     pub duration: Option<Duration>,
     /// `None` to choose one.
     pub engine: Option<Engine>,
@@ -28,7 +31,11 @@ pub(crate) struct Plan {
     pub shrink_time: Option<Duration>,
     pub keep_going: bool,
     pub fail_on: Vec<Kind>,
+    pub fail_on_new: bool,
+    pub ignore: IgnoreList,
     pub allow_same_error: bool,
+    pub same_target: bool,
+    pub blind: bool,
 }
 
 impl Plan {
@@ -37,15 +44,17 @@ impl Plan {
     }
 
     pub(super) fn share(&self) -> Share {
-        Share::whole(self.tries)
+        Share::new(self.shard, self.tries)
     }
 
-    /// The `options` of `campaign.json`.
-    pub(super) fn to_json(&self) -> Value {
-        let Recipe { format, settings, actions, seed, .. } = &self.recipe;
+    /// The `options` of `campaign.json`, for this plan and those of the target's other formats.
+    pub(super) fn to_json(&self, others: &[Self]) -> Value {
+        let plans = [self].into_iter().chain(others);
+        let formats: Vec<_> = plans.map(|plan| plan.recipe.format.name()).collect();
+        let Recipe { settings, actions, seed, .. } = &self.recipe;
         let seconds = |limit: Option<Duration>| limit.map(|limit| limit.as_secs_f64());
         json!({
-            "format": format.name(),
+            "format": formats.join(","),
             "size": settings.size,
             "profile": settings.profile,
             "only": settings.only,
@@ -58,12 +67,15 @@ impl Plan {
             "target": self.target,
             "engine": self.engine,
             "jobs": self.jobs,
+            "blind": self.blind,
+            "shard": self.shard.map(|shard| shard.to_string()),
             "tries": self.tries,
             "duration_seconds": seconds(self.duration),
             "timeout_seconds": seconds(self.timeout),
             "shrink_seconds": seconds(self.shrink_time),
             "keep_going": self.keep_going,
             "fail_on": self.fail_on,
+            "fail_on_new": self.fail_on_new,
             "allow_same_error": self.allow_same_error,
         })
     }

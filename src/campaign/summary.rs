@@ -1,18 +1,20 @@
 //! What a campaign has come to. Serialised, this is the object that `--json` prints.
 
-use std::time::SystemTime;
+use std::ops::Add;
 
 use serde::Serialize;
 
-use super::Plan;
+use super::timeout::Overruns;
 use crate::cases::Skips;
+use crate::error::Error;
 use crate::guide::Reach;
-use crate::outdir::{Finding, Moment, Versions};
+use crate::outdir::{Finding, Moment};
 use crate::target::Engine;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Summary {
-    pub format: &'static str,
+    /// Several are separated by commas.
+    pub format: String,
     pub seed: u64,
     pub engine: Engine,
     #[serde(flatten)]
@@ -22,8 +24,8 @@ pub(crate) struct Summary {
     pub reach: Option<Reach>,
     pub elapsed_seconds: f64,
     pub timeout_seconds: f64,
-    /// Runs that passed the timeout, but ended within the longer limit.
-    pub slow_runs: u64,
+    #[serde(flatten)]
+    pub overruns: Overruns,
     #[serde(flatten)]
     pub skips: Skips,
     /// Runs whose finding was not kept, because too many of its kind already were.
@@ -34,6 +36,8 @@ pub(crate) struct Summary {
     pub error: Option<String>,
     pub warnings: Vec<String>,
     pub findings: Vec<Finding>,
+    /// The IDs of the known findings that this campaign was the first to see pass.
+    pub fixed: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -54,15 +58,6 @@ pub(crate) enum Ending {
     Error,
 }
 
-#[derive(Serialize)]
-struct Stored<'a> {
-    versions: Versions,
-    started_at: String,
-    options: serde_json::Value,
-    totals: &'a Summary,
-    timeline: Vec<Moment>,
-}
-
 impl Summary {
     pub(crate) fn has_failing_finding(&self) -> bool {
         self.findings.iter().any(|finding| finding.failing)
@@ -70,23 +65,36 @@ impl Summary {
 
     pub(super) fn moment(&self) -> Moment {
         let findings = self.findings.len() as u64;
-        let edges = self.reach.as_ref().map(|reach| reach.edges);
+        let edges = self.reach.map(|reach| reach.edges);
         Moment { seconds: self.elapsed_seconds, runs: self.totals.runs, findings, edges }
     }
 
-    /// The content of `campaign.json`.
-    pub(super) fn stored_with(
-        &self,
-        plan: &Plan,
-        started_at: SystemTime,
-        timeline: Vec<Moment>,
-    ) -> impl Serialize {
-        Stored {
-            versions: Versions::current(),
-            started_at: humantime::format_rfc3339_seconds(started_at).to_string(),
-            options: plan.to_json(),
-            totals: self,
-            timeline,
+    /// The first error counts.
+    pub(super) fn failed(mut self, error: &Error) -> Self {
+        self.error.get_or_insert_with(|| error.to_string());
+        self
+    }
+
+    /// Adds what the same target's earlier formats came to.
+    pub(super) fn after(self, earlier: &Self) -> Self {
+        Self {
+            format: format!("{},{}", earlier.format, self.format),
+            totals: self.totals + earlier.totals,
+            overruns: Overruns {
+                slow_runs: self.overruns.slow_runs + earlier.overruns.slow_runs,
+                cut_runs: self.overruns.cut_runs + earlier.overruns.cut_runs,
+            },
+            skips: self.skips.after(&earlier.skips),
+            error: earlier.error.clone(),
+            ..self
         }
+    }
+}
+
+impl Add for Totals {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { runs: self.runs + other.runs, accepted: self.accepted + other.accepted }
     }
 }

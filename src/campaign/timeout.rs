@@ -1,8 +1,11 @@
 //! How long a run may take, and when passing that is a hang.
 
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use serde::Serialize;
+
+use crate::cases::Case;
 use crate::target::{self, Outcome, Run, Runner};
 use crate::triage::Kind;
 use crate::workers::lock;
@@ -19,13 +22,29 @@ const TIMES_LONGER: u32 = 3;
 /// The longer limit while no run has ended yet, so that a slow starter is not taken for hung.
 const FIRST_PATIENCE: Duration = Duration::from_secs(10);
 
+/// A guided case is cut short after this many times the median, since changed programs and counts
+/// often loop. It is run again in full only while such reruns take this part of the time or less.
+const LEASH_TIMES_MEDIAN: u32 = 20;
+const SHORTEST_LEASH: Duration = Duration::from_millis(30);
+const RERUN_SHARE: f64 = 0.05;
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Overruns {
+    /// Runs that passed the limit, but ended within the longer one.
+    pub slow_runs: u64,
+    /// Guided runs that were cut short, and not run again.
+    pub cut_runs: u64,
+}
+
 pub(crate) struct Timeout(Mutex<State>);
 
 struct State {
     limit: Duration,
     /// The first runs' times, sorted. `None` if the user set the limit.
     samples: Option<Vec<Duration>>,
-    slow_runs: u64,
+    overruns: Overruns,
+    /// When the next run that is cut short may be run again.
+    next_rerun: Instant,
 }
 
 impl Timeout {
@@ -33,7 +52,8 @@ impl Timeout {
         Self(Mutex::new(State {
             limit: chosen.unwrap_or(SHORTEST),
             samples: chosen.is_none().then(Vec::new),
-            slow_runs: 0,
+            overruns: Overruns::default(),
+            next_rerun: Instant::now(),
         }))
     }
 
@@ -43,10 +63,28 @@ impl Timeout {
         self.settle(first, runner, input)
     }
 
-    /// The same, with the runner's engine. A second run is in a fresh process.
-    pub(super) fn fuzz(&self, runner: &mut Runner, input: &[u8]) -> Result<Run, target::Error> {
-        let first = runner.fuzz(input, self.current())?;
-        self.settle(first, runner, input)
+    /// The same, with the runner's engine. Also says whether the run got all its time.
+    pub(super) fn fuzz(
+        &self,
+        runner: &mut Runner,
+        case: &Case,
+    ) -> Result<(Run, bool), target::Error> {
+        let (limit, leash) = {
+            let state = lock(&self.0);
+            (state.limit, case.lineage.as_ref().and_then(|_| state.leash()))
+        };
+        let first = runner.fuzz(case.input(), leash.unwrap_or(limit))?;
+        if leash.is_none() || first.outcome != Outcome::Hang {
+            return Ok((self.settle(first, runner, case.input())?, true));
+        }
+        let started = Instant::now();
+        if !lock(&self.0).allows_rerun(started) {
+            return Ok((first, false));
+        }
+        let again = runner.fuzz(case.input(), limit)?;
+        let run = self.settle(again, runner, case.input())?;
+        lock(&self.0).next_rerun += started.elapsed().div_f64(RERUN_SHARE);
+        Ok((run, true))
     }
 
     fn settle(
@@ -61,7 +99,7 @@ impl Timeout {
             if run.outcome == Outcome::Hang {
                 return Ok(run);
             }
-            lock(&self.0).slow_runs += 1;
+            lock(&self.0).overruns.slow_runs += 1;
         }
         lock(&self.0).learn(run.elapsed);
         Ok(run)
@@ -81,12 +119,24 @@ impl Timeout {
         self.current() * if kind == Kind::Hang { TIMES_LONGER } else { 1 }
     }
 
-    pub(super) fn slow_runs(&self) -> u64 {
-        lock(&self.0).slow_runs
+    pub(super) fn overruns(&self) -> Overruns {
+        lock(&self.0).overruns
     }
 }
 
 impl State {
+    /// `None` until the first runs are in, and if the user set the limit.
+    fn leash(&self) -> Option<Duration> {
+        let samples = self.samples.as_ref().filter(|samples| samples.len() == SAMPLES)?;
+        let leash = SHORTEST_LEASH.max(samples[SAMPLES / 2] * LEASH_TIMES_MEDIAN);
+        (leash < self.limit).then_some(leash)
+    }
+
+    fn allows_rerun(&mut self, now: Instant) -> bool {
+        self.overruns.cut_runs += u64::from(now < self.next_rerun);
+        now >= self.next_rerun
+    }
+
     fn longer(&self) -> Duration {
         match self.samples.as_deref() {
             Some([]) => FIRST_PATIENCE,
@@ -128,6 +178,18 @@ mod tests {
     fn neither_an_outlier_nor_later_runs_move_it() {
         assert_eq!(limits(None, &[2, 9000]).0, 1000);
         assert_eq!(limits(None, &[&[200; SAMPLES][..], &[900; 100]].concat()).0, 2000);
+    }
+
+    #[test]
+    fn only_a_quick_target_without_a_chosen_limit_has_a_leash() {
+        let leash = |chosen: Option<u64>, run, runs| {
+            let timeout = Timeout::new(chosen.map(Duration::from_millis));
+            let mut state = lock(&timeout.0);
+            (0..runs).for_each(|_| state.learn(Duration::from_millis(run)));
+            state.leash().map(|leash| leash.as_millis())
+        };
+        assert_eq!([1, 10, 100].map(|run| leash(None, run, SAMPLES)), [Some(30), Some(200), None]);
+        assert_eq!([leash(None, 1, SAMPLES - 1), leash(Some(5000), 1, SAMPLES)], [None, None]);
     }
 
     #[test]

@@ -19,6 +19,11 @@ pub(crate) enum Action {
 }
 
 impl Action {
+    /// Whether it is another program.
+    pub(super) fn is_outside(self) -> bool {
+        !matches!(self, Self::None | Self::Havoc)
+    }
+
     pub(super) fn mutator(self) -> Option<Kind> {
         match self {
             Self::None => None,

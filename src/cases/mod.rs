@@ -1,24 +1,34 @@
 //! Where inputs come from: generate a value, encode it, mutate the bytes.
 //!
-//! Case *i* of seed *s* depends on *s*, *i* and the [`Recipe`] alone, so it does not matter which
-//! worker makes it, or when.
+//! Without guidance, case *i* of seed *s* depends on *s*, *i* and the [`Recipe`] alone, so it does
+//! not matter which worker or machine makes it, or when.
 
 mod action;
+mod draft;
 pub(crate) mod quiet;
+mod samples;
 mod settings;
 mod share;
+mod skips;
 mod supply;
 
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
 use quickfuzz_formats::{Format, Model, Tape};
-use rand::{Rng, RngCore, SeedableRng};
-use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
+use quickfuzz_fuzzers::Dictionary;
 
+use crate::error::Error;
+use crate::guide::{Entry, Lineage};
+use crate::outdir::Corpus;
 pub(crate) use action::Action;
+pub(crate) use samples::Samples;
 pub(crate) use settings::{Profile, Settings};
-pub(crate) use share::Share;
-pub(crate) use supply::{Skips, Supply};
-
-const CALIBRATION_FILES: u64 = 16;
+pub(crate) use share::{Shard, Share};
+pub(crate) use skips::Skips;
+pub(crate) use supply::Supply;
 
 /// All that decides the cases of a campaign.
 pub(crate) struct Recipe {
@@ -27,40 +37,68 @@ pub(crate) struct Recipe {
     pub model: Model,
     /// Never empty. One is drawn for each case, so listing one twice doubles its share.
     pub actions: Vec<Action>,
+    pub samples: Samples,
+    pub dictionary: Dictionary,
     pub seed: u64,
 }
 
 /// One input for the target.
 pub(crate) struct Case {
-    pub index: u64,
-    /// What the model made the original from.
-    pub value_seed: u64,
+    /// `None` for a file that is run as it is, before the seed's cases.
+    pub index: Option<u64>,
+    pub origin: Origin,
     pub original: Vec<u8>,
     /// The mutator and what it made, unless there was none or it failed.
     pub mutant: Option<(Action, Vec<u8>)>,
+    /// `None` unless the guide chose it.
+    pub lineage: Option<Lineage>,
+    /// How long it took to make.
+    pub making: Duration,
 }
 
-/// The random decisions about one case.
-#[derive(Debug, PartialEq)]
-struct Draw {
-    value_seed: u64,
-    mutation_seed: u64,
-    /// An index into the recipe's actions.
-    action: usize,
-}
-
-impl Recipe {
-    /// A few unmutated files, for trying the engines on.
-    pub(crate) fn calibration_files(&self) -> Vec<Vec<u8>> {
-        let seeds = (0..CALIBRATION_FILES).map(|index| Draw::new(self.seed, index, 1).value_seed);
-        seeds.filter_map(|seed| quiet::generate(&self.model, seed).ok()).collect()
-    }
+/// Where a case's original comes from.
+pub(crate) enum Origin {
+    /// The model made it from this seed.
+    Seed(u64),
+    /// The model made it from these choices.
+    Tape(Tape),
+    /// The guide has kept it.
+    Kept(Arc<Entry>),
+    /// A sample, or a file of the output folder.
+    File(PathBuf),
 }
 
 impl Case {
+    /// The case of a file that is there already. A tape beside it is used while it still fits.
+    fn of_file(path: PathBuf, model: &Model) -> Result<Self, Error> {
+        let original = read(&path)?;
+        let fits = |tape: &Tape| {
+            quiet::hushed(true, || model.replay(tape)).is_ok_and(|file| file == original)
+        };
+        let tape = Corpus::tape_beside(&path).filter(fits);
+        let origin = tape.map_or(Origin::File(path), Origin::Tape);
+        let making = Duration::ZERO;
+        Ok(Self { index: None, origin, original, mutant: None, lineage: None, making })
+    }
+
     /// The choices that made the original, if the model did.
     pub(crate) fn tape(&self, model: &Model) -> Option<Tape> {
-        Some(model.record(self.value_seed))
+        match &self.origin {
+            Origin::Seed(seed) => Some(model.record(*seed)),
+            Origin::Tape(tape) => Some(tape.clone()),
+            Origin::Kept(entry) => entry.tape(),
+            Origin::File(_) => None,
+        }
+    }
+
+    /// Whether the input is a value of the model, as it was encoded.
+    pub(crate) fn is_value(&self) -> bool {
+        self.mutant.is_none() && matches!(self.origin, Origin::Seed(_) | Origin::Tape(_))
+    }
+
+    /// The file that the original was read from, if any.
+    pub(crate) fn file(&self) -> Option<&Path> {
+        if let Origin::File(path) = &self.origin { Some(path) } else { None }
     }
 
     pub(crate) fn input(&self) -> &[u8] {
@@ -72,34 +110,13 @@ impl Case {
     }
 }
 
-impl Draw {
-    fn new(seed: u64, index: u64, actions: usize) -> Self {
-        // Scrambling the seed keeps neighbouring seeds from sharing their cases.
-        let start = SplitMix64::seed_from_u64(seed).next_u64();
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(start.wrapping_add(index));
-        Self {
-            value_seed: rng.next_u64(),
-            mutation_seed: rng.next_u64(),
-            action: rng.random_range(0..actions as u64) as usize,
-        }
+/// Reads an input. Shrinking holds several copies of it, hence the limit.
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    const LARGEST: u64 = 64 << 20;
+
+    let metadata = fs::metadata(path).map_err(Error::reading(path))?;
+    if !metadata.is_file() || metadata.len() > LARGEST {
+        return Err(Error::NotAnInput(path.to_owned()));
     }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::HashSet;
-
-    use super::*;
-
-    #[test]
-    fn neighbouring_seeds_share_no_case() {
-        let draws = (0..100).flat_map(|seed| (0..100).map(move |index| Draw::new(seed, index, 2)));
-        let values: HashSet<_> = draws.map(|draw| draw.value_seed).collect();
-        assert_eq!(values.len(), 100 * 100);
-    }
-
-    #[test]
-    fn the_actions_do_not_change_the_original() {
-        assert_eq!(Draw::new(1, 2, 1).value_seed, Draw::new(1, 2, 5).value_seed);
-    }
+    fs::read(path).map_err(Error::reading(path))
 }

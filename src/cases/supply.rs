@@ -1,23 +1,27 @@
 //! Hands the cases of one recipe out to the workers.
 
-use std::mem;
-use std::sync::Mutex;
+use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, mpsc};
+use std::time::Instant;
+use std::{mem, thread};
 
 use quickfuzz_formats::EncodeError;
-use quickfuzz_fuzzers::{Failure, Mutator, Request};
-use serde::Serialize;
+use quickfuzz_fuzzers::{Failure, Mutator};
 
-use super::{Action, Case, Draw, Recipe, Share, quiet};
+use super::draft::Draft;
+use super::{Action, Case, Recipe, Share, Skips};
 use crate::error::Error;
-use crate::guide::{Guide, Reach};
-use crate::outdir::Outdir;
+use crate::guide::Guide;
 use crate::report::Live;
-use crate::target::Run;
-use crate::workers::{Stop, lock};
+use crate::workers::{self, Stop, lock};
 
 /// An encoder that has failed this often, and never worked, is given up on.
 const HOPELESS: u64 = 100;
+
+/// How many cases an outside mutator may be ahead of the target, besides one batch.
+const LEAD: usize = 4;
 
 /// The cases numbered from 0, each given to one worker.
 pub(crate) struct Supply<'a> {
@@ -25,7 +29,9 @@ pub(crate) struct Supply<'a> {
     /// One for each of the recipe's actions.
     mutators: Vec<Option<Box<dyn Mutator>>>,
     share: Share,
-    guide: Option<Guide>,
+    guide: Option<Guide<'a>>,
+    /// The files that come before the numbered cases.
+    files: Mutex<VecDeque<PathBuf>>,
     next: AtomicU64,
     is_closed: AtomicBool,
     has_encoded: AtomicBool,
@@ -34,36 +40,13 @@ pub(crate) struct Supply<'a> {
     live: &'a Live,
 }
 
-/// What went wrong on our side of the target.
-#[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Skips {
-    /// Cases that gave no file, because the encoder panicked.
-    pub encoder_panics: u64,
-    /// What the first of those said.
-    pub first_encoder_panic: Option<String>,
-    /// Cases that gave no file within the byte budget.
-    pub oversized_cases: u64,
-    /// Cases whose original was used, because the mutator failed.
-    pub skipped_mutations: u64,
-    #[serde(skip)]
-    first_error: Option<EncodeError>,
-    #[serde(skip)]
-    failed_actions: Vec<Action>,
-}
-
-impl Skips {
-    /// How many cases gave no file.
-    pub(crate) fn cases(&self) -> u64 {
-        self.encoder_panics + self.oversized_cases
-    }
-}
-
 /// One worker's share of a [`Supply`]. Cases that wait for a full batch come out of order.
-pub(crate) struct Cases<'a> {
+struct Cases<'a> {
     supply: &'a Supply<'a>,
-    /// For each action, the cases that are yet to be mutated, with their seeds.
-    waiting: Vec<Vec<(Case, u64)>>,
-    ready: std::vec::IntoIter<Case>,
+    has_files: bool,
+    /// For each action, the cases that are yet to be mutated.
+    waiting: Vec<Vec<Draft>>,
+    ready: VecDeque<Case>,
 }
 
 impl<'a> Supply<'a> {
@@ -76,11 +59,13 @@ impl<'a> Supply<'a> {
     ) -> Result<Self, Error> {
         let start = |action: &Action| action.mutator().map(|kind| kind.mutator(stop.flag()));
         let mutators = recipe.actions.iter().map(|action| start(action).transpose());
+        recipe.samples.warnings.iter().for_each(|warning| live.warn(warning.clone()));
         Ok(Self {
             recipe,
             mutators: mutators.collect::<Result<_, _>>()?,
             share,
             guide: None,
+            files: Mutex::default(),
             next: AtomicU64::new(0),
             is_closed: AtomicBool::new(false),
             has_encoded: AtomicBool::new(false),
@@ -90,22 +75,40 @@ impl<'a> Supply<'a> {
         })
     }
 
-    /// Prepares for [`Cases::learn`].
-    pub(crate) fn take_coverage(&mut self, _outdir: &'a Outdir) -> Result<(), Error> {
-        self.guide = Some(Guide::default());
-        Ok(())
+    pub(crate) fn set_guide(&mut self, guide: Guide<'a>) {
+        self.guide = Some(guide);
     }
 
-    pub(crate) fn reach(&self) -> Option<Reach> {
-        self.guide.as_ref().map(Guide::reach)
+    pub(crate) fn guide(&self) -> Option<&Guide<'a>> {
+        self.guide.as_ref()
     }
 
-    pub(crate) fn cases(&self) -> Cases<'_> {
-        Cases {
+    /// Has these files run as they are, before the numbered cases.
+    pub(crate) fn start_with(&self, files: impl IntoIterator<Item = PathBuf>) {
+        lock(&self.files).extend(files);
+    }
+
+    /// Gives `work` one worker's cases. An outside mutator makes the next ones meanwhile.
+    pub(crate) fn serve(
+        &self,
+        work: impl FnOnce(&mut dyn Iterator<Item = Case>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut cases = Cases {
             supply: self,
+            has_files: true,
             waiting: self.mutators.iter().map(|_| Vec::new()).collect(),
-            ready: Default::default(),
+            ready: VecDeque::new(),
+        };
+        if !self.recipe.actions.iter().any(|action| action.is_outside()) {
+            return work(&mut cases);
         }
+        let batch = self.mutators.iter().flatten().map(|mutator| mutator.batch_size()).max();
+        let (sender, receiver) = mpsc::sync_channel(LEAD + batch.unwrap_or(0));
+        thread::scope(|scope| {
+            let make = move || cases.try_for_each(|case| sender.send(case).ok());
+            workers::thread().spawn_scoped(scope, make).map_err(Error::Thread)?;
+            work(&mut receiver.into_iter().take_while(|_| self.is_open()))
+        })
     }
 
     /// Hands out no more cases, but lets the workers finish those that they have begun.
@@ -132,94 +135,84 @@ impl<'a> Supply<'a> {
         !self.is_closed.load(Relaxed) && !self.stop.is_raised()
     }
 
-    fn claim(&self) -> Option<u64> {
-        self.share.nth(self.next.fetch_add(1, Relaxed))
-    }
-
-    fn generate(&self, index: u64, value_seed: u64) -> Option<Case> {
-        let original = quiet::generate(&self.recipe.model, value_seed);
-        let original = original.map_err(|error| self.skip_case(index, error)).ok()?;
-        self.has_encoded.store(true, Relaxed);
-        Some(Case { index, value_seed, original, mutant: None })
-    }
-
-    fn batch_size(&self, slot: usize) -> usize {
-        self.mutators[slot].as_ref().map_or(1, |mutator| mutator.batch_size())
-    }
-
-    fn mutate(&self, slot: usize, mut batch: Vec<(Case, u64)>) -> Vec<Case> {
-        if let Some(mutator) = &self.mutators[slot] {
-            let action = self.recipe.actions[slot];
-            let requests = batch.iter().map(|(case, seed)| Request::new(&case.original, *seed));
-            let answers = mutator.mutate(&requests.collect::<Vec<_>>());
-            for ((case, _), answer) in batch.iter_mut().zip(answers) {
-                match answer {
-                    Ok(bytes) => case.mutant = Some((action, bytes)),
-                    Err(Failure::Cancelled) => {}
-                    Err(failure) => self.skip_mutation(case.index, action, &failure),
-                }
+    fn next_file(&self) -> Option<Case> {
+        loop {
+            let path = lock(&self.files).pop_front()?;
+            match Case::of_file(path, &self.recipe.model) {
+                Ok(case) => return Some(case),
+                Err(error) => self.live.warn(error.to_string()),
             }
         }
-        batch.into_iter().map(|(case, _)| case).collect()
+    }
+
+    fn next_draft(&self) -> Option<Draft> {
+        while self.is_open() {
+            let index = self.share.nth(self.next.fetch_add(1, Relaxed))?;
+            match self.recipe.draft(index, self.guide.as_ref()) {
+                Ok(draft) => {
+                    self.has_encoded.store(true, Relaxed);
+                    return Some(draft);
+                }
+                Err(error) => self.skip_case(index, error),
+            }
+        }
+        None
     }
 
     fn skip_case(&self, index: u64, error: EncodeError) {
         let mut skips = lock(&self.skips);
-        if let EncodeError::Panic(message) = &error {
-            skips.encoder_panics += 1;
-            if skips.first_encoder_panic.is_none() {
-                skips.first_encoder_panic = Some(message.clone());
-                self.live.warn(format!(
-                    "the encoder of {} failed on case {index}; such cases are skipped and counted, \
-                     and --json gives the reason",
-                    self.recipe.format.name()
-                ));
-            }
-        } else {
-            skips.oversized_cases += 1;
+        if let Some(warning) = skips.add_case(self.recipe.format.name(), index, error) {
+            self.live.warn(warning);
         }
-        skips.first_error.get_or_insert(error);
         if skips.cases() >= HOPELESS && !self.has_encoded.load(Relaxed) {
             self.close();
         }
     }
 
-    fn skip_mutation(&self, index: u64, action: Action, failure: &Failure) {
-        let mut skips = lock(&self.skips);
-        skips.skipped_mutations += 1;
-        if !skips.failed_actions.contains(&action) {
-            skips.failed_actions.push(action);
-            self.live.warn(format!(
-                "{action} failed on case {index}: {failure}; such cases go unmutated, and are counted"
-            ));
+    fn mutate(&self, slot: usize, batch: &mut [Draft]) {
+        let Some(mutator) = &self.mutators[slot] else { return };
+        let (action, started) = (self.recipe.actions[slot], Instant::now());
+        let requests: Vec<_> = batch.iter().map(|draft| draft.request(self.recipe)).collect();
+        let answers = mutator.mutate(&requests);
+        let each = started.elapsed() / batch.len() as u32;
+        for (Draft { case, .. }, answer) in batch.iter_mut().zip(answers) {
+            case.making += each;
+            match answer {
+                Ok(bytes) => case.mutant = Some((action, bytes)),
+                Err(Failure::Cancelled) => {}
+                Err(failure) => {
+                    let index = case.index.unwrap_or_default();
+                    let warning = lock(&self.skips).add_mutation(index, action, &failure);
+                    warning.into_iter().for_each(|warning| self.live.warn(warning));
+                }
+            }
         }
     }
 }
 
 impl Cases<'_> {
-    /// Takes note of how often a case passed each edge of the target.
-    pub(crate) fn learn(&mut self, _case: &Case, _run: &Run, hits: &[u8]) -> Result<(), Error> {
-        self.supply.guide.iter().for_each(|guide| guide.learn(hits));
-        Ok(())
-    }
-
-    /// Generates cases until some action has a batch, and says which. At the end, any will do.
-    fn fill_batch(&mut self) -> Option<usize> {
-        let Recipe { seed, actions, .. } = self.supply.recipe;
-        while self.supply.is_open() {
-            let Some(index) = self.supply.claim() else {
-                return self.waiting.iter().position(|batch| !batch.is_empty());
+    /// Drafts cases until one is complete or some action has a batch. At the end, any batch will do.
+    fn refill(&mut self) -> Option<()> {
+        let supply = self.supply;
+        let slot = loop {
+            let Some(draft) = supply.next_draft() else {
+                break self.waiting.iter().position(|it| !it.is_empty() && supply.is_open())?;
             };
-            let draw = Draw::new(*seed, index, actions.len());
-            if let Some(case) = self.supply.generate(index, draw.value_seed) {
-                let batch = &mut self.waiting[draw.action];
-                batch.push((case, draw.mutation_seed));
-                if batch.len() >= self.supply.batch_size(draw.action) {
-                    return Some(draw.action);
-                }
+            let mutator =
+                draft.action.and_then(|slot| Some((slot, supply.mutators[slot].as_ref()?)));
+            let Some((slot, mutator)) = mutator else {
+                self.ready.push_back(draft.case);
+                return Some(());
+            };
+            self.waiting[slot].push(draft);
+            if self.waiting[slot].len() >= mutator.batch_size() {
+                break slot;
             }
-        }
-        None
+        };
+        let mut batch = mem::take(&mut self.waiting[slot]);
+        supply.mutate(slot, &mut batch);
+        self.ready.extend(batch.into_iter().map(|draft| draft.case));
+        Some(())
     }
 }
 
@@ -227,11 +220,13 @@ impl Iterator for Cases<'_> {
     type Item = Case;
 
     fn next(&mut self) -> Option<Case> {
-        if self.ready.len() == 0 {
-            let slot = self.fill_batch()?;
-            let batch = mem::take(&mut self.waiting[slot]);
-            self.ready = self.supply.mutate(slot, batch).into_iter();
+        if self.has_files {
+            self.ready.extend(self.supply.next_file());
+            self.has_files = !self.ready.is_empty();
         }
-        self.ready.next().filter(|_| self.supply.is_open())
+        if self.ready.is_empty() {
+            self.refill()?;
+        }
+        self.ready.pop_front().filter(|_| self.supply.is_open())
     }
 }

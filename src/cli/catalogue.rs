@@ -50,7 +50,10 @@ fn is_called(format: &Format, name: &str) -> bool {
 }
 
 /// The candidate that one slip, or two in a longer word, would turn into `typed`.
-fn nearest<'a>(typed: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub(super) fn nearest<'a>(
+    typed: &str,
+    candidates: impl Iterator<Item = &'a str>,
+) -> Option<&'a str> {
     let typed = typed.to_ascii_lowercase();
     let slips = if typed.len() > 4 { 2 } else { 1 };
     candidates

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::args::GenArgs;
 use super::catalogue::Catalogue;
 use super::{options, recipe};
-use crate::cases::{Share, Skips, Supply};
+use crate::cases::{Case, Share, Skips, Supply};
 use crate::error::Error;
 use crate::report::text::{self, counted};
 use crate::report::{self, Live, terminal};
@@ -53,14 +53,15 @@ pub(super) fn run(args: GenArgs, catalogue: &Catalogue, json: bool) -> Result<()
 
 fn generate(args: GenArgs, catalogue: &Catalogue) -> Result<Summary, Error> {
     let (stop, live, started) = (Stop::on_signals()?, Live::new(), Instant::now());
-    let recipe = recipe::with_actions(args.model, args.action, catalogue)?;
-    let supply = Supply::new(&recipe, Share::whole(Some(args.count)), &stop, &live)?;
+    let recipe = recipe::with_actions(args.model, args.action, &args.material, catalogue)?;
+    let supply = Supply::new(&recipe, Share::new(None, Some(args.count)), &stop, &live)?;
     fs::create_dir_all(&args.outdir).map_err(Error::writing(&args.outdir))?;
 
     let written = Mutex::new(Written::default());
-    let write_cases = || {
-        for case in supply.cases() {
-            let name = format!("{:06}.{}", case.index, recipe.format.extension());
+    let write = |cases: &mut dyn Iterator<Item = Case>| {
+        for case in cases {
+            let name =
+                format!("{:06}.{}", case.index.unwrap_or_default(), recipe.format.extension());
             let path = args.outdir.join(name);
             fs::write(&path, case.input()).map_err(Error::writing(&path))?;
             let mut written = lock(&written);
@@ -69,11 +70,16 @@ fn generate(args: GenArgs, catalogue: &Catalogue) -> Result<Summary, Error> {
         }
         Ok(())
     };
-    workers::run(options::jobs(args.jobs, Some(args.count)), &stop, write_cases, || {
-        let files = text::number(lock(&written).files);
-        live.show(&format!("{files} of {}", counted(args.count, "file")));
-        Ok(())
-    })?;
+    workers::run(
+        options::jobs(args.jobs, Some(args.count)),
+        &stop,
+        || supply.serve(write),
+        || {
+            let files = text::number(lock(&written).files);
+            live.show(&format!("{files} of {}", counted(args.count, "file")));
+            Ok(())
+        },
+    )?;
     supply.check_encoder()?;
     if stop.is_raised() {
         live.warn("stopped by a signal, so some of the files are missing".to_owned());

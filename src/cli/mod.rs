@@ -1,10 +1,13 @@
 //! The command line: reads the arguments, runs a subcommand, and gives the exit status.
 
 mod args;
+mod campaign_file;
 mod catalogue;
 mod doctor;
 mod generate;
 mod list;
+mod manual;
+mod merge;
 mod options;
 mod predict;
 mod recipe;
@@ -12,6 +15,7 @@ mod replay;
 mod report;
 mod shrink;
 mod subject;
+mod text_file;
 mod values;
 
 use std::ffi::OsString;
@@ -23,9 +27,11 @@ use serde_json::json;
 
 use crate::campaign;
 use crate::error::Error;
+use crate::outdir::Finding;
 use crate::report::terminal;
 use crate::workers::Stop;
-use args::{Cli, RunArgs, Sub};
+use args::{Cli, FileArgs, RunArgs, Sub};
+pub(crate) use campaign_file::Mistake;
 use catalogue::Catalogue;
 pub(crate) use options::UsageError;
 
@@ -82,12 +88,16 @@ fn dispatch(Cli { subcommand, json }: Cli, catalogue: &Catalogue) -> Result<Stat
     match subcommand {
         Sub::Run(args) => return run(*args, catalogue, json),
         Sub::Replay(args) => return replay::run(&args, catalogue, json),
+        Sub::Campaign(args) => return run_file(&args, catalogue, json),
+        Sub::Merge(args) => return merge::run(&args, json),
         Sub::Shrink(args) => shrink::run(&args, catalogue, json)?,
         Sub::Report(args) => report::run(&args, json)?,
         Sub::Gen(args) => generate::run(args, catalogue, json)?,
         Sub::List => list::run(catalogue, json)?,
         Sub::Predict(args) => predict::run(args, catalogue, json)?,
         Sub::Doctor => doctor::run(json)?,
+        Sub::Completions(args) => manual::completions(&args, catalogue, json)?,
+        Sub::Man(args) => manual::man(&args, catalogue, json)?,
     }
     Ok(Status::Success)
 }
@@ -95,20 +105,37 @@ fn dispatch(Cli { subcommand, json }: Cli, catalogue: &Catalogue) -> Result<Stat
 fn run(args: RunArgs, catalogue: &Catalogue, json: bool) -> Result<Status, Error> {
     let stop = Stop::on_signals()?;
     let plan = options::plan(args, catalogue)?;
-    let summary = campaign::run(&plan, &stop)?;
+    let summary = campaign::run(&plan, &[], &stop)?;
     if json {
         terminal::print_json(&summary)?;
     } else if summary.totals.runs > 0 || summary.error.is_none() {
         terminal::print(&crate::report::campaign::summary(&plan, &summary))?;
     }
-    Ok(match &summary.error {
+    Ok(verdict(summary.error.as_deref(), &summary.findings))
+}
+
+fn run_file(args: &FileArgs, catalogue: &Catalogue, json: bool) -> Result<Status, Error> {
+    let stop = Stop::on_signals()?;
+    let series = campaign_file::read(args, catalogue)?;
+    let outdir = series.outdir.clone();
+    let outcome = campaign::series::run(series, &stop)?;
+    if json {
+        terminal::print_json(&outcome)?;
+    } else {
+        terminal::print(&crate::report::series::summary(&outdir, &outcome))?;
+    }
+    Ok(verdict(outcome.error.as_deref(), &outcome.findings))
+}
+
+fn verdict(error: Option<&str>, findings: &[Finding]) -> Status {
+    match error {
         Some(message) => {
             terminal::error(message);
             Status::CouldNotWork
         }
-        None if summary.has_failing_finding() => Status::FailingFinding,
+        None if findings.iter().any(|finding| finding.failing) => Status::FailingFinding,
         None => Status::Success,
-    })
+    }
 }
 
 /// Prints what clap has to say, which may be the help that was asked for.

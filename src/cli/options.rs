@@ -6,8 +6,9 @@ use std::{env, thread};
 
 use super::args::{CommandArgs, RunAction, RunArgs, TargetArgs};
 use super::catalogue::Catalogue;
-use super::recipe;
-use crate::campaign::Plan;
+use super::{recipe, text_file};
+use crate::campaign::{IgnoreList, Plan};
+use crate::cases::Share;
 use crate::error::Error;
 use crate::target::{self, Command, Target};
 use crate::triage::Kind;
@@ -33,8 +34,18 @@ pub(crate) enum UsageError {
     NoFindings(PathBuf),
     #[error("{0:?} is not part of a finding, so it needs a command, as in 'PROGRAM @@'")]
     FileWithoutCommand(PathBuf),
-    #[error("{0:?} is not a regular file of at most 64 MiB")]
-    NotAnInput(PathBuf),
+    #[error("--shard splits the cases of one seed, so give every shard the same --seed")]
+    ShardWithoutSeed,
+    #[error("samples only join the mutators' input, and -a names none; add one, as in `-a havoc`")]
+    SamplesWithoutMutator,
+    #[error("only havoc uses a dictionary; add it to -a, as in `-a havoc`")]
+    DictionaryWithoutHavoc,
+    #[error("{0:?}, {1}")]
+    BadDictionary(PathBuf, quickfuzz_fuzzers::BadEntry),
+    #[error("{0:?} has no entry; write one on each line, as name=\"value\"")]
+    EmptyDictionary(PathBuf),
+    #[error("{0:?}, line {1}: this is not UTF-8; save the file as UTF-8")]
+    NotText(PathBuf, usize),
     #[error("--env and --cwd are part of a command; give the command too")]
     PlaceWithoutCommand,
     #[error("a command or --output goes with one finding or file, and not with an output folder")]
@@ -46,6 +57,11 @@ pub(super) fn plan(mut args: RunArgs, catalogue: &Catalogue) -> Result<Plan, Err
     let (typed, command) =
         command(&args.command, &args.target)?.ok_or(UsageError::NoCommand(format.name()))?;
     let campaign = args.campaign;
+    if campaign.shard.is_some() && args.model.seed.is_none() {
+        return Err(UsageError::ShardWithoutSeed.into());
+    }
+    let tries = campaign.tries.map(NonZeroU64::get);
+    let ignore = campaign.ignore.as_deref().map(text_file::read).transpose()?;
     args.target.valgrind |= args.inputs.action.contains(&RunAction::Valgrind);
     let usual = Target::new(command, format!("input.{}", format.extension()));
     let usual = Target { sandbox: format.needs_sandbox(), ..usual };
@@ -54,17 +70,27 @@ pub(super) fn plan(mut args: RunArgs, catalogue: &Catalogue) -> Result<Plan, Err
         target: target(usual, &args.target, campaign.fail_on.contains(&Kind::Leak))?,
         recipe: recipe::for_campaign(args.model, &args.inputs, catalogue)?,
         command: typed,
-        folder: env::current_dir().unwrap_or_default().to_string_lossy().into_owned(),
+        folder: here(),
         outdir: campaign.outdir,
-        jobs: jobs(campaign.jobs, campaign.tries.map(NonZeroU64::get)),
-        tries: campaign.tries.map(NonZeroU64::get),
+        jobs: jobs(campaign.jobs, Share::new(campaign.shard, tries).count()),
+        tries,
+        shard: campaign.shard,
         duration: campaign.duration,
         engine: campaign.engine,
         shrink_time: (!campaign.no_shrink).then_some(campaign.shrink_time),
         keep_going: campaign.keep_going,
         fail_on: campaign.fail_on,
+        fail_on_new: campaign.fail_on_new,
+        ignore: IgnoreList::parse(&ignore.unwrap_or_default()),
         allow_same_error: campaign.allow_same_error,
+        same_target: campaign.same_target,
+        blind: campaign.blind,
     })
+}
+
+/// The folder that relative paths are in.
+pub(super) fn here() -> String {
+    env::current_dir().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// All cores unless chosen, but no more workers than there are cases.

@@ -34,7 +34,8 @@ struct Construction {
 }
 
 pub(super) fn run(args: PredictArgs, catalogue: &Catalogue, json: bool) -> Result<(), Error> {
-    let recipe = recipe::with_actions(args.model, vec![Action::None], catalogue)?;
+    let recipe =
+        recipe::with_actions(args.model, vec![Action::None], &Default::default(), catalogue)?;
     let sample = args.sample.map(u64::from);
     let observed = sample.map(|count| recipe.model.sample(count, recipe.seed));
     let predicted = recipe.model.predict();

@@ -7,7 +7,8 @@ use serde_json::json;
 use super::Status;
 use super::args::ReplayArgs;
 use super::catalogue::Catalogue;
-use super::subject::{self, Subject, Subjects, Trial};
+use super::subject::{Subject, Subjects, Trial};
+use crate::cases;
 use crate::error::Error;
 use crate::report::{terminal, text};
 use crate::triage::{Examiner, Kind};
@@ -79,13 +80,13 @@ fn replay(subject: &Subject, stop: &Stop) -> Result<Replayed, Error> {
         failing: false,
     };
     for file in subject.files() {
-        match subject.try_input(examiner, &subject::read(&file)?)? {
+        match subject.try_input(examiner, &cases::read(&file)?)? {
             Trial::Clean(outcome) if result.outcome.is_empty() => {
                 result.outcome = outcome.to_string();
             }
             Trial::Clean(_) => {}
             Trial::Finding(found) => {
-                let is_same = record.is_none_or(|record| record.signature() == found.signature);
+                let is_same = record.is_none_or(|record| record.has(&found.signature));
                 return Ok(Replayed {
                     verdict: if is_same { Verdict::Reproduces } else { Verdict::Differs },
                     kind: Some(found.signature.kind),

@@ -1,13 +1,14 @@
 //! `quickfuzz report`: what an output folder holds, for a person or for a CI service.
 
 use std::fs;
+use std::path::Path;
 
 use serde_json::json;
 
 use super::args::ReportArgs;
 use crate::error::Error;
 use crate::outdir::{Contents, Finding, Outdir, Refusal};
-use crate::report::{findings, html, junit, sarif, terminal};
+use crate::report::{findings, html, ignore_list, junit, sarif, terminal};
 
 pub(super) fn run(args: &ReportArgs, json: bool) -> Result<(), Error> {
     let contents = Contents::read(&args.outdir)?;
@@ -24,10 +25,22 @@ pub(super) fn run(args: &ReportArgs, json: bool) -> Result<(), Error> {
     if let Some(path) = &args.sarif {
         fs::write(path, format!("{:#}\n", sarif::log(&contents))).map_err(Error::writing(path))?;
     }
-    if !json {
-        return terminal::print(&findings::overview(&args.outdir, &contents));
+    if let Some(path) = &args.ignore_list {
+        fs::write(path, ignore_list::write(&contents)).map_err(Error::writing(path))?;
     }
-    let Contents { campaign, findings, damaged } = &contents;
-    let findings: Vec<_> = findings.iter().map(Finding::from).collect();
-    terminal::print_json(&json!({ "campaign": campaign, "findings": findings, "damaged": damaged }))
+    print(&args.outdir, &contents, json)
+}
+
+pub(super) fn print(root: &Path, contents: &Contents, json: bool) -> Result<(), Error> {
+    if !json {
+        return terminal::print(&findings::overview(root, contents));
+    }
+    let Contents { campaign, targets, findings, damaged } = contents;
+    let target = |(name, campaign): &(_, _)| json!({ "name": name, "campaign": campaign });
+    terminal::print_json(&json!({
+        "campaign": campaign,
+        "targets": targets.iter().map(target).collect::<Vec<_>>(),
+        "findings": findings.iter().map(Finding::from).collect::<Vec<_>>(),
+        "damaged": damaged,
+    }))
 }

@@ -11,7 +11,8 @@ use serde_json::json;
 use super::UsageError;
 use super::args::ShrinkArgs;
 use super::catalogue::Catalogue;
-use super::subject::{self, Subject, Subjects, Trial};
+use super::subject::{Subject, Subjects, Trial};
+use crate::cases;
 use crate::error::Error;
 use crate::outdir::{Contents, Outdir, Saved};
 use crate::report::{self, Live, terminal, text};
@@ -138,11 +139,11 @@ fn starting_point(
     own: Option<&Saved>,
 ) -> Result<(PathBuf, Vec<u8>, Diagnosis), Error> {
     let mut try_file = |path: PathBuf| {
-        let input = subject::read(&path)?;
+        let input = cases::read(&path)?;
         match subject.try_input(examiner, &input)? {
             Trial::Clean(outcome) => Err(Error::NothingToShrink { path, outcome }),
             Trial::Finding(found)
-                if own.is_some_and(|saved| saved.record.signature() != found.signature) =>
+                if own.is_some_and(|saved| !saved.record.has(&found.signature)) =>
             {
                 Err(Error::OtherSignature { path, signature: found.signature.key })
             }

@@ -2,19 +2,15 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use super::args::SubjectArgs;
 use super::catalogue::Catalogue;
 use super::{UsageError, options};
 use crate::campaign::Timeout;
 use crate::error::Error;
-use crate::outdir::{Contents, Saved};
+use crate::outdir::{Contents, Record, Saved};
 use crate::target::{Command, Outcome, Target};
 use crate::triage::{Diagnosis, Examiner, Kind};
-
-/// How often an input that is known to be flaky is tried before it counts as fixed.
-const FLAKY_TRIES: u32 = 20;
 
 /// One input, and the target to give it to.
 pub(super) struct Subject {
@@ -81,7 +77,6 @@ impl Subject {
         // Another build may be much slower, but a hang is one only by its own limit.
         let keeps_pace = command.is_none() && !args.target.valgrind;
         let stored = record.filter(|record| keeps_pace || record.kind == Kind::Hang);
-        let stored = stored.and_then(|it| Duration::try_from_secs_f64(it.timeout_seconds).ok());
         let target = match (record, command) {
             (Some(record), None) => record.target.clone(),
             (Some(record), Some(mut command)) => {
@@ -93,7 +88,7 @@ impl Subject {
             (None, Some(command)) => plain_target(&path, command, catalogue),
             (None, None) => return Err(UsageError::FileWithoutCommand(path).into()),
         };
-        let timeout = Timeout::new(args.target.timeout.or(stored.map(super::values::bounded)));
+        let timeout = Timeout::new(args.target.timeout.or(stored.map(Record::timeout)));
         Ok(Self { path, saved, target: options::target(target, &args.target, is_leak)?, timeout })
     }
 
@@ -104,12 +99,7 @@ impl Subject {
 
     /// The files that it stands for, the first input first.
     pub(super) fn files(&self) -> Vec<PathBuf> {
-        let Some(saved) = self.finding() else { return vec![self.path.clone()] };
-        let others = ["minimized", "latest"].map(|stem| saved.file(stem));
-        [saved.file("input")]
-            .into_iter()
-            .chain(others.into_iter().filter(|it| it.exists()))
-            .collect()
+        self.finding().map_or_else(|| vec![self.path.clone()], Saved::inputs)
     }
 
     pub(super) fn try_input(
@@ -117,8 +107,7 @@ impl Subject {
         examiner: &mut Examiner<'_>,
         input: &[u8],
     ) -> Result<Trial, Error> {
-        let is_flaky = self.saved.as_ref().is_some_and(|saved| saved.record.repeats.is_flaky());
-        let mut tries_left = if is_flaky { FLAKY_TRIES } else { 1 };
+        let mut tries_left = self.saved.as_ref().map_or(1, |it| it.record.repeats.tries_to_clear());
         loop {
             let run = self.timeout.run(&mut examiner.runner, input)?;
             tries_left -= 1;
@@ -139,15 +128,4 @@ fn plain_target(file: &Path, command: Command, catalogue: &Catalogue) -> Target 
     let sandbox =
         formats.any(|it| it.needs_sandbox() && extension.eq_ignore_ascii_case(it.extension()));
     Target { sandbox, ..Target::new(command, name) }
-}
-
-/// Reads an input. Shrinking holds several copies of it, hence the limit.
-pub(super) fn read(path: &Path) -> Result<Vec<u8>, Error> {
-    const LARGEST: u64 = 64 << 20;
-
-    let metadata = fs::metadata(path).map_err(Error::reading(path))?;
-    if !metadata.is_file() || metadata.len() > LARGEST {
-        return Err(UsageError::NotAnInput(path.to_owned()).into());
-    }
-    fs::read(path).map_err(Error::reading(path))
 }

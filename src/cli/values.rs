@@ -31,11 +31,6 @@ pub(super) fn duration(text: &str) -> Result<Duration, Invalid> {
         .ok_or(Invalid::Duration)
 }
 
-/// A stored limit, held to the same bound as one that is typed.
-pub(super) fn bounded(duration: Duration) -> Duration {
-    duration.min(LONGEST)
-}
-
 /// A number of bytes. The units are powers of 1,024, whether written `M`, `MB` or `MiB`.
 pub(super) fn memory(text: &str) -> Result<u64, Invalid> {
     let number = text.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());

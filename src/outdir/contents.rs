@@ -1,51 +1,69 @@
 //! Reads an output folder. It needs no lock, since all that is there is whole.
 
 use std::cmp::Reverse;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
-use super::{CAMPAIGN, Refusal, Saved};
+use super::{CAMPAIGN, Refusal, Saved, TARGETS};
 use crate::triage::Kind;
 
 /// All that an output folder holds.
+#[derive(Default)]
 pub(crate) struct Contents {
     pub campaign: Campaign,
-    /// Crashes first, and then the most frequent.
+    /// In a folder of several targets, the name and the latest campaign of each.
+    pub targets: Vec<(String, Campaign)>,
+    /// Those of its targets too. Crashes first, then those that are not fixed, the new, the frequent.
     pub findings: Vec<Saved>,
     /// Why each of the other findings cannot be read.
     pub damaged: Vec<String>,
 }
 
-/// What reports need of `campaign.json`, which describes the latest campaign.
+/// What reports and merges need of `campaign.json`, which describes the latest campaign.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Campaign {
+    pub id: String,
     pub started_at: String,
     pub options: Options,
     pub totals: Totals,
     pub timeline: Vec<Moment>,
+    /// The campaigns that were merged into this one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Part>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Options {
     pub format: String,
     pub command: String,
     pub folder: String,
+    pub shard: Option<String>,
+    #[serde(flatten)]
+    pub others: Map<String, Value>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Totals {
     pub seed: u64,
+    pub engine: Option<String>,
     pub runs: u64,
     pub accepted: u64,
     pub elapsed_seconds: f64,
     pub stopped_by: Option<String>,
     pub error: Option<String>,
     pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Part {
+    pub id: String,
+    pub shard: Option<String>,
+    pub totals: Totals,
 }
 
 /// How far a campaign had come at some time.
@@ -69,28 +87,41 @@ impl Contents {
             return Err(Refusal::NotAnOutdir(root.to_owned()));
         }
         let campaign = super::read_json(&root.join(CAMPAIGN))?;
-        let mut contents = Self { campaign, findings: Vec::new(), damaged: Vec::new() };
+        let mut contents = Self { campaign, ..Self::default() };
+        contents.read_findings(root, None)?;
+        for folder in super::list(&root.join(TARGETS))?.iter().filter(|it| Self::is_in(it)) {
+            let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            match super::read_json(&folder.join(CAMPAIGN)) {
+                Ok(campaign) => contents.targets.push((name.clone(), campaign)),
+                Err(refusal) => contents.damaged.push(refusal.to_string()),
+            }
+            contents.read_findings(folder, Some(&name))?;
+        }
+        contents.findings.sort_by_key(|Saved { record, .. }| {
+            let standing = &record.standing;
+            (record.kind, standing.fixed_at.is_some(), !standing.new, Reverse(record.count))
+        });
+        Ok(contents)
+    }
+
+    fn read_findings(&mut self, root: &Path, target: Option<&str>) -> Result<(), Refusal> {
         for kind in Kind::ALL {
-            for folder in subfolders(&root.join(kind.plural()))? {
-                match Saved::load(&folder) {
-                    Ok(saved) => contents.findings.push(saved),
-                    Err(refusal) => contents.damaged.push(refusal.to_string()),
+            for folder in super::list(&root.join(kind.plural()))?.iter().filter(|it| it.is_dir()) {
+                match Saved::load(folder) {
+                    Ok(saved) => {
+                        self.findings.push(Saved { target: target.map(Into::into), ..saved })
+                    }
+                    Err(refusal) => self.damaged.push(refusal.to_string()),
                 }
             }
         }
-        contents.findings.sort_by_key(|saved| (saved.record.kind, Reverse(saved.record.count)));
-        Ok(contents)
+        Ok(())
     }
 }
 
-/// In the order of their names.
-fn subfolders(group: &Path) -> Result<Vec<PathBuf>, Refusal> {
-    if !group.is_dir() {
-        return Ok(Vec::new());
+impl Campaign {
+    /// The most edges that it had reached, if it could tell.
+    pub(crate) fn edges(&self) -> Option<u64> {
+        self.timeline.iter().filter_map(|moment| moment.edges).max()
     }
-    let paths = fs::read_dir(group).and_then(|list| list.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<_> = paths.map_err(|error| Refusal::Unreadable(group.to_owned(), error))?;
-    paths.retain(|path| path.is_dir());
-    paths.sort();
-    Ok(paths)
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use quickfuzz_formats::{Model, Tape};
 use serde::{Deserialize, Serialize};
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{Entry, RECORD, Refusal, SCRIPT, script};
 use crate::cases::{Action, Case, Recipe, Settings};
 use crate::stack::Frame;
-use crate::target::{Signal, Target};
+use crate::target::{Engine, Signal, Target};
 use crate::triage::{Kind, Repeats, Shrunk, Signature};
 
 pub(crate) const OUTPUT: &str = "output.txt";
@@ -18,10 +19,13 @@ pub(crate) const VALUE: &str = "value.txt";
 /// Named so that `minimized.*` matches the input alone.
 pub(crate) const MINIMIZED_VALUE: &str = "minimized-value.txt";
 pub(super) const MINIMIZED_TAPE: &str = "minimized-tape";
-const TAPE: &str = "tape";
+pub(crate) const TAPE: &str = "tape";
 
-/// The longest readable part of an ID.
-const SLUG_LENGTH: usize = 48;
+/// A damaged record must not overflow the clock.
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(u32::MAX as u64);
+
+/// Each rebuild may add an alias, and old builds do not come back.
+const MOST_ALIASES: usize = 32;
 
 /// The content of `finding.json`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,8 +36,16 @@ pub(crate) struct Record {
     /// How the run ended, in words.
     pub outcome: String,
     pub signature: String,
-    /// Runs with this signature, in all campaigns.
+    /// Its signatures in later builds of the target, the latest last.
+    pub aliases: Vec<String>,
+    /// Runs with any of its signatures, in all campaigns.
     pub count: u64,
+    /// The same by the campaigns' IDs, so that merging can count each campaign once.
+    pub counts: BTreeMap<String, u64>,
+    #[serde(flatten)]
+    pub standing: Standing,
+    /// The engine that found it. It is always run again in fresh processes.
+    pub engine: Engine,
     pub repeats: Repeats,
     /// Whether its kind failed the campaign that found it.
     pub failing: bool,
@@ -58,11 +70,24 @@ pub(crate) struct Record {
     pub format: String,
     pub model: Settings,
     pub seed: u64,
-    pub case: u64,
+    /// `None` for a file that was run as it was.
+    pub case: Option<u64>,
+    /// The file that the original was read from, if the model did not make it.
+    pub sample: Option<String>,
     pub action: Action,
     /// The rules of the format that the original breaks or strains.
     pub lies: Vec<String>,
     pub versions: Versions,
+}
+
+/// What a finding is to the latest campaign or merge.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Standing {
+    /// It was not in the folder before, or was fixed and has come back; and it is not ignored.
+    pub new: bool,
+    pub ignored: bool,
+    /// When its files were first seen to pass (RFC 3339), while they still do.
+    pub fixed_at: Option<String>,
 }
 
 /// How `minimized.EXT` came about.
@@ -86,13 +111,15 @@ pub(crate) struct Versions {
 pub(crate) struct Saved {
     pub folder: PathBuf,
     pub record: Record,
+    /// Its target's name, if it was read as part of a folder of several.
+    pub target: Option<String>,
 }
 
 /// What a new finding's other files are made from.
 pub(crate) struct Evidence<'a> {
     pub recipe: &'a Recipe,
     pub case: &'a Case,
-    pub tape: &'a Tape,
+    pub tape: Option<&'a Tape>,
     pub output: &'a [u8],
 }
 
@@ -106,14 +133,47 @@ impl Versions {
 }
 
 impl Record {
-    pub(crate) fn signature(&self) -> Signature {
-        Signature { kind: self.kind, key: self.signature.clone() }
+    /// The first one, and then its aliases.
+    pub(crate) fn signatures(&self) -> impl Iterator<Item = Signature> {
+        let keys = [&self.signature].into_iter().chain(&self.aliases);
+        keys.map(|key| Signature { kind: self.kind, key: key.clone() })
+    }
+
+    /// The time limit that was in force.
+    pub(crate) fn timeout(&self) -> Duration {
+        Duration::try_from_secs_f64(self.timeout_seconds).unwrap_or_default().min(LONGEST_TIMEOUT)
+    }
+
+    pub(crate) fn has(&self, signature: &Signature) -> bool {
+        self.signatures().any(|own| own == *signature)
+    }
+
+    pub(crate) fn add_alias(&mut self, signature: &Signature) {
+        if !self.has(signature) {
+            self.aliases.push(signature.key.clone());
+            self.aliases.drain(..self.aliases.len().saturating_sub(MOST_ALIASES));
+        }
+    }
+
+    /// Notes that a campaign has met it at least this often. Says whether that is news.
+    pub(crate) fn count_for(&mut self, campaign: &str, count: u64) -> bool {
+        let more = count.saturating_sub(self.counts.get(campaign).copied().unwrap_or(0));
+        if more > 0 {
+            self.counts.insert(campaign.to_owned(), count);
+            self.count = self.count.saturating_add(more);
+        }
+        more > 0
     }
 
     /// `STEM.EXT`, with the input's extension.
     pub(crate) fn file_name(&self, stem: &str) -> String {
         format!("{stem}{}", self.input.strip_prefix("input").unwrap_or_default())
     }
+}
+
+/// The time, as the output folder has it.
+pub(crate) fn now() -> String {
+    humantime::format_rfc3339_seconds(SystemTime::now()).to_string()
 }
 
 impl Saved {
@@ -124,12 +184,29 @@ impl Saved {
     pub(crate) fn load(folder: &Path) -> Result<Self, Refusal> {
         let path = folder.join(RECORD);
         let record: Record = super::read_json(&path)?;
-        // This becomes a path, so it must not be taken on trust.
-        if !record.input.starts_with("input.") || record.input.contains('/') {
-            let cause = serde::de::Error::custom("`input` is not of the form input.EXT");
+        // These become paths, so they must not be taken on trust.
+        let is_input = record.input.starts_with("input.") && !record.input.contains('/');
+        if !is_input || !super::id::is_plain(&record.id) {
+            let cause = serde::de::Error::custom("`id` or `input` is not a plain name");
             return Err(Refusal::Damaged(path, cause));
         }
-        Ok(Self { folder: folder.to_owned(), record })
+        Ok(Self { folder: folder.to_owned(), record, target: None })
+    }
+
+    /// Where it is in the output folder that it was read from.
+    pub(crate) fn place(&self) -> PathBuf {
+        let target = self.target.iter().flat_map(|name| [super::TARGETS, name]);
+        let group: PathBuf = target.chain([self.record.kind.plural()]).collect();
+        group.join(self.folder.file_name().unwrap_or_default())
+    }
+
+    /// The files that the target failed on, the first input first.
+    pub(crate) fn inputs(&self) -> Vec<PathBuf> {
+        let others = ["minimized", "latest"].map(|stem| self.file(stem));
+        [self.file("input")]
+            .into_iter()
+            .chain(others.into_iter().filter(|it| it.exists()))
+            .collect()
     }
 
     /// The path of `STEM.EXT`.
@@ -168,16 +245,20 @@ impl Saved {
 }
 
 impl Evidence<'_> {
-    pub(super) fn entries(&self, record: &Record) -> [Entry; 6] {
+    pub(super) fn entries(&self, record: &Record) -> Vec<Entry> {
         let Recipe { format, model, .. } = self.recipe;
-        [
+        let value = self.tape.map_or_else(
+            || "The original is not a value of the model, but a sample or a mutated file.\n".into(),
+            |tape| model.describe(tape),
+        );
+        let entries = [
             Entry::new(&record.input, self.case.input()),
             Entry::new(record.file_name("original"), &*self.case.original),
-            Entry::new(VALUE, model.describe(self.tape)),
-            Entry::new(TAPE, self.tape.to_bytes()),
+            Entry::new(VALUE, value),
             output_entry(self.output, record),
             Entry::new(SCRIPT, script::write(record, format)),
-        ]
+        ];
+        entries.into_iter().chain(self.tape.map(|tape| Entry::new(TAPE, tape.to_bytes()))).collect()
     }
 }
 
@@ -192,59 +273,4 @@ pub(super) fn output_entry(output: &[u8], record: &Record) -> Entry {
         }
     }
     Entry::new(OUTPUT, content)
-}
-
-/// A name such as `memory-error-in-draw-frame-5b1c07e94a2d`, of lower-case letters, digits and
-/// inner hyphens. The command is part of it, so that one program's finding cannot hide another's.
-pub(crate) fn identify(signature: &Signature, command: &str) -> String {
-    let innermost = signature.key.split(" < ").next().unwrap_or_default().to_ascii_lowercase();
-    let words = innermost.split(|letter: char| !letter.is_ascii_alphanumeric());
-    let mut slug = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
-    slug.truncate(SLUG_LENGTH);
-    let parts = [signature.key.as_bytes(), command.as_bytes()];
-    let id = format!("{}-{:012x}", slug.trim_end_matches('-'), fnv1a(&parts.join(&0)) >> 16);
-    id.trim_start_matches('-').to_owned()
-}
-
-/// The standard library's hashes may change between releases, and IDs must not.
-fn fnv1a(bytes: &[u8]) -> u64 {
-    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    // The padding carries the last bytes' influence into the high bits, which are the ones used.
-    bytes.iter().copied().chain([0; 4]).fold(0xcbf2_9ce4_8422_2325, step)
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    use super::*;
-
-    fn id(key: &str, command: &str) -> String {
-        identify(&Signature { kind: Kind::Crash, key: key.to_owned() }, command)
-    }
-
-    #[test]
-    fn ids_never_change() {
-        assert_eq!(
-            id("SIGFPE in f a.c:1 < main a.c:9", "giffix @@"),
-            "sigfpe-in-f-a-c-1-51a927818ec7"
-        );
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1),
-            ..ProptestConfig::default()
-        })]
-
-        #[test]
-        fn an_id_is_one_plain_word_that_depends_on_every_part(key in "(?s).{0,200}") {
-            let plain = id(&key, "a");
-            prop_assert!(plain.len() <= 64 && !plain.starts_with('-'));
-            prop_assert!(plain.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-')));
-            prop_assert_ne!(&plain, &id(&format!("{key}!"), "a"));
-            prop_assert_ne!(&plain, &id(&key, "b"));
-        }
-    }
 }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Serialize, Serializer};
 
-use super::{Saved, Shrinking};
+use super::{Saved, Shrinking, Standing};
 use crate::cases::Action;
 use crate::stack::Frame;
-use crate::target::Signal;
+use crate::target::{Engine, Signal};
 use crate::triage::{Kind, Repeats};
 
 /// A finding as `--json` lists it.
@@ -21,10 +21,19 @@ pub(crate) struct Finding {
     pub id: String,
     pub outcome: String,
     pub signature: String,
-    /// Whether `--fail-on` lists its kind.
+    /// Its target's name, in a campaign of several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    /// Whether it gives exit status 1.
     pub failing: bool,
+    #[serde(flatten)]
+    pub standing: Standing,
+    pub engine: Engine,
+    /// Whether it has happened only under that engine, and never in a fresh process.
+    pub engine_only: bool,
     pub repeats: Repeats,
-    pub case: u64,
+    pub case: Option<u64>,
+    pub sample: Option<String>,
     pub action: Action,
     #[serde(serialize_with = "lossy")]
     pub input: PathBuf,
@@ -38,6 +47,7 @@ pub(crate) struct Finding {
 impl From<&Saved> for Finding {
     fn from(saved: &Saved) -> Self {
         let record = saved.record.clone();
+        let is_open = !record.standing.ignored && record.standing.fixed_at.is_none();
         Self {
             kind: record.kind,
             signal: record.signal,
@@ -46,9 +56,14 @@ impl From<&Saved> for Finding {
             id: record.id,
             outcome: record.outcome,
             signature: record.signature,
-            failing: record.failing,
+            target: saved.target.clone(),
+            failing: record.failing && is_open,
+            standing: record.standing,
+            engine: record.engine,
+            engine_only: record.engine != Engine::Spawn && record.repeats.is_never(),
             repeats: record.repeats,
             case: record.case,
+            sample: record.sample,
             action: record.action,
             input: saved.file("input"),
             input_bytes: record.input_bytes,

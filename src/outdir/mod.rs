@@ -4,8 +4,13 @@
 //! reader never sees half of a file or of a finding, whenever we are killed.
 
 mod contents;
+mod copy;
+mod corpus;
 mod finding;
+mod id;
 mod listing;
+mod owner;
+mod refusal;
 mod script;
 
 use std::fs::{self, File, TryLockError};
@@ -18,45 +23,27 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
-use crate::triage::{Kind, Shrunk};
-pub(crate) use contents::{Contents, Moment};
+use crate::triage::Shrunk;
+pub(crate) use contents::{Campaign, Contents, Moment, Options, Part, Totals};
+pub(crate) use corpus::Corpus;
 pub(crate) use finding::{
-    Evidence, MINIMIZED_VALUE, OUTPUT, Record, Saved, Shrinking, VALUE, Versions, identify,
+    Evidence, MINIMIZED_VALUE, OUTPUT, Record, Saved, Shrinking, Standing, TAPE, VALUE, Versions,
+    now,
 };
+pub(crate) use id::identify;
 pub(crate) use listing::Finding;
+pub(crate) use owner::Owner;
+pub(crate) use refusal::Refusal;
 pub(crate) use script::SCRIPT;
 
 /// Raised only when an older quickfuzz would misread the folder. Adding a file or a key does not.
 const FORMAT_VERSION: u64 = 1;
 
 pub(crate) const PAGE: &str = "report.html";
+pub(crate) const TARGETS: &str = "targets";
 const CAMPAIGN: &str = "campaign.json";
 const RECORD: &str = "finding.json";
 const STAGING: &str = ".partial";
-
-/// Why a folder cannot be used.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Refusal {
-    #[error("cannot use {0:?} as the output folder: {1}; name another with -o")]
-    Unusable(PathBuf, io::Error),
-    #[error("another quickfuzz is using {0:?}; wait for it to end, or use another folder")]
-    Locked(PathBuf),
-    #[error(
-        "{0:?} has format version {1}, and this quickfuzz knows only up to {FORMAT_VERSION}; \
-         upgrade quickfuzz, or use another folder"
-    )]
-    Newer(PathBuf, u64),
-    #[error(
-        "{0:?} is damaged or not from quickfuzz ({1}); move it, or name another folder with -o"
-    )]
-    Foreign(PathBuf, serde_json::Error),
-    #[error("{0:?} is not an output folder: it has no {CAMPAIGN}")]
-    NotAnOutdir(PathBuf),
-    #[error("cannot read {0:?}: {1}")]
-    Unreadable(PathBuf, io::Error),
-    #[error("{0:?} is damaged or not from quickfuzz: {1}")]
-    Damaged(PathBuf, serde_json::Error),
-}
 
 /// An output folder that this process alone may write to.
 pub(crate) struct Outdir {
@@ -124,19 +111,28 @@ impl Outdir {
         self.replace(&self.root.join(PAGE), html.as_bytes())
     }
 
-    /// The finding that an earlier campaign saved under this ID.
-    pub(crate) fn find(&self, kind: Kind, id: &str) -> Option<Saved> {
-        Saved::load(&self.root.join(kind.plural()).join(id)).ok()
+    /// What it holds, which is nothing if it is new.
+    pub(crate) fn contents(&self) -> Result<Contents, Refusal> {
+        if Contents::is_in(&self.root) {
+            Contents::read(&self.root)
+        } else {
+            Ok(Contents::default())
+        }
     }
 
     /// Saves a finding, whole or not at all.
     pub(crate) fn add(&self, record: Record, evidence: &Evidence<'_>) -> Result<Saved, Error> {
+        let entries = evidence.entries(&record);
+        self.place(record, entries)
+    }
+
+    fn place(&self, record: Record, entries: Vec<Entry>) -> Result<Saved, Error> {
         let group = self.root.join(record.kind.plural());
         let folder = group.join(&record.id);
         let staged = self.root.join(STAGING).join(&record.id);
         let place = || {
             fs::create_dir(&staged)?;
-            for Entry { name, content } in evidence.entries(&record) {
+            for Entry { name, content } in entries {
                 write_durably(&staged.join(name), &content)?;
             }
             write_durably(&staged.join(RECORD), &to_json(&record)?)?;
@@ -148,8 +144,10 @@ impl Outdir {
                 fs::rename(&staged, &folder)
             }
         };
-        place().map_err(Error::writing(&folder))?;
-        Ok(Saved { folder, record })
+        // What is left there would be in the way of the next worker with this finding.
+        let clear = |_: &io::Error| drop(fs::remove_dir_all(&staged));
+        place().inspect_err(clear).map_err(Error::writing(&folder))?;
+        Ok(Saved { folder, record, target: None })
     }
 
     /// Replaces a saved finding's `finding.json`.
@@ -162,7 +160,7 @@ impl Outdir {
         self.amend(saved, [finding::output_entry(output, &saved.record)])
     }
 
-    /// Keeps a later campaign's input for a signature that different bugs may share.
+    /// Keeps a later campaign's input, which may show another bug, or what a fix has missed.
     pub(crate) fn set_latest(&self, saved: &Saved, input: &[u8]) -> Result<(), Error> {
         self.amend(saved, [Entry::new(saved.record.file_name("latest"), input)])
     }
@@ -174,10 +172,7 @@ impl Outdir {
         shrunk: &Shrunk,
         model: Option<&Model>,
     ) -> Result<(), Error> {
-        for stale in [MINIMIZED_VALUE, finding::MINIMIZED_TAPE] {
-            // They describe the file that is about to go. Mostly there is none.
-            let _ = fs::remove_file(saved.folder.join(stale));
-        }
+        forget_minimized_value(saved);
         let entries = saved.take_minimized(shrunk, model);
         self.amend(saved, entries)
     }
@@ -209,6 +204,24 @@ impl Drop for Outdir {
         // Failing that, the next campaign clears it.
         let _ = fs::remove_dir_all(self.root.join(STAGING));
     }
+}
+
+/// For a minimized file that is about to be replaced. Mostly it has no value.
+fn forget_minimized_value(saved: &Saved) {
+    for stale in [MINIMIZED_VALUE, finding::MINIMIZED_TAPE] {
+        let _ = fs::remove_file(saved.folder.join(stale));
+    }
+}
+
+/// The entries of a folder in the order of their names, or none if there is no such folder.
+fn list(folder: &Path) -> Result<Vec<PathBuf>, Refusal> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let paths = fs::read_dir(folder).and_then(|list| list.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<_> = paths.map_err(|error| Refusal::Unreadable(folder.to_owned(), error))?;
+    paths.sort();
+    Ok(paths)
 }
 
 fn check_version(root: &Path) -> Result<(), Refusal> {

@@ -4,32 +4,35 @@ use std::time::Duration;
 
 use console::{StyledObject, style};
 
-use super::findings;
+use super::findings::{self, tally};
 use super::text::{self, capitalised, counted};
 use crate::campaign::{Ending, Plan, Summary, Totals};
 use crate::cases::{Action, Skips};
+use crate::guide::Reach;
 use crate::outdir::{Finding, PAGE};
 use crate::stack;
 use crate::target::Choice;
 
 const SHOWN_FRAMES: usize = 5;
 
-pub(crate) fn heading(plan: &Plan, choice: &Choice) -> String {
+pub(crate) fn heading(plan: &Plan, choice: &Choice, is_guided: bool) -> String {
     let actions: Vec<_> = plan.recipe.actions.iter().map(Action::to_string).collect();
     format!(
-        "Fuzzing {} with {} files: seed {}, -a {}, {}, {} engine{}{}",
+        "Fuzzing {} with {} files: seed {}{}, -a {}, {}, {} engine{}{}{}",
         style(text::safe(&plan.command)).for_stderr().bold(),
         plan.recipe.format.name(),
         plan.recipe.seed,
+        plan.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default(),
         actions.join(","),
         counted(plan.jobs.get() as u64, "job"),
         choice.engine,
         choice.remark.as_ref().map(|it| format!(" ({})", text::safe(it))).unwrap_or_default(),
+        if is_guided { ", guided by coverage" } else { "" },
         if plan.target.sandbox { ", sandboxed" } else { "" },
     )
 }
 
-pub(crate) fn status(plan: &Plan, summary: &Summary) -> String {
+pub(crate) fn status(summary: &Summary, time_left: Option<Duration>) -> String {
     let Totals { runs, accepted } = summary.totals;
     let findings = style(tally(&summary.findings)).for_stderr();
     let mut parts = vec![
@@ -43,19 +46,25 @@ pub(crate) fn status(plan: &Plan, summary: &Summary) -> String {
         },
     ];
     parts.extend(summary.reach.as_ref().map(|reach| counted(reach.edges, "edge")));
-    parts.extend(time_left(plan, summary).map(|left| format!("{} left", text::duration(left))));
+    parts.extend(time_left.map(|left| format!("{} left", text::duration(left))));
     parts.join(" | ")
 }
 
 /// The line that tells of a finding when a campaign first meets it.
-pub(crate) fn announcement(finding: &Finding, is_new: bool) -> String {
-    let age = if is_new { "New" } else { "Known" };
+pub(crate) fn announcement(finding: &Finding) -> String {
+    let state = capitalised(findings::state(finding));
     format!(
         "{} {}, saved in {}",
-        alarm(style(format!("{age} {}:", finding.kind)).for_stderr(), finding.failing),
+        alarm(style(format!("{state} {}:", finding.kind)).for_stderr(), finding.failing),
         findings::title(finding),
         text::path(&finding.path),
     )
+}
+
+/// The line that tells of a known finding whose files now pass.
+pub(crate) fn fixed(finding: &Finding) -> String {
+    let label = style(format!("Fixed {}:", finding.kind)).for_stderr().green().bold();
+    format!("{label} {}, kept in {}", findings::title(finding), text::path(&finding.path))
 }
 
 pub(crate) fn summary(plan: &Plan, summary: &Summary) -> String {
@@ -70,9 +79,27 @@ pub(crate) fn summary(plan: &Plan, summary: &Summary) -> String {
         text::percent(accepted, runs),
         summary.seed,
     ));
+    lines.extend(summary.reach.map(|Reach { edges, guided, corpus }| {
+        let corpus = if guided {
+            format!(", with {} kept", counted(corpus, "input"))
+        } else {
+            String::new()
+        };
+        format!("Reached {}{corpus}.", counted(edges, "edge"))
+    }));
+    if !summary.fixed.is_empty() {
+        lines.push(format!(
+            "Fixed since the last campaign: {}.",
+            counted(summary.fixed.len() as u64, "finding")
+        ));
+    }
     lines.extend(skips(&summary.skips));
-    if summary.slow_runs > 0 {
-        let slow = counted(summary.slow_runs, "run");
+    if summary.overruns.cut_runs > 0 {
+        let cut = counted(summary.overruns.cut_runs, "slow run");
+        lines.push(format!("{cut} cut short; with --timeout, every run gets that long."));
+    }
+    if summary.overruns.slow_runs > 0 {
+        let slow = counted(summary.overruns.slow_runs, "run");
         lines.push(format!("{slow} passed the timeout, but ended when given longer."));
     }
     if summary.unsaved_findings > 0 {
@@ -118,8 +145,18 @@ fn details(plan: &Plan, finding: &Finding) -> String {
     }
     field("seen", sightings(finding));
     field("input", findings::size(finding));
-    if !finding.failing {
+    if !plan.fails_on(finding.kind) {
         field("note", format!("fails the campaign only with --fail-on {}", finding.kind));
+    } else if !finding.standing.new {
+        field(
+            "note",
+            if finding.standing.ignored {
+                "on the ignore list"
+            } else {
+                "known from an earlier campaign"
+            }
+            .to_owned(),
+        );
     }
     field("saved", text::path(&finding.path));
     field("repeat", findings::script_command(&finding.path));
@@ -131,16 +168,12 @@ fn details(plan: &Plan, finding: &Finding) -> String {
 }
 
 fn sightings(finding: &Finding) -> String {
-    let mutator = match finding.action {
-        Action::None => "unmutated".to_owned(),
-        action => format!("mutated by {action}"),
+    let first = if finding.standing.new {
+        format!(", first {}", findings::origin(finding))
+    } else {
+        String::new()
     };
-    let (times, repeats) = (counted(finding.count, "time"), findings::repeats(finding.repeats));
-    format!("{times}, first in case {} ({mutator}); {repeats}", finding.case)
-}
-
-fn tally(findings: &[Finding]) -> String {
-    findings::tally(findings.iter().map(|finding| finding.kind))
+    format!("{}{first}; {}", counted(finding.count, "time"), findings::repeats(finding))
 }
 
 fn alarm(text: StyledObject<String>, is_failing: bool) -> StyledObject<String> {
@@ -153,14 +186,4 @@ fn elapsed(summary: &Summary) -> Duration {
 
 fn rate(summary: &Summary) -> String {
     text::rate(summary.totals.runs, summary.elapsed_seconds)
-}
-
-fn time_left(plan: &Plan, summary: &Summary) -> Option<Duration> {
-    let by_clock = plan.duration.map(|limit| limit.saturating_sub(elapsed(summary)));
-    let done = summary.totals.runs + summary.skips.cases();
-    let by_tries = plan.tries.and_then(|tries| {
-        let left = tries.saturating_sub(done) as f64;
-        Duration::try_from_secs_f64(summary.elapsed_seconds * left / done as f64).ok()
-    });
-    by_clock.into_iter().chain(by_tries).min()
 }

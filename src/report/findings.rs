@@ -7,18 +7,54 @@ use std::time::Duration;
 use console::style;
 
 use super::text::{self, counted};
-use crate::outdir::{Contents, Finding, PAGE, SCRIPT};
+use crate::cases::Action;
+use crate::outdir::{Contents, Finding, PAGE, SCRIPT, Standing};
 use crate::stack::{self, Frame};
-use crate::triage::{Kind, Repeats};
+use crate::triage::Repeats;
 
-/// `no findings`, or `2 crashes, 1 hang`.
-pub(super) fn tally(kinds: impl Iterator<Item = Kind>) -> String {
-    let mut counts = BTreeMap::new();
-    for kind in kinds {
-        *counts.entry(kind).or_default() += 1;
+const NEW: &str = "new";
+
+/// `no findings`, `2 crashes, 1 hang`, or `3 crashes (1 new, 1 fixed)`.
+pub(super) fn tally(findings: &[Finding]) -> String {
+    let (mut kinds, mut states) = (BTreeMap::new(), BTreeMap::new());
+    for finding in findings {
+        *kinds.entry(finding.kind).or_default() += 1;
+        *states.entry(state(finding)).or_default() += 1;
     }
-    let parts: Vec<_> = counts.iter().map(|(kind, &count)| counted(count, kind.name())).collect();
-    if parts.is_empty() { "no findings".to_owned() } else { parts.join(", ") }
+    let kinds: Vec<_> = kinds.iter().map(|(kind, &count)| counted(count, kind.name())).collect();
+    let told = [NEW, "ignored", "fixed"].into_iter();
+    let told =
+        told.filter_map(|state| Some(format!("{} {state}", text::number(*states.get(state)?))));
+    match told.collect::<Vec<_>>().join(", ") {
+        _ if kinds.is_empty() => "no findings".to_owned(),
+        _ if states.keys().eq([&NEW]) => kinds.join(", "),
+        told if told.is_empty() => format!("{} (none new)", kinds.join(", ")),
+        told => format!("{} ({told})", kinds.join(", ")),
+    }
+}
+
+/// `new`, `known`, `ignored` or `fixed`.
+pub(super) fn state(finding: &Finding) -> &'static str {
+    match finding.standing {
+        Standing { fixed_at: Some(_), .. } => "fixed",
+        Standing { ignored: true, .. } => "ignored",
+        Standing { new: true, .. } => NEW,
+        Standing { .. } => "known",
+    }
+}
+
+/// Such as `in case 12, mutated by havoc`.
+pub(super) fn origin(finding: &Finding) -> String {
+    let sample = finding.sample.as_ref().map(|path| text::path(path.as_ref()));
+    let mutator = match finding.action {
+        Action::None => "unmutated".to_owned(),
+        action => format!("mutated by {action}"),
+    };
+    match (finding.case, sample) {
+        (Some(case), Some(sample)) => format!("in case {case}: {sample}, {mutator}"),
+        (Some(case), None) => format!("in case {case}, {mutator}"),
+        (None, sample) => format!("in {}", sample.as_deref().unwrap_or("a file of the corpus")),
+    }
 }
 
 /// Such as `SIGSEGV in draw_frame`.
@@ -44,13 +80,22 @@ pub(super) fn culprit(finding: &Finding) -> Option<&Frame> {
     stack::own_frames(&finding.stack).next()
 }
 
-pub(super) fn repeats(repeats: Repeats) -> String {
-    let Repeats { reruns, reproduced } = repeats;
-    let mark = if repeats.is_flaky() { "flaky: " } else { "" };
+pub(super) fn repeats(finding: &Finding) -> String {
+    let Repeats { reruns, reproduced } = finding.repeats;
+    let mark = caveat(finding).map(|caveat| format!("{caveat}: ")).unwrap_or_default();
+    let rerun = if finding.engine_only { "fresh run" } else { "rerun" };
     match reruns {
         0 => "not run again".to_owned(),
-        _ => format!("{mark}repeats in {reproduced} of {}", counted(reruns.into(), "rerun")),
+        _ => format!("{mark}repeats in {reproduced} of {}", counted(reruns.into(), rerun)),
     }
+}
+
+/// Why it may not repeat for the reader.
+pub(super) fn caveat(finding: &Finding) -> Option<String> {
+    if finding.engine_only {
+        return Some(format!("only under the {} engine", finding.engine));
+    }
+    finding.repeats.is_flaky().then(|| "flaky".to_owned())
 }
 
 /// Such as `35 bytes, down from 1,204`.
@@ -84,7 +129,7 @@ pub(super) fn account(finding: &Finding) -> String {
         finding.stack.iter().map(|frame| format!("    {}", text::safe(&frame.to_string()))),
     );
     lines.extend(Some(text::excerpt(finding.message.as_bytes())).filter(|it| !it.is_empty()));
-    lines.push(format!("Seen {}; {}", counted(finding.count, "time"), repeats(finding.repeats)));
+    lines.push(format!("Seen {}; {}", counted(finding.count, "time"), repeats(finding)));
     lines.push(format!("Input: {} ({})", text::path(best_input(finding)), size(finding)));
     lines.push(format!("Repeat: {}", script_command(&finding.path)));
     lines.join("\n")
@@ -96,11 +141,15 @@ pub(crate) fn overview(root: &Path, contents: &Contents) -> String {
     let findings: Vec<_> = contents.findings.iter().map(Finding::from).collect();
     let elapsed = Duration::try_from_secs_f64(totals.elapsed_seconds).unwrap_or_default();
     let mut lines = vec![
-        style(text::capitalised(&tally(findings.iter().map(|it| it.kind)))).bold().to_string(),
+        style(text::capitalised(&tally(&findings))).bold().to_string(),
         text::safe(&format!(
-            "Latest campaign: {} on {} files, {} in {}, seed {}{}",
+            "Latest campaign: {}{}, {} in {}, seed {}{}",
             options.command,
-            options.format,
+            if options.format.is_empty() {
+                String::new()
+            } else {
+                format!(" on {} files", options.format)
+            },
             counted(totals.runs, "run"),
             text::duration(elapsed),
             totals.seed,
@@ -109,22 +158,28 @@ pub(crate) fn overview(root: &Path, contents: &Contents) -> String {
     ];
     lines.extend(totals.error.iter().map(|error| format!("It failed: {}", text::safe(error))));
     if !findings.is_empty() {
-        let heading = ["KIND", "SEEN", "BYTES", "WHAT", "WHERE", "FOLDER"];
-        let mut rows = vec![heading.map(|name| style(name).dim().to_string())];
-        rows.extend(findings.iter().map(row));
-        lines.push(format!("\n{}\n", text::table(&rows)));
+        lines.push(format!("\n{}\n", table(&findings)));
     }
     lines.push(format!("Details: {}", text::path(&root.join(PAGE))));
     lines.join("\n")
 }
 
-fn row(finding: &Finding) -> [String; 6] {
-    let flaky = if finding.repeats.is_flaky() { " (flaky)" } else { "" };
+pub(super) fn table(findings: &[Finding]) -> String {
+    let heading = ["KIND", "STATE", "SEEN", "BYTES", "WHAT", "WHERE", "FOLDER"];
+    let mut rows = vec![heading.map(|name| style(name).dim().to_string())];
+    rows.extend(findings.iter().map(row));
+    text::table(&rows)
+}
+
+fn row(finding: &Finding) -> [String; 7] {
+    let caveat = caveat(finding).map(|caveat| format!(" ({caveat})")).unwrap_or_default();
+    let state = style(state(finding));
     [
         finding.kind.to_string(),
+        if finding.standing.new { state.bold() } else { state }.to_string(),
         text::number(finding.count),
         text::number(finding.shrinking.as_ref().map_or(finding.input_bytes, |it| it.bytes)),
-        title(finding) + flaky,
+        title(finding) + &caveat,
         short_location(finding),
         text::path(&finding.path),
     ]

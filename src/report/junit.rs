@@ -10,7 +10,7 @@ use crate::outdir::{Contents, Finding};
 
 type Xml = Writer<Vec<u8>>;
 
-/// A finding whose kind did not fail its campaign is a skipped test, so that it shows.
+/// A fixed finding passes. Any other that does not fail is a skipped test, so that it shows.
 pub(crate) fn write(contents: &Contents) -> io::Result<Vec<u8>> {
     let campaign = &contents.campaign;
     let findings: Vec<_> = contents.findings.iter().map(Finding::from).collect();
@@ -23,7 +23,8 @@ pub(crate) fn write(contents: &Contents) -> io::Result<Vec<u8>> {
         ("time", format!("{:.3}", campaign.totals.elapsed_seconds)),
     ];
     let attributes = attributes.each_ref().map(|(name, value)| (*name, value.as_str()));
-    let skipped = (findings.len() - failures).to_string();
+    let skipped = findings.iter().filter(|it| !it.failing && it.standing.fixed_at.is_none());
+    let skipped = skipped.count().to_string();
 
     let mut xml = Writer::new_with_indent(Vec::new(), b' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
@@ -52,9 +53,13 @@ fn campaign_case(xml: &mut Xml, error: Option<&str>) -> io::Result<()> {
 }
 
 fn finding_case(xml: &mut Xml, finding: &Finding) -> io::Result<()> {
-    let class = format!("quickfuzz.{}", finding.kind.plural());
+    let target = finding.target.iter().map(|name| text::safe(name) + ".").collect::<String>();
+    let class = format!("quickfuzz.{target}{}", finding.kind.plural());
     let case = xml.create_element("testcase");
     let case = case.with_attributes([("classname", &*class), ("name", &*text::safe(&finding.id))]);
+    if finding.standing.fixed_at.is_some() {
+        return case.write_empty().map(drop);
+    }
     let written = case.write_inner_content(|xml| {
         let verdict = match finding.failing {
             true => xml.create_element("failure").with_attribute(("type", finding.kind.name())),

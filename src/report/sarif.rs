@@ -16,7 +16,8 @@ const ROOT: &str = "SRCROOT";
 pub(crate) fn log(contents: &Contents) -> Value {
     let kinds: BTreeSet<_> = contents.findings.iter().map(|saved| saved.record.kind).collect();
     let root = Path::new(&contents.campaign.options.folder);
-    let results = contents.findings.iter().map(|saved| result(saved, root));
+    let open = contents.findings.iter().filter(|saved| saved.record.standing.fixed_at.is_none());
+    let results = open.map(|saved| result(saved, root));
     let root_uri = format!("file://{}/", uri(root).trim_end_matches('/'));
     json!({
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
@@ -56,6 +57,7 @@ fn result(saved: &Saved, root: &Path) -> Value {
     };
     let frames = finding.stack.iter().map(|frame| json!({ "location": location(frame, root) }));
     let stack = json!({ "frames": frames.collect::<Vec<_>>() });
+    let target: String = finding.target.iter().map(|name| format!("{name}/")).collect();
     json!({
         "ruleId": finding.kind,
         "level": if finding.failing { "error" } else { "warning" },
@@ -64,7 +66,9 @@ fn result(saved: &Saved, root: &Path) -> Value {
         "stacks": Vec::from_iter((!finding.stack.is_empty()).then_some(stack)),
         "attachments": [{ "artifactLocation": input }],
         "occurrenceCount": finding.count.max(1),
-        "partialFingerprints": { "quickfuzzId/v1": finding.id },
+        "baselineState": if finding.standing.new { "new" } else { "unchanged" },
+        "suppressions": Vec::from_iter(finding.standing.ignored.then(|| json!({ "kind": "external" }))),
+        "partialFingerprints": { "quickfuzzId/v1": format!("{target}{}", finding.id) },
     })
 }
 

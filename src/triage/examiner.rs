@@ -17,6 +17,8 @@ const RERUN_BUDGET: Duration = Duration::from_secs(5);
 /// How often a crash that does not repeat at once is tried for its stack, within the same budget.
 const MOST_ATTEMPTS: u32 = 32;
 
+const FLAKY_TRIES: u32 = 20;
+
 /// What a run may take beyond the time limit to trace itself, or to name its frames.
 const ALLOWANCE: Duration = Duration::from_secs(10);
 
@@ -47,6 +49,16 @@ pub(crate) struct Explanation {
 impl Repeats {
     pub(crate) fn is_flaky(self) -> bool {
         self.reproduced < self.reruns
+    }
+
+    /// Whether it was run again, and never repeated.
+    pub(crate) fn is_never(self) -> bool {
+        self.reruns > 0 && self.reproduced == 0
+    }
+
+    /// How often an input must pass before it counts as fixed.
+    pub(crate) fn tries_to_clear(self) -> u32 {
+        if self.is_flaky() { FLAKY_TRIES } else { 1 }
     }
 }
 
@@ -89,6 +101,18 @@ impl<'a> Examiner<'a> {
         Ok(Some(first))
     }
 
+    /// The finding of the same kind as `known` that `input` is in a fresh process, if any.
+    pub(crate) fn afresh(
+        &mut self,
+        input: &[u8],
+        known: &Diagnosis,
+        timeout: Duration,
+    ) -> Result<Option<Diagnosis>, Error> {
+        let run = self.runner.run(input, timeout)?;
+        let may_match = Kind::of(&run.outcome) == Some(known.signature.kind);
+        if may_match { self.diagnose(input, &run, timeout) } else { Ok(None) }
+    }
+
     /// Whether `input` has the signature of `goal`. This takes one run, with few exceptions.
     pub(crate) fn matches(
         &mut self,
@@ -100,9 +124,7 @@ impl<'a> Examiner<'a> {
         let found = if is_traced {
             self.look(Mode::Traced, input, timeout)?
         } else {
-            let run = self.runner.run(input, timeout)?;
-            let may_match = Kind::of(&run.outcome) == Some(goal.signature.kind);
-            if may_match { self.diagnose(input, &run, timeout)? } else { None }
+            self.afresh(input, goal, timeout)?
         };
         Ok(found.is_some_and(|found| found.signature == goal.signature))
     }

@@ -1,6 +1,9 @@
 //! Decides what the runs of one finding have in common, as `docs/findings.md` describes it.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::{Kind, printed};
 use crate::stack::{self, Frame};
@@ -47,6 +50,19 @@ struct Clues {
     /// How many frames count.
     depth: usize,
     is_overflow: bool,
+}
+
+impl Signature {
+    /// Whether a rebuild could turn one into the other: they have the same error and innermost
+    /// function, or without names the same file.
+    pub(crate) fn resembles(&self, other: &Self) -> bool {
+        static SHIFTING: LazyLock<Regex> = LazyLock::new(|| {
+            let pattern = r" < .*|(?:\.(?:constprop|isra|part|cold)[.0-9]*)+|:[0-9]+|\+0x[0-9a-f]+";
+            Regex::new(pattern).expect("the pattern is valid")
+        });
+        let [ours, theirs] = [self, other].map(|it| SHIFTING.replace_all(&it.key, ""));
+        self.kind == other.kind && ours == theirs
+    }
 }
 
 impl Diagnosis {
@@ -233,6 +249,20 @@ mod tests {
             ..Frame::default()
         };
         Clues { is_overflow, ..Clues::new("error", letters.chars().map(frame).collect()) }.key()
+    }
+
+    #[test]
+    fn a_rebuild_changes_lines_offsets_and_callers_but_not_the_error_or_its_function() {
+        let resemble = |keys: [&str; 2]| {
+            let [ours, theirs] = keys.map(|key| Signature { kind: Kind::Crash, key: key.into() });
+            ours.resembles(&theirs)
+        };
+        assert!(resemble(["SIGFPE in f a.c:1 < g a.c:9", "SIGFPE in f a.c:20 < main a.c:30"]));
+        assert!(resemble(["SIGFPE in f+0x1a", "SIGFPE in f.isra.0+0x2"]));
+        assert!(resemble(["SIGFPE in reader+0x11d0", "SIGFPE in reader+0x1220"]));
+        assert!(resemble(["panic at src/a.rs:3:9", "panic at src/a.rs:4:5"]));
+        assert!(!resemble(["SIGFPE in f a.c:1 < g a.c:9", "SIGFPE in h a.c:1 < g a.c:9"]));
+        assert!(!resemble(["SIGFPE in f a.c:1", "memory error in f a.c:1"]));
     }
 
     #[test]

@@ -4,6 +4,7 @@ pub(super) const MAIN: &str = "\
 Examples:
   quickfuzz gif 'giffix @@'                      fuzz until the first crash
   quickfuzz png 'pngcheck @@' -k --duration 8h   fuzz all night, past crashes
+  quickfuzz campaign nightly.toml --fail-on-new  many targets, and hear only of new bugs
   quickfuzz replay outdir                        see which findings are still there
   quickfuzz gen zip -c 1000 -o samples           only write the files
 
@@ -47,3 +48,35 @@ pub(super) const PREDICT: &str = "\
 Examples:
   quickfuzz predict gif                                what a file holds on average
   quickfuzz predict xml --profile valid --sample 5000  the same, beside a measurement";
+
+pub(super) const CAMPAIGN: &str = "\
+A campaign file has the long options of `quickfuzz run` as keys, for all targets or for one:
+  duration = \"8h\"
+  fail-on-new = true
+
+  [targets.giffix]
+  formats = [\"gif\"]
+  command = \"giffix @@\"
+
+Examples:
+  quickfuzz campaign nightly.toml                                as the file says
+  quickfuzz campaign nightly.toml --target giffix --duration 1m  try one target
+
+Exit status: 0 no failing finding, 1 a failing finding, 2 some target could not be fuzzed.";
+
+pub(super) const MERGE: &str = "\
+Examples:
+  quickfuzz gif 'giffix @@' -k -t 3000 --seed 7 --shard 1/2 -o one    on one machine
+  quickfuzz gif 'giffix @@' -k -t 3000 --seed 7 --shard 2/2 -o two    on another
+  quickfuzz merge -o outdir one two                                   as if one had run all 3000";
+
+pub(super) const COMPLETIONS: &str = "\
+Examples:
+  quickfuzz completions bash > ~/.local/share/bash-completion/completions/quickfuzz
+  quickfuzz completions zsh > ~/.zfunc/_quickfuzz
+  quickfuzz completions fish > ~/.config/fish/completions/quickfuzz.fish";
+
+pub(super) const MAN: &str = "\
+Examples:
+  quickfuzz man | man -l -                       read it
+  quickfuzz man -o ~/.local/share/man/man1       install it, with a page for each subcommand";

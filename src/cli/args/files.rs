@@ -74,6 +74,21 @@ pub(in crate::cli) struct InputArgs {
     #[arg(short, long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
     #[arg(default_value = "none,havoc", help_heading = "Files")]
     pub action: Vec<RunAction>,
+
+    #[command(flatten)]
+    pub material: MaterialArgs,
+}
+
+#[derive(Debug, Default, Args)]
+#[command(next_help_heading = "Files")]
+pub(in crate::cli) struct MaterialArgs {
+    /// A folder of your own samples, which are mutated beside the generated files
+    #[arg(short, long, value_name = "DIR")]
+    pub indir: Option<PathBuf>,
+
+    /// Tokens for havoc to put in, in AFL's dictionary format
+    #[arg(long, value_name = "FILE")]
+    pub dict: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]
@@ -97,6 +112,9 @@ pub(in crate::cli) struct GenArgs {
     #[arg(short, long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
     #[arg(default_value = "none", help_heading = "Files")]
     pub action: Vec<Action>,
+
+    #[command(flatten)]
+    pub material: MaterialArgs,
 }
 
 #[derive(Debug, Args)]

@@ -62,4 +62,27 @@ pub(in crate::cli) struct ReportArgs {
     /// Also write SARIF 2.1.0, for code scanning
     #[arg(long, value_name = "FILE")]
     pub sarif: Option<PathBuf>,
+
+    /// Also write the findings that are not fixed as a list for --ignore
+    #[arg(long, value_name = "FILE")]
+    pub ignore_list: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub(in crate::cli) struct MergeArgs {
+    /// The output folders to take from
+    #[arg(required = true, value_name = "OUTDIR")]
+    pub sources: Vec<PathBuf>,
+
+    /// The output folder to add them to, which may be new
+    #[arg(short, long, value_name = "DIR")]
+    pub outdir: PathBuf,
+
+    /// Exit 1 if that brings it a finding that failed its campaign, and that it lacked
+    #[arg(long)]
+    pub fail_on_new: bool,
+
+    /// Join the folders although their commands differ
+    #[arg(long)]
+    pub same_target: bool,
 }

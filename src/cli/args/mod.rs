@@ -1,14 +1,18 @@
 //! The command line as clap reads it. The doc comments here are the text of `--help`.
 
+mod campaign;
 mod examples;
 mod files;
 mod findings;
+mod manual;
 mod run;
 
 use clap::{Parser, Subcommand};
 
-pub(super) use files::{GenArgs, InputArgs, ModelArgs, PredictArgs, RunAction};
-pub(super) use findings::{ReplayArgs, ReportArgs, ShrinkArgs, SubjectArgs};
+pub(super) use campaign::FileArgs;
+pub(super) use files::{GenArgs, InputArgs, MaterialArgs, ModelArgs, PredictArgs, RunAction};
+pub(super) use findings::{MergeArgs, ReplayArgs, ReportArgs, ShrinkArgs, SubjectArgs};
+pub(super) use manual::{CompletionsArgs, ManArgs};
 pub(super) use run::{CommandArgs, RunArgs, TargetArgs};
 
 /// Finds crashes in programs that read files. Name a format and a command: it needs no sample
@@ -40,6 +44,9 @@ pub(super) enum Sub {
         after_help = examples::RUN
     )]
     Run(Box<RunArgs>),
+    /// Fuzz the targets of a campaign file in turn, with one time budget and one report
+    #[command(after_help = examples::CAMPAIGN)]
+    Campaign(FileArgs),
     /// Run saved findings again, and exit 1 if any still crashes
     #[command(after_help = examples::REPLAY)]
     Replay(Box<ReplayArgs>),
@@ -49,6 +56,9 @@ pub(super) enum Sub {
     /// List an output folder's findings, or export them for CI
     #[command(after_help = examples::REPORT)]
     Report(ReportArgs),
+    /// Join output folders, such as those of a campaign's shards
+    #[command(after_help = examples::MERGE)]
+    Merge(MergeArgs),
     /// Only write the files, as DIR/000000.EXT and so on
     #[command(after_help = examples::GEN)]
     Gen(GenArgs),
@@ -59,6 +69,12 @@ pub(super) enum Sub {
     Predict(PredictArgs),
     /// Show which outside programs and kernel features are here
     Doctor,
+    /// Print the script that completes quickfuzz's arguments in a shell
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions(CompletionsArgs),
+    /// Print the man page
+    #[command(after_help = examples::MAN)]
+    Man(ManArgs),
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::{InputArgs, ModelArgs};
+use crate::cases::Shard;
 use crate::cli::values;
 use crate::target::Engine;
 use crate::triage::Kind;
@@ -65,6 +66,14 @@ pub(in crate::cli) struct CampaignArgs {
     #[arg(default_value = "crash")]
     pub fail_on: Vec<Kind>,
 
+    /// Fail only on findings that are not in the output folder yet, or were fixed and are back
+    #[arg(long)]
+    pub fail_on_new: bool,
+
+    /// Never fail on the findings in this list, as `quickfuzz report --ignore-list` writes it
+    #[arg(long, value_name = "FILE")]
+    pub ignore: Option<PathBuf>,
+
     /// Do not exit 2 when every run ends with the same error
     #[arg(long)]
     pub allow_same_error: bool,
@@ -81,6 +90,14 @@ pub(in crate::cli) struct CampaignArgs {
     #[arg(short, long, value_name = "DIR", default_value = "outdir")]
     pub outdir: PathBuf,
 
+    /// Carry on in the output folder although the command has changed
+    #[arg(long)]
+    pub same_target: bool,
+
+    /// Take only the Ith of N shares of the seed's cases; --tries counts over all N
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+
     /// How many targets run at once [default: all cores]
     #[arg(short, long, value_name = "N", value_parser = values::jobs)]
     pub jobs: Option<NonZeroUsize>,
@@ -88,6 +105,10 @@ pub(in crate::cli) struct CampaignArgs {
     /// How runs are started [default: the fastest way that can be trusted with the target]
     #[arg(long, value_enum, ignore_case = true)]
     pub engine: Option<Engine>,
+
+    /// Do not follow the coverage of a target that was built with AFL++
+    #[arg(long)]
+    pub blind: bool,
 }
 
 #[derive(Debug, Args)]

@@ -7,8 +7,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::hex::{self, Diff};
-use crate::cases::Action;
-use crate::outdir::{Finding, MINIMIZED_VALUE, OUTPUT, SCRIPT, Saved, VALUE};
+use crate::outdir::{Finding, MINIMIZED_VALUE, OUTPUT, SCRIPT, Saved, TAPE, VALUE};
 use crate::report::{findings, text};
 use crate::stack::{self, Frame};
 
@@ -27,7 +26,9 @@ pub(super) struct Card {
     signature: String,
     count: String,
     repeats: String,
-    is_flaky: bool,
+    state: &'static str,
+    caveat: Option<String>,
+    target: Option<String>,
     origin: String,
     command: String,
     message: String,
@@ -39,6 +40,8 @@ pub(super) struct Card {
     value: String,
     lies: Vec<String>,
     is_value_minimized: bool,
+    /// Whether the model made the file that `value` and `lies` are of.
+    is_generated: bool,
     diff: Option<Diff>,
     output: String,
 }
@@ -71,15 +74,27 @@ impl Card {
         let mutation = read(&saved.file("original")).zip(read(&saved.file("input")));
         let mutation = mutation.filter(|(original, input)| original != input);
         Self {
-            id: text::safe(&record.id),
+            id: saved
+                .target
+                .iter()
+                .map(|name| text::percent_encoded(name.as_bytes()) + "-")
+                .collect::<String>()
+                + &record.id,
             title: findings::title(finding),
             location: findings::short_location(finding),
             outcome: text::safe(&record.outcome),
             signature: text::safe(&record.signature),
             count: text::number(record.count),
-            repeats: findings::repeats(record.repeats),
-            is_flaky: record.repeats.is_flaky(),
-            origin: origin(saved),
+            repeats: findings::repeats(finding),
+            state: findings::state(finding),
+            caveat: findings::caveat(finding),
+            target: saved.target.as_deref().map(text::safe),
+            origin: format!(
+                "{} with seed {}, {}",
+                super::readable_time(&record.found_at),
+                record.seed,
+                findings::origin(finding)
+            ),
             command: text::safe(&record.command),
             message: shortened(record.message.as_bytes()),
             stack: record.stack.iter().map(Call::new).collect(),
@@ -89,6 +104,7 @@ impl Card {
             value: shortened(&text_of(value)),
             lies: lies_left.unwrap_or(&record.lies).iter().map(|lie| text::safe(lie)).collect(),
             is_value_minimized: lies_left.is_some(),
+            is_generated: lies_left.is_some() || saved.folder.join(TAPE).exists(),
             diff: mutation.map(|(original, input)| Diff::new(&original, &input)),
             output: shortened(&text_of(OUTPUT)),
         }
@@ -122,19 +138,9 @@ impl Input {
     }
 }
 
-fn origin(Saved { record, .. }: &Saved) -> String {
-    let mutator = match record.action {
-        Action::None => "unmutated".to_owned(),
-        action => format!("mutated by {action}"),
-    };
-    let time = super::readable_time(&record.found_at);
-    format!("{time}, in case {} of seed {}, {mutator}", record.case, record.seed)
-}
-
 /// They are for the output folder, so that they hold wherever that is unpacked.
 fn commands(saved: &Saved, finding: &Finding) -> Vec<String> {
-    let name = saved.folder.file_name().unwrap_or_default();
-    let folder = Path::new(saved.record.kind.plural()).join(name);
+    let folder = saved.place();
     let input = folder.join(findings::best_input(finding).file_name().unwrap_or_default());
     vec![
         format!("{} {}", text::path(&folder.join(SCRIPT)), text::path(&input)),

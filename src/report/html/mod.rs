@@ -9,11 +9,11 @@ mod plot;
 use std::io;
 use std::time::Duration;
 
-use minijinja::{Environment, context};
+use minijinja::{Environment, Value, context};
 
 use super::{findings, text};
 use crate::error::Error;
-use crate::outdir::{Contents, Outdir, PAGE};
+use crate::outdir::{Campaign, Contents, Finding, Outdir, PAGE, TARGETS};
 use crate::triage::Kind;
 use card::Card;
 use plot::Plot;
@@ -25,7 +25,8 @@ pub(crate) fn refresh(outdir: &Outdir) -> Result<(), Error> {
 }
 
 fn render(contents: &Contents) -> Result<String, minijinja::Error> {
-    let Contents { campaign, findings, damaged } = contents;
+    let Contents { campaign, targets, findings, damaged } = contents;
+    let listed: Vec<_> = findings.iter().map(Finding::from).collect();
     let totals = &campaign.totals;
     let groups = Kind::ALL.into_iter().filter_map(|kind| {
         let of_kind = findings.iter().filter(|saved| saved.record.kind == kind);
@@ -33,13 +34,15 @@ fn render(contents: &Contents) -> Result<String, minijinja::Error> {
         (!cards.is_empty()).then(|| context! { kind, name => heading(kind), cards })
     });
     let elapsed = Duration::try_from_secs_f64(totals.elapsed_seconds).unwrap_or_default();
-    let figures = [
+    let mut figures = vec![
         ("Runs", text::number(totals.runs)),
         ("Time", text::duration(elapsed)),
         ("Runs a second", text::rate(totals.runs, totals.elapsed_seconds)),
         ("Accepted", text::percent(totals.accepted, totals.runs)),
         ("Seed", totals.seed.to_string()),
     ];
+    figures.extend(campaign.edges().map(|edges| ("Edges", text::number(edges))));
+    figures.extend(totals.engine.as_deref().map(|engine| ("Engine", text::safe(engine))));
     let notices = totals.error.iter().chain(&totals.warnings).chain(damaged);
 
     let mut templates = Environment::new();
@@ -49,17 +52,34 @@ fn render(contents: &Contents) -> Result<String, minijinja::Error> {
     templates.get_template(PAGE)?.render(context! {
         style => include_str!("style.css"),
         version => env!("CARGO_PKG_VERSION"),
-        verdict => text::capitalised(&findings::tally(findings.iter().map(|it| it.record.kind))),
-        is_failing => totals.error.is_some() || findings.iter().any(|it| it.record.failing),
+        verdict => text::capitalised(&findings::tally(&listed)),
+        is_failing => totals.error.is_some() || listed.iter().any(|it| it.failing),
         command => text::safe(&campaign.options.command),
         format => text::safe(&campaign.options.format),
         started => readable_time(&campaign.started_at),
         is_unfinished => totals.stopped_by.is_none(),
         notices => notices.map(|notice| text::safe_lines(notice)).collect::<Vec<_>>(),
         figures,
-        plots => [Plot::findings(&campaign.timeline), Plot::speed(&campaign.timeline)],
+        targets => targets.iter().map(|(name, it)| target(name, it, &listed)).collect::<Vec<_>>(),
+        plots => Plot::all(&campaign.timeline),
         groups => groups.collect::<Vec<_>>(),
     })
+}
+
+/// A row of the table of targets.
+fn target(name: &str, campaign: &Campaign, all: &[Finding]) -> Value {
+    let own = all.iter().filter(|finding| finding.target.as_deref() == Some(name));
+    let totals = &campaign.totals;
+    context! {
+        name => text::safe(name),
+        page => format!("{TARGETS}/{}/{PAGE}", text::percent_encoded(name.as_bytes())),
+        command => text::safe(&campaign.options.command),
+        format => text::safe(&campaign.options.format),
+        runs => text::number(totals.runs),
+        accepted => text::percent(totals.accepted, totals.runs),
+        findings => findings::tally(&own.cloned().collect::<Vec<_>>()),
+        has_failed => totals.error.is_some(),
+    }
 }
 
 fn heading(kind: Kind) -> String {

@@ -17,14 +17,31 @@ pub(super) struct Plot {
 }
 
 impl Plot {
-    pub(super) fn findings(timeline: &[Moment]) -> Self {
+    /// None for a merge or for several targets, which have no timeline.
+    pub(super) fn all(timeline: &[Moment]) -> Vec<Self> {
+        if timeline.is_empty() {
+            return Vec::new();
+        }
+        [Self::findings(timeline), Self::speed(timeline)]
+            .into_iter()
+            .chain(Self::edges(timeline))
+            .collect()
+    }
+
+    fn edges(timeline: &[Moment]) -> Option<Self> {
+        timeline.iter().find_map(|moment| moment.edges)?;
+        let sample = |moment: &Moment| (moment.seconds, moment.edges.unwrap_or(0) as f64);
+        Some(Self::new("Edges", timeline.iter().map(sample).collect()))
+    }
+
+    fn findings(timeline: &[Moment]) -> Self {
         let steps = timeline.windows(2).flat_map(|pair| {
             [pair[0].findings, pair[1].findings].map(|count| (pair[1].seconds, count as f64))
         });
         Self::new("Findings", [(0.0, 0.0)].into_iter().chain(steps).collect())
     }
 
-    pub(super) fn speed(timeline: &[Moment]) -> Self {
+    fn speed(timeline: &[Moment]) -> Self {
         let intervals = timeline.windows(2).filter(|pair| pair[1].seconds > pair[0].seconds);
         let mut speeds: Vec<_> = intervals
             .map(|pair| {

@@ -1,0 +1,18 @@
+//! `quickfuzz merge`: joins output folders, and lists the result as `report` does.
+
+use super::args::MergeArgs;
+use super::{Status, report};
+use crate::error::Error;
+use crate::merge;
+use crate::outdir::{Contents, Finding};
+use crate::report::terminal;
+
+pub(super) fn run(args: &MergeArgs, json: bool) -> Result<Status, Error> {
+    let warnings = merge::run(&args.outdir, &args.sources, args.same_target)?;
+    warnings.iter().for_each(|warning| terminal::warning(warning));
+    let contents = Contents::read(&args.outdir)?;
+    report::print(&args.outdir, &contents, json)?;
+    let mut findings = contents.findings.iter().map(Finding::from);
+    let fails = args.fail_on_new && findings.any(|found| found.failing && found.standing.new);
+    Ok(if fails { Status::FailingFinding } else { Status::Success })
+}

@@ -1,0 +1,116 @@
+//! Shares the time among the ways of making a case, by what each has lately found in its time.
+
+use rand::Rng;
+
+use super::features::Feature;
+
+/// The part of the time that is shared equally, so that a way that begins to pay is noticed.
+const EQUAL_PART: f64 = 0.25;
+
+/// Results fade over this part of the time so far, since discoveries get ever rarer.
+const MEMORY: f64 = 0.2;
+const SHORTEST_MEMORY_SECONDS: f64 = 2.0;
+
+/// What it is worth to pass known edges another number of times, beside one new edge.
+const NEW_COUNT: f64 = 0.02;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Way {
+    /// A new value from the model.
+    Generate,
+    /// A kept value, edited on its tape.
+    Reshape,
+    /// A kept file, given to a mutator.
+    Damage,
+}
+
+pub(super) struct Ways {
+    accounts: Vec<Account>,
+    seconds: f64,
+}
+
+struct Account {
+    way: Way,
+    cases: f64,
+    seconds: f64,
+    gain: f64,
+}
+
+impl Ways {
+    pub(super) fn new(has_mutator: bool) -> Self {
+        let ways =
+            [Way::Generate, Way::Reshape].into_iter().chain(has_mutator.then_some(Way::Damage));
+        let account = |way| Account { way, cases: 1.0, seconds: 0.001, gain: 0.0 };
+        Self { accounts: ways.map(account).collect(), seconds: 0.0 }
+    }
+
+    pub(super) fn draw(&self, rng: &mut impl Rng) -> Way {
+        let pace = |account: &Account| (account.gain + NEW_COUNT) / account.seconds;
+        let total: f64 = self.accounts.iter().map(pace).sum();
+        let weights = self.accounts.iter().map(|account| {
+            let time = EQUAL_PART / self.accounts.len() as f64
+                + (1.0 - EQUAL_PART) * pace(account) / total;
+            time * account.cases / account.seconds
+        });
+        let mut left = rng.random::<f64>() * weights.clone().sum::<f64>();
+        let chosen = weights.zip(&self.accounts).find(|(weight, _)| {
+            left -= weight;
+            left < 0.0
+        });
+        chosen.map_or(Way::Generate, |(_, account)| account.way)
+    }
+
+    /// Books a case that took this long, and had these new features.
+    pub(super) fn pay(&mut self, way: Way, features: &[Feature], seconds: f64) {
+        let edges = features.iter().filter(|feature| feature.is_new_edge).count() as f64;
+        let gain = if features.is_empty() { 0.0 } else { edges.sqrt().max(NEW_COUNT) };
+        self.book(way, gain, seconds);
+    }
+
+    fn book(&mut self, way: Way, gain: f64, seconds: f64) {
+        self.seconds += seconds;
+        let memory = (self.seconds * MEMORY).max(SHORTEST_MEMORY_SECONDS);
+        let kept = memory / (memory + seconds);
+        for account in &mut self.accounts {
+            let own = f64::from(account.way == way);
+            account.cases = account.cases * kept + own;
+            account.seconds = account.seconds * kept + own * seconds;
+            account.gain = account.gain * kept + own * gain;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+
+    /// Each way's share of 20 seconds in which only `paying` gains, and damage is ten times slower.
+    fn shares(ways: &mut Ways, paying: Way) -> [f64; 3] {
+        let (mut rng, mut spent) = (Xoshiro256PlusPlus::seed_from_u64(1), [0.0; 3]);
+        while spent.iter().sum::<f64>() < 20.0 {
+            let way = ways.draw(&mut rng);
+            let seconds = if way == Way::Damage { 0.01 } else { 0.001 };
+            ways.book(way, if way == paying { 10.0 * seconds } else { 0.0 }, seconds);
+            spent[way as usize] += seconds;
+        }
+        spent.map(|seconds| seconds / 20.0)
+    }
+
+    #[test]
+    fn the_time_goes_to_what_pays_now_and_no_way_starves() {
+        let mut ways = Ways::new(true);
+        for paying in [Way::Generate, Way::Damage] {
+            let shares = shares(&mut ways, paying);
+            assert!(shares[paying as usize] > 0.5, "{shares:?}");
+            assert!(shares.iter().all(|&share| share > 0.05), "{shares:?}");
+        }
+    }
+
+    #[test]
+    fn nothing_is_damaged_without_a_mutator() {
+        assert_eq!(shares(&mut Ways::new(false), Way::Damage)[Way::Damage as usize], 0.0);
+    }
+}

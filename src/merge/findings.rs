@@ -1,0 +1,69 @@
+//! Joins the findings that share a signature.
+
+use std::collections::BTreeMap;
+
+use super::Source;
+use crate::cases;
+use crate::error::Error;
+use crate::outdir::{Outdir, Record, Saved};
+
+/// Those of a folder's targets are left to the merge of each target.
+pub(super) fn join(outdir: &Outdir, mut own: Vec<Saved>, sources: &[Source]) -> Result<(), Error> {
+    own.retain(|saved| saved.target.is_none());
+    for saved in own.iter_mut().filter(|saved| saved.record.standing.new) {
+        saved.record.standing.new = false;
+        outdir.update(saved)?;
+    }
+    let was_fixed =
+        own.iter().map(|it| (it.record.id.clone(), it.record.standing.fixed_at.is_some()));
+    let was_fixed: BTreeMap<_, _> = was_fixed.collect();
+    let others = sources.iter().flat_map(|source| &source.contents.findings);
+    for other in others.filter(|saved| saved.target.is_none()) {
+        match own.iter_mut().find(|saved| is_same(&saved.record, &other.record)) {
+            Some(saved) => {
+                let was_open = was_fixed.get(&saved.record.id) == Some(&false);
+                absorb(outdir, saved, other, was_open)?;
+            }
+            None => {
+                let mut record = other.record.clone();
+                record.standing.new =
+                    !record.standing.ignored && record.standing.fixed_at.is_none();
+                own.push(outdir.adopt(other, record)?);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn is_same(ours: &Record, theirs: &Record) -> bool {
+    ours.kind == theirs.kind
+        && (ours.id == theirs.id || theirs.signatures().any(|it| ours.has(&it)))
+}
+
+/// `was_open` tells that the finding was in the folder before this merge, and not fixed.
+fn absorb(outdir: &Outdir, saved: &mut Saved, other: &Saved, was_open: bool) -> Result<(), Error> {
+    let (ours, theirs) = (&mut saved.record, &other.record);
+    theirs.signatures().for_each(|signature| ours.add_alias(&signature));
+    let grown = theirs.counts.iter().filter(|&(campaign, &count)| ours.count_for(campaign, count));
+    let has_news = grown.count() > 0;
+    let is_back =
+        has_news && ours.standing.fixed_at.is_some() && theirs.standing.fixed_at.is_none();
+    // A copy that lacks some of our sightings knows nothing of how the finding stands now.
+    if has_news || theirs.count == ours.count {
+        let standing = &mut ours.standing;
+        standing.ignored = theirs.standing.ignored;
+        if has_news || theirs.standing.fixed_at.is_some() {
+            standing.fixed_at.clone_from(&theirs.standing.fixed_at);
+        }
+        let is_new = standing.new || (has_news && !was_open);
+        standing.new = is_new && !standing.ignored && standing.fixed_at.is_none();
+    }
+    let length = |record: &Record| record.shrinking.as_ref().map_or(u64::MAX, |it| it.bytes);
+    if ours.format == theirs.format && length(theirs) < length(ours) {
+        outdir.adopt_minimized(saved, other)?;
+    }
+    match other.inputs().pop().filter(|file| is_back && !file.is_symlink()) {
+        Some(file) => outdir.set_latest(saved, &cases::read(&file)?),
+        None => outdir.update(saved),
+    }
+}

@@ -1,0 +1,59 @@
+//! Joins output folders of the same target, as `docs/cluster.md` describes it.
+//!
+//! Counts are kept by campaign, so a folder that is merged twice, or that began as a copy of
+//! another, counts once. A merge that was killed can therefore simply be made again.
+
+mod findings;
+mod totals;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::error::Error;
+use crate::outdir::{Contents, Outdir, TARGETS};
+use crate::report::{self, text};
+
+/// A folder to take from.
+struct Source {
+    root: PathBuf,
+    contents: Contents,
+}
+
+/// Gives the warnings. Nothing is written unless all the folders are of one target.
+pub(crate) fn run(
+    into: &Path,
+    sources: &[PathBuf],
+    same_target: bool,
+) -> Result<Vec<String>, Error> {
+    let read = |root: &PathBuf| Ok(Source { root: root.clone(), contents: Contents::read(root)? });
+    let sources = sources.iter().map(read).collect::<Result<Vec<_>, Error>>()?;
+    let owner = sources.iter().find_map(|source| source.contents.owner());
+    let claim = |root: &Path, contents: &Contents| {
+        owner.as_ref().map_or(Ok(()), |owner| owner.claim(root, contents, same_target))
+    };
+    sources.iter().try_for_each(|source| claim(&source.root, &source.contents))?;
+    let outdir = Outdir::open(into)?;
+    let own = outdir.contents()?;
+    claim(into, &own)?;
+
+    let (campaign, mut warnings) = totals::join(own.campaign, &sources);
+    // With this the folder is an output folder, whenever we are killed.
+    outdir.write_campaign(&campaign)?;
+    findings::join(&outdir, own.findings, &sources)?;
+    let mut targets = BTreeMap::<_, Vec<_>>::new();
+    for Source { root, contents } in &sources {
+        outdir.adopt_corpus(root)?;
+        for (name, _) in &contents.targets {
+            targets.entry(name).or_default().push(root.join(TARGETS).join(name));
+        }
+        if contents.targets.is_empty() {
+            warnings.extend(contents.damaged.iter().map(|cause| format!("not merged: {cause}")));
+        }
+    }
+    for (name, sources) in targets {
+        let inner = run(&into.join(TARGETS).join(name), &sources, same_target)?;
+        warnings.extend(inner.iter().map(|warning| format!("{}: {warning}", text::safe(name))));
+    }
+    report::html::refresh(&outdir)?;
+    Ok(warnings)
+}

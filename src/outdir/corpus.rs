@@ -1,0 +1,69 @@
+//! `corpus/`: the inputs that reached new code, each named by a hash of its bytes.
+//!
+//! The campaign can do without any of them, so unlike findings they are not flushed to the disk.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use quickfuzz_formats::Tape;
+
+use super::{Outdir, Refusal, STAGING, id};
+use crate::error::Error;
+
+pub(super) const CORPUS: &str = "corpus";
+const TAPE: &str = "tape";
+
+/// The files of one format in an output folder's corpus.
+pub(crate) struct Corpus<'a> {
+    outdir: &'a Outdir,
+    extension: &'a str,
+}
+
+impl<'a> Corpus<'a> {
+    pub(crate) fn open(outdir: &'a Outdir, extension: &'a str) -> Result<Self, Error> {
+        let folder = outdir.root.join(CORPUS);
+        fs::create_dir_all(&folder).map_err(Error::writing(&folder))?;
+        Ok(Self { outdir, extension })
+    }
+
+    /// The shortest first, so that those are kept for what they reach.
+    pub(crate) fn files(&self) -> Result<Vec<PathBuf>, Refusal> {
+        let mut files = super::list(&self.outdir.root.join(CORPUS))?;
+        files.retain(|path| path.extension().is_some_and(|it| it == self.extension));
+        files.sort_by_cached_key(|path| path.metadata().map_or(0, |it| it.len()));
+        Ok(files)
+    }
+
+    /// The tape that is stored with one of its files.
+    pub(crate) fn tape_beside(file: &Path) -> Option<Tape> {
+        Tape::from_bytes(&crate::cases::read(&file.with_extension(TAPE)).ok()?)
+    }
+
+    /// Saves an input and its tape, unless they are there, and gives their name.
+    pub(crate) fn add(&self, input: &[u8], tape: Option<&[u8]>) -> Result<u64, Error> {
+        let name = id::fnv1a(input);
+        let files = tape.map(|tape| (TAPE, tape)).into_iter().chain([(self.extension, input)]);
+        for (extension, content) in files {
+            let path = self.path(CORPUS, name, extension);
+            if path.metadata().is_ok_and(|it| it.len() == content.len() as u64) {
+                continue;
+            }
+            // Two workers may have made the same file.
+            let staged = self.path(STAGING, name, &format!("{:?}", std::thread::current().id()));
+            let written = fs::write(&staged, content).and_then(|()| fs::rename(&staged, &path));
+            written.map_err(Error::writing(&path))?;
+        }
+        Ok(name)
+    }
+
+    /// For an input whose place a smaller one has taken. One that stays does no harm.
+    pub(crate) fn remove(&self, name: u64) {
+        for extension in [self.extension, TAPE] {
+            let _ = fs::remove_file(self.path(CORPUS, name, extension));
+        }
+    }
+
+    fn path(&self, folder: &str, name: u64, extension: &str) -> PathBuf {
+        self.outdir.root.join(folder).join(format!("{name:016x}.{extension}"))
+    }
+}

@@ -1,0 +1,22 @@
+//! The list that `--ignore` reads.
+
+use std::collections::BTreeSet;
+
+use super::text;
+use crate::campaign::ignore_entry;
+use crate::outdir::Contents;
+
+const HEADING: &str = "\
+# Known findings, for `quickfuzz --ignore FILE`: an ID or a signature on each line, in which * stands
+# for any text. Delete a line when its bug is fixed.
+";
+
+/// Sorted, so that a committed list changes little.
+pub(crate) fn write(contents: &Contents) -> String {
+    let open = contents.findings.iter().filter(|saved| saved.record.standing.fixed_at.is_none());
+    let lines = open.map(|saved| {
+        let target = saved.target.as_ref().map(|name| format!(" # {}", text::safe(name)));
+        format!("{}{}\n", ignore_entry(&saved.record), target.unwrap_or_default())
+    });
+    HEADING.to_owned() + &lines.collect::<BTreeSet<_>>().into_iter().collect::<String>()
+}
