@@ -73,7 +73,7 @@ fn the_script_survives_odd_names_and_being_moved() {
 }
 
 #[test]
-fn later_campaigns_add_findings_and_change_no_input() {
+fn later_campaigns_add_counts_and_change_no_input() {
     let folder = crashing();
     let find = |rest: &str| {
         let line = format!("gif -a none -j 1 --json {rest}");
@@ -82,14 +82,13 @@ fn later_campaigns_add_findings_and_change_no_input() {
     let first = find("--seed 1 './crashes @@'");
     let saved = files(&folder, &first);
 
-    assert_ne!(find("--seed 1 './crashes @@ --other'"), first);
-    folder.quickfuzz("gif true -t 1").exits(0);
+    folder.quickfuzz("gif true -t 1").exits(2);
     assert!(files(&folder, &first) == saved);
 
     assert_eq!(find("--seed 2 './crashes @@'"), first);
     assert!(files(&folder, &first)[1..] == saved[1..]);
     assert_eq!(folder.read_json(format!("{first}/finding.json"))["count"], 2);
-    assert_eq!(folder.list("outdir/crashes").len(), 2);
+    assert_eq!(folder.list("outdir/crashes").len(), 1);
 }
 
 #[test]

@@ -111,12 +111,18 @@ impl Folder {
 
     /// The quickfuzz binary, set to run in this folder with `tmp/` as its `TMPDIR`.
     pub fn command<S: AsRef<OsStr>>(&self, arguments: impl IntoIterator<Item = S>) -> Command {
+        let mut command = self.program(env!("CARGO_BIN_EXE_quickfuzz"));
+        command.args(arguments);
+        command
+    }
+
+    /// Any program, set to run as quickfuzz is.
+    pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let inherited = env::var_os("PATH").unwrap_or_default();
         let ours = [self.path("bin"), project().join(".tools/bin")];
         let path = env::join_paths(ours.into_iter().chain(env::split_paths(&inherited))).unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_quickfuzz"));
+        let mut command = Command::new(program);
         command
-            .args(arguments)
             .current_dir(self.root())
             .env("PATH", path)
             .env("TMPDIR", self.path("tmp"))
@@ -246,7 +252,7 @@ pub fn is_alive(pid: u32) -> bool {
         .is_ok_and(|stat| !stat.rsplit(") ").next().unwrap().starts_with('Z'))
 }
 
-fn project() -> &'static Path {
+pub fn project() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
