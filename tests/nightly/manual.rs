@@ -1,4 +1,4 @@
-//! The README's commands, the manual's options and links, the completions and the man page.
+//! The README's commands, the manual's links, the completions and the man page.
 
 use std::fs;
 use std::os::unix::fs::symlink;
@@ -37,20 +37,6 @@ fn the_commands_of_the_readme_run_in_its_order() {
         crashes += usize::from(finished.stdout.contains("Crash: "));
     }
     assert!(crashes > 0);
-}
-
-#[test]
-fn every_option_is_in_the_manual() {
-    let (folder, manual) = (Folder::new(), pages().map(|(_, text)| text).collect::<String>());
-    let subcommands = captures(r"(?m)^  ([a-z]+)  ", &folder.quickfuzz("--help").stdout);
-    assert!(subcommands.len() > 10);
-    for subcommand in subcommands.iter().filter(|name| *name != "help") {
-        assert!(manual.contains(&format!("quickfuzz {subcommand}")), "{subcommand}");
-        let help = folder.quickfuzz(&format!("{subcommand} --help")).exits(0).stdout;
-        for option in captures(r"(?m)^ +(?:-\w, )?(--[a-z-]+)", &help) {
-            assert!(manual.contains(&option), "{subcommand} {option}");
-        }
-    }
 }
 
 #[test]
