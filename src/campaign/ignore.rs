@@ -6,7 +6,6 @@ use regex::Regex;
 
 use crate::outdir::Record;
 use crate::report::text;
-use crate::stack;
 
 /// IDs and signatures, in which `*` stands for any text.
 #[derive(Clone, Debug, Default)]
@@ -31,11 +30,7 @@ pub(crate) fn ignore_entry(record: &Record) -> String {
         Regex::new(r"(:)[0-9]+(?::[0-9]+)?|(\+)0x[0-9a-f]+").expect("the pattern is valid")
     });
     let latest = text::safe(record.aliases.last().unwrap_or(&record.signature));
-    let is_named = stack::own_frames(&record.stack).next().is_some_and(|it| it.function.is_some());
-    if is_named && latest.contains(" in ") {
-        return PLACE.replace_all(&latest, "$1$2*").into_owned();
-    }
-    latest
+    if record.is_named() { PLACE.replace_all(&latest, "$1$2*").into_owned() } else { latest }
 }
 
 fn matches(entry: &str, name: &str) -> bool {

@@ -97,22 +97,29 @@ fn review(
     Ok(suspects)
 }
 
-/// Makes `signature` an alias of the known finding that has it now, if any does. It may, if the
-/// target has been rebuilt while the campaign ran.
+/// Makes `signature` an alias of the known finding whose it is, if any. The start did not tell, if
+/// the target has been rebuilt since, or if another bug now ends that finding's input first.
 pub(super) fn recognise(
     signature: &Signature,
     findings: &Findings<'_>,
     examiner: &mut Examiner<'_>,
 ) -> Result<(), Error> {
-    for (key, saved) in findings.resembling(signature) {
+    let mut masked = None;
+    // A flaky input may well have the signatures of two bugs.
+    for (key, saved) in
+        findings.resembling(signature).iter().filter(|it| !it.1.record.repeats.is_flaky())
+    {
         let Ok(input) = cases::read(&saved.file("input")) else { continue };
-        let now = first_failure(examiner, &input, &saved.record, 1)?;
-        // A flaky input may well have the signatures of two bugs.
-        if now.is_some_and(|now| now.signature == *signature) && !saved.record.repeats.is_flaky() {
-            return findings.add_alias(key, signature);
+        match first_failure(examiner, &input, &saved.record, 1)? {
+            Some(now) if now.signature == *signature => return findings.add_alias(*key, signature),
+            // Without a function's name, resembling says too little.
+            Some(now) if !now.signature.resembles(signature) && saved.record.is_named() => {
+                masked = masked.or(Some(*key));
+            }
+            _ => {}
         }
     }
-    Ok(())
+    masked.map_or(Ok(()), |key| findings.add_alias(key, signature))
 }
 
 fn first_failure(

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Entry, RECORD, Refusal, SCRIPT, script};
 use crate::cases::{Action, Case, Recipe, Settings};
-use crate::stack::Frame;
+use crate::stack::{self, Frame};
 use crate::target::{Engine, Signal, Target};
 use crate::triage::{Kind, Repeats, Shrunk, Signature};
 
@@ -142,6 +142,12 @@ impl Record {
     /// The time limit that was in force.
     pub(crate) fn timeout(&self) -> Duration {
         Duration::try_from_secs_f64(self.timeout_seconds).unwrap_or_default().min(LONGEST_TIMEOUT)
+    }
+
+    /// Whether its signature names the function that failed.
+    pub(crate) fn is_named(&self) -> bool {
+        let innermost = stack::own_frames(&self.stack).next();
+        innermost.is_some_and(|frame| frame.function.is_some()) && self.signature.contains(" in ")
     }
 
     pub(crate) fn has(&self, signature: &Signature) -> bool {

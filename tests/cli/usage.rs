@@ -81,7 +81,9 @@ fn options_may_stand_anywhere_before_the_double_dash() {
 fn every_option_is_in_the_manual() {
     let manual = include_str!("../../docs/options.md");
     let option = regex::Regex::new("--[a-z-]+").unwrap();
-    for subcommand in ["run", "replay", "shrink", "report", "gen", "predict"] {
+    for subcommand in
+        ["run", "replay", "shrink", "report", "gen", "predict", "campaign", "merge", "man"]
+    {
         let help = Folder::new().quickfuzz(&format!("{subcommand} --help")).stdout;
         assert!(option.is_match(&help));
         for name in option.find_iter(&help) {

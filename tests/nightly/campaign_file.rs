@@ -43,7 +43,10 @@ fn several_targets_and_formats_give_one_report_from_any_folder() {
 
     assert_eq!(each(&report(&folder, "outdir"), "count"), each(&summary, "count"));
     let page = folder.read_text("outdir/report.html").replace("&#x2f;", "/");
-    assert!(page.contains("targets/greets/report.html") && page.contains("replay targets/reader/crashes/"));
+    assert!(
+        page.contains("targets/greets/report.html")
+            && page.contains("replay targets/reader/crashes/")
+    );
     folder.quickfuzz("replay outdir").exits(1).says("3 of 3");
     folder.quickfuzz("campaign nightly.toml --fail-on-new").exits(0).says("3 crashes (none new)");
     folder.quickfuzz("gif true -t 1").exits(2).says("a campaign file's targets");
@@ -67,7 +70,9 @@ fn a_campaign_file_is_sharded_and_merged_target_by_target() {
 fn the_time_is_shared_and_a_broken_target_stops_no_other() {
     let folder = Folder::new();
     let target = |name, command, share| {
-        format!("[targets.{name}]\nformats = 'gif'\ncommand = '{command}'\nshare = {share}\ntries = 1\n")
+        format!(
+            "[targets.{name}]\nformats = 'gif'\ncommand = '{command}'\nshare = {share}\ntries = 1\n"
+        )
     };
     let targets = [target("z", "true", 1), target("gone", "./gone", 50), target("y", "true", 3)];
     folder.write("nightly.toml", format!("duration = '4h'\n{}", targets.concat()));
@@ -99,7 +104,9 @@ fn a_signal_ends_the_whole_campaign_in_good_order() {
 fn it_reads_the_same_however_it_was_saved() {
     let folder = Folder::new();
     let text = TWO_TARGETS.replace("./reader @@", "true").replace("120", "2");
-    let utf16 = |order: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(order).collect();
+    let utf16 = |order: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(order).collect()
+    };
     let forms: [Vec<u8>; 7] = [
         text.clone().into(),
         format!("\u{feff}{text}").into(),
@@ -112,7 +119,10 @@ fn it_reads_the_same_however_it_was_saved() {
     for form in forms {
         folder.write("nightly.toml", form);
         let summary = folder.quickfuzz("campaign nightly.toml --json").exits(0).json();
-        assert_eq!(essence(&summary), json!([["reader", "gif", 2, 2], ["greets", "png,jpeg", 10, 10]]));
+        assert_eq!(
+            essence(&summary),
+            json!([["reader", "gif", 2, 2], ["greets", "png,jpeg", 10, 10]])
+        );
     }
     folder.write("nightly.toml", b"tries = 1\n# caf\xe9\n");
     folder.quickfuzz("campaign nightly.toml").exits(2).says("line 2").says("as UTF-8");
@@ -142,7 +152,10 @@ fn a_mistake_is_named_with_its_line_before_anything_runs() {
         ("[targets.b]", "needs `formats`"),
         ("[[target]]", "[targets.NAME]"),
     ] {
-        folder.write("a.toml", format!("tries = 1\n[targets.a]\nformats = 'gif'\ncommand = 'true'\n{line}"));
+        folder.write(
+            "a.toml",
+            format!("tries = 1\n[targets.a]\nformats = 'gif'\ncommand = 'true'\n{line}"),
+        );
         folder.quickfuzz("campaign a.toml").exits(2).says("\"a.toml\", line 5: ").says(advice);
     }
     for (text, advice) in [
@@ -169,7 +182,8 @@ fn the_nightly_script_speaks_only_of_news() {
     rebuild(&folder, &[("static FILE", "\nstatic FILE")], &[]);
     let quiet = night("echo building").exits(0);
     assert_eq!(quiet.stdout + &quiet.stderr, "");
-    let files = ["campaign.json", "findings.sarif", "junit.xml", "nightly.log", "report.html", "targets"];
+    let files =
+        ["campaign.json", "findings.sarif", "junit.xml", "nightly.log", "report.html", "targets"];
     assert_eq!(folder.list("results"), files);
     night("echo no compiler; false").exits(2).says("no compiler");
     night("rm reader").exits(2).says("reader");
@@ -178,6 +192,7 @@ fn the_nightly_script_speaks_only_of_news() {
 #[test]
 fn the_example_runs_on_real_programs() {
     let (folder, example) = (Folder::new(), project().join("examples/nightly/nightly.toml"));
-    let mut command = folder.command(["campaign", "-t", "10", "-o", "out", "--seed", "1", "--json"]);
+    let mut command =
+        folder.command(["campaign", "-t", "10", "-o", "out", "--seed", "1", "--json"]);
     assert_eq!(Finished::of(command.arg(example)).exits(0).json()["runs"], 40);
 }

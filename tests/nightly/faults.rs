@@ -15,7 +15,8 @@ use crate::{FUZZ, by_id, each, report, with_reader};
 
 /// The input of each finding on the disk, after checking that it is whole.
 fn whole_findings(folder: &Folder) -> BTreeMap<String, Vec<u8>> {
-    let ids = if folder.path("outdir/crashes").exists() { folder.list("outdir/crashes") } else { vec![] };
+    let ids =
+        if folder.path("outdir/crashes").exists() { folder.list("outdir/crashes") } else { vec![] };
     let whole = |id: String| {
         let read = |name: &str| folder.read(format!("outdir/crashes/{id}/{name}"));
         let record: serde_json::Value = serde_json::from_slice(&read("finding.json")).unwrap();
@@ -50,7 +51,8 @@ fn twenty_kills_lose_no_finding_and_leave_no_process() {
     let exits = [("finish(block != ';')", "finish(ftell(file) % 50 + 2)")];
     crate::rebuild(&folder, &exits, &[]);
     let codes: Vec<_> = (2..52).map(|code| code.to_string()).collect();
-    let line = format!("gif './reader @@' -k -j 2 --shrink-time 50ms --crash-exit {}", codes.join(","));
+    let line =
+        format!("gif './reader @@' -k -j 2 --shrink-time 50ms --crash-exit {}", codes.join(","));
 
     let (mut rng, mut seen) = (Xoshiro256PlusPlus::seed_from_u64(1), BTreeMap::new());
     for round in 0..20 {
@@ -91,8 +93,10 @@ fn a_full_disk_is_exit_2_and_harms_no_finding() {
     let quickfuzz = env!("CARGO_BIN_EXE_quickfuzz");
     let one = "gif './reader @@' -j 1 --seed 1 --no-shrink -o disk/outdir";
     // The first campaign finds one bug. The second has room to start, and none for the other two.
-    folder.write("nights", format!(
-        r#"mkdir disk && mount -t tmpfs -o size=1m none disk || exit
+    folder.write(
+        "nights",
+        format!(
+            r#"mkdir disk && mount -t tmpfs -o size=1m none disk || exit
         "{quickfuzz}" {one}; cp -r disk/outdir before
         head -c 16k /dev/zero >disk/room; cat /dev/zero >disk/filler
         "{quickfuzz}" {one} -k -t 120 2>at-start; echo "status $?"
@@ -101,10 +105,12 @@ fn a_full_disk_is_exit_2_and_harms_no_finding() {
         "{quickfuzz}" report disk/outdir; echo "status $?"
         cp -r disk/outdir outdir; rm disk/filler
         "{quickfuzz}" {one} -k -t 120; echo "status $?""#
-    ));
+        ),
+    );
     let mut unshare = folder.program("unshare");
     let finished = Finished::of(unshare.args(["--map-root-user", "--mount", "sh", "nights"]));
-    let statuses: Vec<_> = finished.stdout.lines().filter_map(|it| it.strip_prefix("status ")).collect();
+    let statuses: Vec<_> =
+        finished.stdout.lines().filter_map(|it| it.strip_prefix("status ")).collect();
     assert_eq!(statuses, ["2", "2", "0", "1"], "{finished}");
     finished.says("3 crashes");
     for log in ["at-start", "midway"].map(|name| folder.read_text(name)) {
@@ -120,7 +126,8 @@ fn a_closed_output_pipe_changes_neither_the_findings_nor_the_status() {
     let folder = with_reader();
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let mut command: Command = folder.command(shell_words::split(&format!("{FUZZ} --seed 1")).unwrap());
+    let mut command: Command =
+        folder.command(shell_words::split(&format!("{FUZZ} --seed 1")).unwrap());
     command.stdout(Stdio::from(writer.try_clone().unwrap())).stderr(Stdio::from(writer));
     assert_eq!(command.status().unwrap().code(), Some(1));
     assert_eq!(whole_findings(&folder).len(), 3);

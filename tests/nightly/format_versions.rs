@@ -14,13 +14,18 @@ fn version_1_is_reported_replayed_merged_and_continued() {
     let listed = report(&folder, "outdir");
     assert_eq!(each(&listed, "signal"), ["SIGABRT", "SIGSEGV", "SIGFPE"]);
     assert_eq!(listed["campaign"]["totals"]["runs"], 200);
-    assert!(listed["damaged"][0].is_null() && each(&listed, "stack").iter().all(|it| it[0].is_object()));
+    assert!(
+        listed["damaged"][0].is_null() && each(&listed, "stack").iter().all(|it| it[0].is_object())
+    );
     folder.quickfuzz("report --junit junit.xml --sarif log.sarif").exits(0).never_says("warning");
     folder.quickfuzz("replay outdir './reader @@'").exits(1).says("3 of 3");
 
     let merged = folder.quickfuzz("merge -o merged outdir --json").exits(0).json();
     assert_eq!(each(&merged, "count"), each(&listed, "count"));
-    assert_eq!(folder.list("merged/targets/reader/corpus"), folder.list("outdir/targets/reader/corpus"));
+    assert_eq!(
+        folder.list("merged/targets/reader/corpus"),
+        folder.list("outdir/targets/reader/corpus")
+    );
 
     let file = "tries = 120\nseed = 1\n[targets.reader]\nformats = 'gif'\ncommand = './reader @@'";
     folder.write("nightly.toml", file);

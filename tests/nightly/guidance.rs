@@ -21,7 +21,8 @@ fn guidance_climbs_to_a_bug_behind_checksums_that_blind_runs_miss() {
     let folder = with_ladder();
     // Without a mutator, only edits of the tape can get there.
     let line = "png './ladder @@' -a none -s 10 -j 1 --seed 1 --timeout 100s --no-shrink --json";
-    let guided = folder.quickfuzz(&format!("{line} -t 500000")).exits(1).says("guided by coverage").json();
+    let guided =
+        folder.quickfuzz(&format!("{line} -t 500000")).exits(1).says("guided by coverage").json();
     let finding = guided["findings"][0]["path"].as_str().unwrap();
     assert!(folder.read_text(format!("{finding}/value.txt")).contains("Time"));
     assert!(folder.read_text("outdir/report.html").contains("Edges over time"));
@@ -41,7 +42,8 @@ fn the_corpus_holds_what_was_reached_and_the_next_night_starts_from_it() {
     assert_eq!(first["coverage"]["corpus"], files.len());
     for name in files {
         assert!(names.contains(&format!("{name}.tape")));
-        Finished::of(folder.program("pngcheck").arg(format!("outdir/corpus/{name}.png"))).never_says("CRC");
+        Finished::of(folder.program("pngcheck").arg(format!("outdir/corpus/{name}.png")))
+            .never_says("CRC");
     }
 
     folder.write("outdir/corpus/mine.png", "no tape goes with this");

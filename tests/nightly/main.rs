@@ -41,7 +41,10 @@ fn rebuild(folder: &Folder, edits: &[(&str, &str)], flags: &[&str]) {
     }
     folder.write("reader.c", source);
     let mut cc = Command::new("cc");
-    Finished::of(cc.current_dir(folder.root()).args(["-g", "-o", "reader", "reader.c"]).args(flags)).exits(0);
+    Finished::of(
+        cc.current_dir(folder.root()).args(["-g", "-o", "reader", "reader.c"]).args(flags),
+    )
+    .exits(0);
 }
 
 /// The value of `key` in each finding of a summary or a report, by the finding's ID.

@@ -10,7 +10,8 @@ use crate::common::{Finished, Folder, project};
 
 fn pages() -> impl Iterator<Item = (PathBuf, String)> {
     let docs = fs::read_dir(project().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    docs.chain([project().join("README.md")]).map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
+    docs.chain([project().join("README.md")])
+        .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
 }
 
 fn captures(pattern: &str, text: &str) -> Vec<String> {
@@ -51,7 +52,10 @@ fn every_link_in_the_manual_leads_somewhere() {
             let file = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
             assert!(file.exists(), "{link} in {page:?}");
             let headings = || captures(r"(?m)^#+ (.*)", &fs::read_to_string(&file).unwrap());
-            assert!(part.is_empty() || headings().iter().any(|it| anchor(it) == part), "{link} in {page:?}");
+            assert!(
+                part.is_empty() || headings().iter().any(|it| anchor(it) == part),
+                "{link} in {page:?}"
+            );
         }
     }
 }
@@ -71,7 +75,10 @@ fn bash_completes_subcommands_formats_and_options() {
             r#". ./completions; COMP_WORDS=(quickfuzz {words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
             _quickfuzz quickfuzz "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"; echo "${{COMPREPLY[@]}}""#
         );
-        assert_eq!(Finished::of(folder.program("bash").args(["-c", &script])).stdout.trim(), expected);
+        assert_eq!(
+            Finished::of(folder.program("bash").args(["-c", &script])).stdout.trim(),
+            expected
+        );
     }
     for shell in ["zsh", "fish"] {
         folder.quickfuzz(&format!("completions {shell}")).exits(0).says("fail-on-new");
@@ -83,7 +90,8 @@ fn man_shows_the_pages() {
     let folder = Folder::new();
     folder.write("main.1", folder.quickfuzz("man").exits(0).stdout);
     folder.quickfuzz("man -o pages").exits(0);
-    for (page, text) in [("./main.1", "--keep-going"), ("pages/quickfuzz-merge.1", "--same-target")] {
+    for (page, text) in [("./main.1", "--keep-going"), ("pages/quickfuzz-merge.1", "--same-target")]
+    {
         let mut man = folder.program("man");
         let shown = Finished::of(man.args(["--warnings", "-l", page]).env("LC_ALL", "C")).exits(0);
         assert_eq!(shown.says(text).says("Examples").stderr, "");

@@ -16,11 +16,17 @@ fn with_picky_target() -> Folder {
 fn a_sample_is_mutated_and_its_finding_is_shrunk_on_bytes() {
     let folder = with_picky_target();
     folder.write("samples/deep/one.json", format!("[{}\"xyzzy\"]", "1, ".repeat(20)));
-    let summary = folder.quickfuzz("json './picky @@' -i samples -t 200 -j 1 --seed 1 --json").exits(1).json();
+    let summary = folder
+        .quickfuzz("json './picky @@' -i samples -t 200 -j 1 --seed 1 --json")
+        .exits(1)
+        .json();
     assert_eq!(each(&summary, "sample"), ["samples/deep/one.json"]);
     assert_eq!(each(&summary, "action"), ["havoc"]);
     let finding = summary["findings"][0]["path"].as_str().unwrap();
-    assert_eq!(folder.read(format!("{finding}/original.json")), folder.read("samples/deep/one.json"));
+    assert_eq!(
+        folder.read(format!("{finding}/original.json")),
+        folder.read("samples/deep/one.json")
+    );
     assert_eq!(folder.read(format!("{finding}/minimized.json")), b"xyzzy");
     assert!(!folder.read_text("outdir/report.html").contains("it is a valid file"));
 }
@@ -38,7 +44,10 @@ fn samples_that_cannot_be_used_are_reported_and_skipped() {
     folder.write("samples/good", "GIF89a");
     let finished = folder.quickfuzz(line).exits(0);
     assert_eq!(finished.json()["warnings"].as_array().unwrap().len(), 4);
-    finished.says("broken: it cannot be read").says("empty: it is empty").says("huge: it is larger");
+    finished
+        .says("broken: it cannot be read")
+        .says("empty: it is empty")
+        .says("huge: it is larger");
     folder.quickfuzz("gif true -i missing").exits(2).says("cannot read \"missing\"");
     folder.quickfuzz("gif true -i samples -a none").exits(2).says("-a havoc");
 }
@@ -48,7 +57,9 @@ fn gen_mixes_samples_in_alike_with_any_number_of_jobs() {
     let folder = Folder::new();
     folder.write("samples/a", "xyzzy ".repeat(50));
     let files = |jobs| {
-        folder.quickfuzz(&format!("gen json -a havoc -i samples --seed 1 -j {jobs} -o {jobs}")).exits(0);
+        folder
+            .quickfuzz(&format!("gen json -a havoc -i samples --seed 1 -j {jobs} -o {jobs}"))
+            .exits(0);
         let names = folder.list(format!("{jobs}"));
         names.iter().map(|name| folder.read_text(format!("{jobs}/{name}"))).collect::<Vec<_>>()
     };
@@ -64,7 +75,11 @@ fn a_dictionary_brings_its_words_and_a_bad_one_is_refused_by_its_line() {
     folder.quickfuzz("json './picky @@' --dict words -t 200 --seed 1 --no-shrink").exits(1);
     folder.quickfuzz("json './picky @@' --dict words -a none").exits(2).says("-a havoc");
     folder.write("words", "\"good\"\nbad\n");
-    folder.quickfuzz("json './picky @@' --dict words").exits(2).says("line 2").says("name=\"value\"");
+    folder
+        .quickfuzz("json './picky @@' --dict words")
+        .exits(2)
+        .says("line 2")
+        .says("name=\"value\"");
     folder.write("words", "# nothing\n");
     folder.quickfuzz("json './picky @@' --dict words").exits(2).says("no entry");
 }

@@ -37,11 +37,14 @@ fn assert_equals_one_run(folder: &Folder, outdir: &str) {
 fn drive(servers: &str, driver: &str, options: &[&str]) {
     let folder = with_rarer_bugs();
     let (root, real) = (folder.root().display(), env!("CARGO_BIN_EXE_quickfuzz"));
-    let wrapper = folder.script("quickfuzz", &format!(
-        r#"PATH={root}/bin:$PATH
+    let wrapper = folder.script(
+        "quickfuzz",
+        &format!(
+            r#"PATH={root}/bin:$PATH
         [ "$3" = 2/3 ] && mkdir {root}/killed 2>/dev/null || exec {real} "$@"
         {real} "$@" & until [ -d "$5/crashes" ]; do sleep 0.05; done; kill -KILL $! $PPID"#
-    ));
+        ),
+    );
     let hosts = project().join("tests/nightly/hosts");
     let mut command = folder.program(hosts.join("isolated"));
     command.arg(hosts.join(servers)).arg(project().join("scripts/cluster").join(driver));
@@ -57,7 +60,8 @@ fn drive(servers: &str, driver: &str, options: &[&str]) {
 fn three_shards_merged_are_one_run_however_often_they_are_merged() {
     let folder = with_rarer_bugs();
     for shard in 1..=3 {
-        let summary = folder.quickfuzz(&format!("{WHOLE} --shard {shard}/3 -o {shard} --json")).json();
+        let summary =
+            folder.quickfuzz(&format!("{WHOLE} --shard {shard}/3 -o {shard} --json")).json();
         assert_eq!(summary["runs"], 1000);
     }
     folder.quickfuzz("merge -o merged 1 3").exits(0).says("missing: 2/3");
@@ -87,7 +91,10 @@ fn a_merge_tells_new_from_known_fixed_and_returned_findings() {
     let night = |name: &str, status| {
         folder.quickfuzz(&format!("merge -o {name} all")).exits(0);
         folder.quickfuzz(&format!("{FUZZ} --seed 2 -o {name}"));
-        folder.quickfuzz(&format!("merge -o all {name} first --fail-on-new --json")).exits(status).json()
+        folder
+            .quickfuzz(&format!("merge -o all {name} first --fail-on-new --json"))
+            .exits(status)
+            .json()
     };
     rebuild(&folder, &[("static FILE", "\n\nstatic FILE")], &[]);
     assert_eq!(each(&night("shifted", 0), "new"), [false; 3]);
@@ -102,11 +109,13 @@ fn a_merge_keeps_the_smaller_minimized_file_and_every_corpus_file() {
     let folder = Folder::new();
     folder.script("crashes", "[ -s \"$1\" ] && kill -SEGV $$; exit 0");
     folder.quickfuzz("gif './crashes @@' -j 1 --seed 1 --no-shrink -o large").exits(1);
-    let small = folder.quickfuzz("gif './crashes @@' -j 1 --seed 2 -o small --json").exits(1).json();
+    let small =
+        folder.quickfuzz("gif './crashes @@' -j 1 --seed 2 -o small --json").exits(1).json();
     folder.write("large/corpus/a.gif", "a");
     folder.write("small/corpus/b.gif", "b");
     let merged = folder.quickfuzz("merge -o both large small --json").exits(0).json();
-    let [ours, theirs] = [merged, small].map(|it| folder.read(each(&it, "minimized")[0].as_str().unwrap()));
+    let [ours, theirs] =
+        [merged, small].map(|it| folder.read(each(&it, "minimized")[0].as_str().unwrap()));
     assert_eq!(ours, theirs);
     assert_eq!(folder.list("both/corpus"), ["a.gif", "b.gif"]);
 }
