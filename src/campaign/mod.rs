@@ -119,7 +119,7 @@ impl<'a> Campaign<'a> {
             let corpus = (!plan.blind).then(open).transpose()?;
             if let Some(corpus) = &corpus {
                 let samples = recipe.samples.files.iter().map(|sample| sample.path.clone());
-                supply.start_with(corpus.files()?.into_iter().chain(samples));
+                supply.start_with(corpus.inherited().into_iter().chain(samples));
             }
             let has_mutator = recipe.actions.iter().any(|&action| action != Action::None);
             supply.set_guide(Guide::new(&recipe.model, corpus, has_mutator));

@@ -1,45 +1,68 @@
 //! What tells one run's coverage from another's: which edges it passed, and about how often.
 
 /// An edge that was passed 1, 2, 3, 4 to 7, 8 to 15, 16 to 31, 32 to 127 or more times.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Feature {
     pub edge: u32,
-    /// One bit for each of those ranges.
     range: u8,
-    /// Whether the edge had never been passed at all.
-    pub is_new_edge: bool,
 }
 
-/// The features of many runs.
+/// How good an input is to breed from; the lower, the better. One with a tape beats any without,
+/// and then one that is shorter by a power of two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rank(u8);
+
+/// Why an input is the best so far for a feature.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum News {
+    Edge,
+    Count,
+    BetterRank,
+}
+
+/// The features of many runs, each with the best rank that had it.
 #[derive(Default)]
 pub(super) struct Seen {
-    ranges: Vec<u8>,
+    ranks: Vec<[Rank; 8]>,
     edges: u64,
 }
 
-impl Feature {
-    pub(super) fn is_in(self, hits: &[u8]) -> bool {
-        hits.get(self.edge as usize).is_some_and(|&count| range(count) == self.range)
+impl Rank {
+    const UNSEEN: Self = Self(u8::MAX);
+
+    /// Below this, a shorter file is no quicker.
+    const SHORT: usize = 64;
+
+    pub(super) fn new(length: usize, has_tape: bool) -> Self {
+        Self(length.max(Self::SHORT).ilog2() as u8 + if has_tape { 0 } else { 64 })
     }
 }
 
 impl Seen {
-    /// Adds a run's features. Tells `on_new` of each new one, and says whether there was any.
-    pub(super) fn absorb(&mut self, hits: &[u8], mut on_new: impl FnMut(Feature)) -> bool {
-        if self.ranges.len() < hits.len() {
-            self.ranges.resize(hits.len(), 0);
+    /// Adds a run's features, and tells `on_news` of each that it is the best for.
+    pub(super) fn absorb(
+        &mut self,
+        hits: &[u8],
+        rank: Rank,
+        mut on_news: impl FnMut(Feature, News),
+    ) {
+        if self.ranks.len() < hits.len() {
+            self.ranks.resize(hits.len(), [Rank::UNSEEN; 8]);
         }
-        let mut has_new = false;
         for_each_hit(hits, |edge, count| {
-            let (known, range) = (&mut self.ranges[edge], range(count));
-            if *known & range == 0 {
-                on_new(Feature { edge: edge as u32, range, is_new_edge: *known == 0 });
-                self.edges += u64::from(*known == 0);
-                *known |= range;
-                has_new = true;
+            let (ranks, range) = (&mut self.ranks[edge], range(count));
+            let best = ranks[usize::from(range)];
+            if rank < best {
+                let news = match best {
+                    _ if *ranks == [Rank::UNSEEN; 8] => News::Edge,
+                    Rank::UNSEEN => News::Count,
+                    _ => News::BetterRank,
+                };
+                ranks[usize::from(range)] = rank;
+                self.edges += u64::from(news == News::Edge);
+                on_news(Feature { edge: edge as u32, range }, news);
             }
         });
-        has_new
     }
 
     pub(super) fn edges(&self) -> u64 {
@@ -67,10 +90,10 @@ fn range(count: u8) -> u8 {
         let (mut ranges, mut count) = ([0; 256], 1);
         while count < 256 {
             ranges[count] = match count {
-                1..=3 => 1 << (count - 1),
-                4..=31 => 2 << count.ilog2(),
-                32..=127 => 64,
-                _ => 128,
+                1..=3 => count as u8 - 1,
+                4..=31 => count.ilog2() as u8 + 1,
+                32..=127 => 6,
+                _ => 7,
             };
             count += 1;
         }
@@ -86,12 +109,27 @@ mod tests {
 
     use super::*;
 
+    fn news(seen: &mut Seen, hits: &[u8], rank: Rank) -> Vec<(u32, News)> {
+        let mut all = Vec::new();
+        seen.absorb(hits, rank, |feature, news| all.push((feature.edge, news)));
+        all
+    }
+
     #[test]
-    fn only_a_new_range_of_counts_is_new() {
+    fn only_a_new_range_of_counts_is_news() {
         let mut seen = Seen::default();
-        let new: Vec<_> = (0..=255).filter(|&count| seen.absorb(&[0, count], drop)).collect();
-        assert_eq!(new, [1, 2, 3, 4, 8, 16, 32, 128]);
+        let is_news = |&count: &u8| !news(&mut seen, &[0, count], Rank(1)).is_empty();
+        assert_eq!((0..=255).filter(is_news).collect::<Vec<_>>(), [1, 2, 3, 4, 8, 16, 32, 128]);
         assert_eq!(seen.edges(), 1);
+    }
+
+    #[test]
+    fn a_tape_or_half_the_length_takes_a_feature_over() {
+        let mut seen = Seen::default();
+        let inputs = [(100, false), (9000, true), (1, false), (8500, true), (4500, true)];
+        let taken = inputs
+            .map(|(length, has_tape)| news(&mut seen, &[1], Rank::new(length, has_tape)).len());
+        assert_eq!(taken, [1, 1, 0, 0, 1]);
     }
 
     proptest! {
@@ -104,12 +142,11 @@ mod tests {
         fn each_edge_that_was_passed_is_new_once(
             hits in prop::collection::vec(prop_oneof![Just(0), any::<u8>()], 0..40),
         ) {
-            let (mut seen, mut features) = (Seen::default(), Vec::new());
-            seen.absorb(&hits, |feature| features.push(feature));
-            let passed = (0..).zip(&hits).filter(|(_, count)| **count > 0).map(|(edge, _)| edge);
-            prop_assert!(features.iter().map(|feature| feature.edge).eq(passed));
-            prop_assert!(features.iter().all(|it| it.is_new_edge && it.is_in(&hits)));
-            prop_assert!(!seen.absorb(&hits, drop));
+            let mut seen = Seen::default();
+            let passed = (0..).zip(&hits).filter(|(_, count)| **count > 0);
+            let passed: Vec<_> = passed.map(|(edge, _)| (edge, News::Edge)).collect();
+            prop_assert_eq!(news(&mut seen, &hits, Rank(1)), passed);
+            prop_assert_eq!(news(&mut seen, &hits, Rank(1)), []);
         }
     }
 }

@@ -18,7 +18,7 @@ use crate::outdir::Corpus;
 use crate::target::Run;
 use crate::triage::Kind;
 use crate::workers::lock;
-use features::{Feature, Seen};
+use features::{Feature, Rank, Seen};
 pub(crate) use pool::Entry;
 use pool::Pool;
 pub(crate) use ways::Way;
@@ -89,21 +89,18 @@ impl<'a> Guide<'a> {
         Reach { edges: state.seen.edges(), guided: self.corpus.is_some(), corpus: state.pool.len() }
     }
 
-    /// Adds a case to the corpus: for its new features, in place of a larger parent, or both.
+    /// Adds a case to the corpus, and drops those that it leaves without a feature.
     fn keep(
         &self,
         corpus: &Corpus<'_>,
         case: &Case,
-        mut features: Vec<Feature>,
-        replaces: Option<&Arc<Entry>>,
+        features: Vec<Feature>,
         seconds: f64,
     ) -> Result<(), Error> {
         let tape = case.is_value().then(|| case.tape(self.model)).flatten().map(|it| it.to_bytes());
-        let name = corpus.add(case.input(), tape.as_deref())?;
-        features.extend(replaces.iter().flat_map(|parent| parent.features()));
-        let entry = Entry::new(name, case.input(), tape, features);
-        let replaced = lock(&self.state).pool.add(entry, replaces, seconds);
-        replaced.inspect(|old| corpus.remove(old.name()));
+        let entry = Entry::new(corpus.add(case.input(), tape.as_deref())?, case.input(), tape);
+        let dropped = lock(&self.state).pool.add(entry, features, seconds);
+        dropped.into_iter().for_each(|name| corpus.remove(name));
         Ok(())
     }
 }
@@ -113,28 +110,34 @@ impl Scout<'_> {
     pub(crate) fn learn(&mut self, case: &Case, run: &Run, hits: &[u8]) -> Result<(), Error> {
         // A finding is saved as such. As a parent it would only breed more of itself.
         let hits = if Kind::of(&run.outcome).is_none() { hits } else { &[] };
-        let may_be_new = self.seen.absorb(hits, drop);
+        let rank = Rank::new(case.input().len(), case.is_value());
         let seconds = (case.making + run.elapsed).as_secs_f64();
-        let parent = case.lineage.as_ref().and_then(|it| Some(&it.parents.as_ref()?[0]));
+        let (mut may_be_news, mut news) = (false, Vec::new());
+        self.seen.absorb(hits, rank, |_, _| may_be_news = true);
         self.runs += 1;
 
-        let mut features = Vec::new();
         let mut state = lock(&self.guide.state);
-        if may_be_new {
-            state.seen.absorb(hits, |feature| features.push(feature));
+        if may_be_news {
+            state.seen.absorb(hits, rank, |feature, why| news.push((feature, why)));
         }
         let Some(corpus) = &self.guide.corpus else { return Ok(()) };
         if self.runs.is_multiple_of(TALLY_EVERY) {
             state.pool.tally(hits);
         }
-        parent.inspect(|parent| state.pool.charge(parent, seconds));
-        case.lineage.as_ref().inspect(|lineage| state.ways.pay(lineage.way, &features, seconds));
+        if let Some(Lineage { way, parents }) = &case.lineage {
+            state.ways.pay(*way, news.iter().map(|&(_, why)| why), seconds);
+            parents.iter().for_each(|[parent, _]| state.pool.charge(parent, seconds));
+        }
         drop(state);
 
-        let replaces = parent.filter(|it| it.gives_way_to(case.input(), case.is_value(), hits));
-        if features.is_empty() && replaces.is_none() {
+        if news.is_empty() {
             return Ok(());
         }
-        self.guide.keep(corpus, case, features, replaces, seconds)
+        self.guide.keep(
+            corpus,
+            case,
+            news.into_iter().map(|(feature, _)| feature).collect(),
+            seconds,
+        )
     }
 }

@@ -2,7 +2,7 @@
 
 use rand::Rng;
 
-use super::features::Feature;
+use super::features::News;
 
 /// The part of the time that is shared equally, so that a way that begins to pay is noticed.
 const EQUAL_PART: f64 = 0.25;
@@ -60,10 +60,10 @@ impl Ways {
         chosen.map_or(Way::Generate, |(_, account)| account.way)
     }
 
-    /// Books a case that took this long, and had these new features.
-    pub(super) fn pay(&mut self, way: Way, features: &[Feature], seconds: f64) {
-        let edges = features.iter().filter(|feature| feature.is_new_edge).count() as f64;
-        let gain = if features.is_empty() { 0.0 } else { edges.sqrt().max(NEW_COUNT) };
+    /// Books a case that took this long.
+    pub(super) fn pay(&mut self, way: Way, news: impl Iterator<Item = News> + Clone, seconds: f64) {
+        let count = |kind| news.clone().filter(|&news| news == kind).count() as f64;
+        let gain = count(News::Edge).sqrt().max(count(News::Count).min(1.0) * NEW_COUNT);
         self.book(way, gain, seconds);
     }
 

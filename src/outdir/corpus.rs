@@ -2,12 +2,13 @@
 //!
 //! The campaign can do without any of them, so unlike findings they are not flushed to the disk.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use quickfuzz_formats::Tape;
 
-use super::{Outdir, Refusal, STAGING, id};
+use super::{Outdir, STAGING, id};
 use crate::error::Error;
 
 pub(super) const CORPUS: &str = "corpus";
@@ -17,21 +18,24 @@ const TAPE: &str = "tape";
 pub(crate) struct Corpus<'a> {
     outdir: &'a Outdir,
     extension: &'a str,
+    /// What was there before this campaign.
+    inherited: BTreeSet<PathBuf>,
 }
 
 impl<'a> Corpus<'a> {
     pub(crate) fn open(outdir: &'a Outdir, extension: &'a str) -> Result<Self, Error> {
         let folder = outdir.root.join(CORPUS);
         fs::create_dir_all(&folder).map_err(Error::writing(&folder))?;
-        Ok(Self { outdir, extension })
+        let is_ours = |path: &PathBuf| path.extension().is_some_and(|it| it == extension);
+        let inherited = super::list(&folder)?.into_iter().filter(is_ours).collect();
+        Ok(Self { outdir, extension, inherited })
     }
 
-    /// The shortest first, so that those are kept for what they reach.
-    pub(crate) fn files(&self) -> Result<Vec<PathBuf>, Refusal> {
-        let mut files = super::list(&self.outdir.root.join(CORPUS))?;
-        files.retain(|path| path.extension().is_some_and(|it| it == self.extension));
+    /// Those of earlier campaigns. The shortest come first, so that those are kept in memory.
+    pub(crate) fn inherited(&self) -> Vec<PathBuf> {
+        let mut files: Vec<_> = self.inherited.iter().cloned().collect();
         files.sort_by_cached_key(|path| path.metadata().map_or(0, |it| it.len()));
-        Ok(files)
+        files
     }
 
     /// The tape that is stored with one of its files.
@@ -56,8 +60,12 @@ impl<'a> Corpus<'a> {
         Ok(name)
     }
 
-    /// For an input whose place a smaller one has taken. One that stays does no harm.
+    /// For an input that better ones have made needless. One of an earlier campaign stays, since
+    /// another build may need it.
     pub(crate) fn remove(&self, name: u64) {
+        if self.inherited.contains(&self.path(CORPUS, name, self.extension)) {
+            return;
+        }
         for extension in [self.extension, TAPE] {
             let _ = fs::remove_file(self.path(CORPUS, name, extension));
         }
