@@ -23,16 +23,18 @@ const TIMES_LONGER: u32 = 3;
 const FIRST_PATIENCE: Duration = Duration::from_secs(10);
 
 /// A guided case is cut short after this many times the median, since changed programs and counts
-/// often loop. It is run again in full only while such reruns take this part of the time or less.
+/// often loop.
 const LEASH_TIMES_MEDIAN: u32 = 20;
 const SHORTEST_LEASH: Duration = Duration::from_millis(30);
+
+/// The part of the time for reruns that can be done without.
 const RERUN_SHARE: f64 = 0.05;
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub(crate) struct Overruns {
     /// Runs that passed the limit, but ended within the longer one.
     pub slow_runs: u64,
-    /// Guided runs that were cut short, and not run again.
+    /// Runs that were killed, and not run again with more time.
     pub cut_runs: u64,
 }
 
@@ -43,7 +45,8 @@ struct State {
     /// The first runs' times, sorted. `None` if the user set the limit.
     samples: Option<Vec<Duration>>,
     overruns: Overruns,
-    /// When the next run that is cut short may be run again.
+    has_hung: bool,
+    /// Until then, reruns have had their share of the time.
     next_rerun: Instant,
 }
 
@@ -53,6 +56,7 @@ impl Timeout {
             limit: chosen.unwrap_or(SHORTEST),
             samples: chosen.is_none().then(Vec::new),
             overruns: Overruns::default(),
+            has_hung: false,
             next_rerun: Instant::now(),
         }))
     }
@@ -74,16 +78,19 @@ impl Timeout {
             (state.limit, case.lineage.as_ref().and_then(|_| state.leash()))
         };
         let first = runner.fuzz(case.input(), leash.unwrap_or(limit))?;
-        if leash.is_none() || first.outcome != Outcome::Hang {
-            return Ok((self.settle(first, runner, case.input())?, true));
+        if first.outcome != Outcome::Hang {
+            lock(&self.0).learn(first.elapsed);
+            return Ok((first, true));
         }
         let started = Instant::now();
-        if !lock(&self.0).allows_rerun(started) {
+        if lock(&self.0).cuts(leash.is_some(), started) {
             return Ok((first, false));
         }
-        let again = runner.fuzz(case.input(), limit)?;
-        let run = self.settle(again, runner, case.input())?;
-        lock(&self.0).next_rerun += started.elapsed().div_f64(RERUN_SHARE);
+        let full = if leash.is_some() { runner.fuzz(case.input(), limit)? } else { first };
+        let run = self.settle(full, runner, case.input())?;
+        let mut state = lock(&self.0);
+        state.has_hung |= run.outcome == Outcome::Hang;
+        state.next_rerun += started.elapsed().div_f64(RERUN_SHARE);
         Ok((run, true))
     }
 
@@ -132,9 +139,13 @@ impl State {
         (leash < self.limit).then_some(leash)
     }
 
-    fn allows_rerun(&mut self, now: Instant) -> bool {
-        self.overruns.cut_runs += u64::from(now < self.next_rerun);
-        now >= self.next_rerun
+    /// Whether a run that was killed is not to be run again. All hangs are one finding, so after
+    /// the first a rerun seldom tells anything.
+    fn cuts(&mut self, was_leashed: bool, now: Instant) -> bool {
+        let may_cut = was_leashed || (self.has_hung && self.samples.is_some());
+        let cuts = may_cut && now < self.next_rerun;
+        self.overruns.cut_runs += u64::from(cuts);
+        cuts
     }
 
     fn longer(&self) -> Duration {
@@ -190,6 +201,19 @@ mod tests {
         };
         assert_eq!([1, 10, 100].map(|run| leash(None, run, SAMPLES)), [Some(30), Some(200), None]);
         assert_eq!([leash(None, 1, SAMPLES - 1), leash(Some(5000), 1, SAMPLES)], [None, None]);
+    }
+
+    #[test]
+    fn a_blind_run_is_cut_only_after_a_hang_and_without_a_chosen_limit() {
+        let cuts = |chosen: Option<Duration>, has_hung, is_due: bool| {
+            let (timeout, now) = (Timeout::new(chosen), Instant::now());
+            let mut state = lock(&timeout.0);
+            (state.has_hung, state.next_rerun) = (has_hung, now + SHORTEST * u32::from(!is_due));
+            state.cuts(false, now)
+        };
+        assert!(cuts(None, true, false));
+        assert!(!cuts(None, false, false) && !cuts(None, true, true));
+        assert!(!cuts(Some(SHORTEST), true, false));
     }
 
     #[test]
