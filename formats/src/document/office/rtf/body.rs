@@ -310,7 +310,9 @@ impl<'a> Body<'a> {
             I::Object { name_len, data_len, data, bytes } => {
                 let object = ole_object(*name_len, *data_len, &data.bytes());
                 group(out, "\\object\\objemb\\objw500\\objh500{\\*\\objclass Unknown}", |out| {
-                    group(out, "\\*\\objdata ", |out| bytes.write(out, &object));
+                    group(out, "\\*\\objdata ", |out| {
+                        bytes.unwrap_or(Bytes::Hex).write(out, &object)
+                    });
                     out.put("{\\result object}");
                 });
             }

@@ -101,7 +101,9 @@ enum Inline {
         name_len: Claim,
         data_len: Claim,
         data: Blob,
-        bytes: Bytes,
+        /// Otherwise hexadecimal, which is all that LibreOffice takes here.
+        #[generate(exotic)]
+        bytes: Option<Bytes>,
     },
     /// A Windows metafile that draws one rectangle.
     Metafile {
