@@ -1,13 +1,11 @@
 //! Roles of constructions, and the profiles that switch the unusual ones into a valid value.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use rand::RngCore;
 
-use crate::bounds::up_to;
-use crate::grammar::{ConstructionId, Kind};
-use crate::plan::Plan;
+use crate::grammar::{ConstructionId, Grammar, Kind, Rule};
+use crate::plan::{Analysis, Plan};
 use crate::source::{Feed, Rng, unit};
 use crate::tape::{Choice, Span, Tape};
 
@@ -109,9 +107,7 @@ pub(crate) struct Recipe {
 
 /// A construction or a list in a recorded tape.
 pub(crate) struct Site {
-    pub at: usize,
     pub span: Span,
-    depth: u32,
     /// The construction that it is a field of, and which field.
     pub holder: Option<(ConstructionId, usize)>,
 }
@@ -120,7 +116,6 @@ pub(crate) fn sites(plan: &Plan, tape: &Tape) -> Vec<Site> {
     struct Open {
         end: usize,
         construction: ConstructionId,
-        depth: u32,
         /// How many of its fields have been passed; `None` for a list, which has only one.
         fields: Option<usize>,
     }
@@ -135,16 +130,101 @@ pub(crate) fn sites(plan: &Plan, tape: &Tape) -> Vec<Site> {
             continue;
         };
         let rule = span.rule as usize;
-        let outside = open.last().map_or(plan.settings.depth + 1, |outer| outer.depth);
-        let depth = outside.saturating_sub(plan.analysis.recursive[rule].into());
         let fields = (!matches!(plan.grammar.rules[rule].kind, Kind::List(_))).then_some(0);
         let construction = span.construction as usize;
-        open.push(Open { end: at + choice.extent(), construction, depth, fields });
+        open.push(Open { end: at + choice.extent(), construction, fields });
         if span.construction != Span::LEAF {
-            sites.push(Site { at, span, depth, holder });
+            sites.push(Site { span, holder });
         }
     }
     sites
+}
+
+/// What a switch needs to know of a rule, so that one quick pass over a tape finds its site.
+pub(crate) struct Switchable {
+    /// For each role, the weight of what can be switched in at depth zero, and above it.
+    weights: [[f32; 4]; 2],
+    /// The depth that entering it uses up.
+    levels: u32,
+    /// What its contents add to the number of the field: a list has only one.
+    step: u32,
+}
+
+impl Switchable {
+    pub fn of_rules(grammar: &Grammar, analysis: &Analysis, switch_weights: &[f64]) -> Vec<Self> {
+        let of_rule = |(rule, &recursive): (&Rule, &bool)| {
+            let mut weights = [[0.0; 4]; 2];
+            for &id in &rule.constructions {
+                let depths = &mut weights[usize::from(!analysis.terminating[id])..];
+                let role = grammar.constructions[id].role as usize;
+                depths.iter_mut().for_each(|it| it[role] += switch_weights[id] as f32);
+            }
+            Self {
+                weights,
+                levels: recursive.into(),
+                step: (!matches!(rule.kind, Kind::List(_))).into(),
+            }
+        };
+        grammar.rules.iter().zip(&analysis.recursive).map(of_rule).collect()
+    }
+}
+
+/// A plain site that can be switched.
+struct Candidate {
+    at: u32,
+    depth: u32,
+    /// The field that holds it, by its number among all constructions' fields.
+    field: u32,
+    weight: f32,
+}
+
+/// The candidates of a recorded tape, and how many each field has.
+fn candidates(plan: &Plan, tape: &Tape, roles: &[Role]) -> (Vec<Candidate>, Vec<u32>) {
+    #[derive(Clone, Copy)]
+    struct Open {
+        end: usize,
+        depth: u32,
+        field: u32,
+        step: u32,
+    }
+    let mut wanted = [0.0; 4];
+    roles.iter().for_each(|&role| wanted[role as usize] = 1.0);
+    let root = plan.tables.fields.len();
+    let (mut found, mut counts) = (Vec::with_capacity(tape.0.len()), vec![0; root + 1]);
+    let mut outer = Vec::with_capacity(32);
+    let mut open =
+        Open { end: usize::MAX, depth: plan.settings.depth + 1, field: root as u32, step: 0 };
+    let mut at = 0;
+    while let Some(choice) = tape.0.get(at) {
+        while open.end == at {
+            open = outer.pop().unwrap_or(Open { end: usize::MAX, ..open });
+        }
+        let field = open.field;
+        open.field += open.step;
+        let span = match choice {
+            Choice::Span(span) if span.construction != Span::LEAF => span,
+            _ => {
+                at += choice.extent();
+                continue;
+            }
+        };
+        let (rule, id) = (&plan.switchable[span.rule as usize], span.construction as usize);
+        let depth = open.depth.saturating_sub(rule.levels);
+        let weights = rule.weights[usize::from(depth > 0)];
+        let weight: f32 = weights.iter().zip(wanted).map(|(weight, wanted)| weight * wanted).sum();
+        if weight > 0.0 && plan.analysis.drawn[id] {
+            let field = field.min(root as u32);
+            found.push(Candidate { at: at as u32, depth, field, weight });
+            counts[field as usize] += 1;
+        }
+        at += 1;
+        if span.len > 0 {
+            let field = plan.tables.picks[id].first_field;
+            let inner = Open { end: at + span.len as usize, depth, field, step: rule.step };
+            outer.push(std::mem::replace(&mut open, inner));
+        }
+    }
+    (found, counts)
 }
 
 /// Switches one plain site of `tape` to a construction that has one of `roles`, if any can be.
@@ -152,34 +232,25 @@ pub(crate) fn sites(plan: &Plan, tape: &Tape) -> Vec<Site> {
 /// Each field has the same chance however often it occurs, so that the one length in a header
 /// lies as often as the lengths of a thousand records together.
 pub(crate) fn switch(plan: &Plan, tape: &Tape, roles: &[Role], rng: &mut Rng) -> Option<Tape> {
-    let options = |site: &Site| {
-        let (rule, depth) = (&plan.grammar.rules[site.span.rule as usize], site.depth);
-        (rule.constructions.iter())
-            .filter(move |&&id| {
-                plan.switch_weights[id] > 0.0 && (depth > 0 || plan.analysis.terminating[id])
-            })
-            .filter(|&&id| roles.contains(&plan.grammar.constructions[id].role))
-            .map(|&id| (plan.switch_weights[id], id))
-    };
-    let mut fields = BTreeMap::<_, Vec<Site>>::new();
-    for site in sites(plan, tape) {
-        if plan.analysis.drawn[site.span.construction as usize] && options(&site).next().is_some() {
-            fields.entry(site.holder).or_default().push(site);
-        }
-    }
-    let weight = |sites: &[Site]| options(&sites[0]).map(|option| option.0).sum();
-    let sites = weighted(fields.values().map(|sites| (weight(sites), sites)), rng)?;
-    let site = &sites[up_to(sites.len() as u64 - 1, rng) as usize];
-    Some(tape.switched(site.at, site.span, weighted(options(site), rng)? as u32))
+    let (found, counts) = candidates(plan, tape, roles);
+    let share = |it: &Candidate| f64::from(it.weight / counts[it.field as usize] as f32);
+    let site = weighted(found.iter().map(|it| (share(it), it)), rng)?;
+    let Choice::Span(span) = tape.0[site.at as usize] else { return None };
+    let options = (plan.grammar.rules[span.rule as usize].constructions.iter())
+        .filter(|&&id| site.depth > 0 || plan.analysis.terminating[id])
+        .filter(|&&id| roles.contains(&plan.grammar.constructions[id].role))
+        .map(|&id| (plan.switch_weights[id], id));
+    Some(tape.switched(site.at as usize, span, weighted(options, rng)? as u32))
 }
 
-/// One of `options`, by weight, in one pass.
-fn weighted<T>(options: impl Iterator<Item = (f64, T)>, rng: &mut Rng) -> Option<T> {
-    let (mut total, mut chosen) = (0.0, None);
-    for (weight, option) in options {
-        total += weight;
-        if unit(rng) * total < weight {
-            chosen = Some(option);
+/// One of `options`, by weight.
+fn weighted<T>(options: impl Iterator<Item = (f64, T)> + Clone, rng: &mut Rng) -> Option<T> {
+    let mut left = unit(rng) * options.clone().map(|it| it.0).sum::<f64>();
+    let mut chosen = None;
+    for (weight, option) in options.filter(|it| it.0 > 0.0) {
+        (left, chosen) = (left - weight, Some(option));
+        if left < 0.0 {
+            break;
         }
     }
     chosen

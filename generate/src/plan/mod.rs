@@ -15,6 +15,7 @@ use self::tables::Tables;
 use crate::error::{MAX_DEPTH, check_weight};
 use crate::grammar::{Grammar, GrammarBuilder, RowId};
 use crate::predict::Process;
+use crate::profile::Switchable;
 use crate::shape::ShapeFn;
 use crate::source::find_witnesses;
 use crate::{Error, Goal, Profile, Spec, Tape, tune};
@@ -57,6 +58,8 @@ pub(crate) struct Plan {
     pub tables: Tables,
     /// For each construction, its weight when a profile switches it in; zero if none can.
     pub switch_weights: Vec<f64>,
+    /// For each rule.
+    pub switchable: Vec<Switchable>,
     /// For each rule, the value to fall back on when its functions refuse their arguments. An
     /// empty tape stands for the simplest value.
     pub witnesses: Vec<Tape>,
@@ -103,9 +106,18 @@ impl Plan {
         }
 
         let tables = Tables::new(&grammar, &analysis, &log_weights, &rates);
+        let switchable = Switchable::of_rules(&grammar, &analysis, &switch_weights);
         let witnesses = vec![Tape::default(); grammar.rules.len()];
-        let mut plan =
-            Self { settings, grammar, analysis, rates, tables, switch_weights, witnesses };
+        let mut plan = Self {
+            settings,
+            grammar,
+            analysis,
+            rates,
+            tables,
+            switch_weights,
+            switchable,
+            witnesses,
+        };
         find_witnesses(&mut plan)?;
         Ok(plan)
     }

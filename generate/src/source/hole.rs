@@ -163,6 +163,7 @@ impl<'a> Source<'a> {
         pick.construction
     }
 
+    #[inline]
     fn choose_anew(&mut self, node: &ChoiceNode, depth: u32) -> Pick {
         let table = node.table(depth);
         match self.feed {

@@ -19,7 +19,7 @@ struct Frame<'a> {
 
 impl<'a> Journal<'a> {
     pub fn reading(choices: &'a [Choice]) -> Self {
-        Self { unread: choices, open: Vec::new(), written: Vec::with_capacity(256) }
+        Self { unread: choices, open: Vec::with_capacity(32), written: Vec::with_capacity(512) }
     }
 
     pub fn into_tape(self) -> Tape {
@@ -27,7 +27,19 @@ impl<'a> Journal<'a> {
     }
 
     /// The next span of `rule`, as its construction and contents. Those before it are passed over.
+    #[inline]
     pub fn read_span(&mut self, rule: u32) -> Option<(u32, &'a [Choice])> {
+        match self.unread.first()? {
+            Choice::Span(span) if span.rule == rule => {
+                let own = self.unread.split_off(..1 + span.len as usize)?;
+                Some((span.construction, &own[1..]))
+            }
+            _ => self.search_span(rule),
+        }
+    }
+
+    #[cold]
+    fn search_span(&mut self, rule: u32) -> Option<(u32, &'a [Choice])> {
         let mut passed = 0;
         for sibling in siblings(self.unread) {
             passed += sibling.len();
@@ -59,12 +71,14 @@ impl<'a> Journal<'a> {
         self.written.push(choice);
     }
 
+    #[inline]
     pub fn enter(&mut self, rule: u32, construction: u32, contents: &'a [Choice]) {
         let outside = self.divert(contents);
         self.open.push(Frame { outside, start: self.written.len() });
         self.write(Choice::Span(Span { rule, construction, len: 0 }));
     }
 
+    #[inline]
     pub fn leave(&mut self) {
         let Some(frame) = self.open.pop() else { return };
         let len = (self.written.len() - frame.start - 1) as u32;

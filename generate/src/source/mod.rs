@@ -114,6 +114,7 @@ impl<'a> Source<'a> {
     }
 
     /// A uniform integer. An empty range gives its start.
+    #[inline]
     pub fn int<T: Integer>(&mut self, range: RangeInclusive<T>) -> T {
         let (low, high) = (range.start().widen(), range.end().widen());
         match T::BOUNDS.within(low, high) {
