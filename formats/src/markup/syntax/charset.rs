@@ -38,8 +38,24 @@ impl Charset {
         let mut text = Output::new(out.room() / width);
         encode(&mut text);
         for chunk in text.utf8_chunks() {
-            chunk.valid().chars().for_each(|char| self.put_char(out, char));
+            self.put_text(out, chunk.valid());
             chunk.invalid().iter().for_each(|&byte| self.put_unit(out, stray_unit(byte)));
+        }
+    }
+
+    /// Nearly all of an enormous file is ASCII, which is quicker to recode a run at a time.
+    fn put_text(self, out: &mut Output, mut text: &str) {
+        while !text.is_empty() {
+            let (ascii, rest) = text.split_at(text.bytes().take_while(u8::is_ascii).count());
+            match self {
+                Self::Utf8 | Self::Latin1 | Self::Ascii => out.put(ascii),
+                Self::Utf16 { big_endian } => widen::<2>(out, ascii, big_endian),
+                Self::Utf32 { big_endian } => widen::<4>(out, ascii, big_endian),
+                Self::Ebcdic => ascii.chars().for_each(|char| self.put_char(out, char)),
+            }
+            let mut rest = rest.chars();
+            rest.next().into_iter().for_each(|char| self.put_char(out, char));
+            text = rest.as_str();
         }
     }
 
@@ -73,6 +89,15 @@ impl Charset {
     }
 }
 
+fn widen<const WIDTH: usize>(out: &mut Output, ascii: &str, big_endian: bool) {
+    let (start, low) = (out.len(), if big_endian { WIDTH - 1 } else { 0 });
+    out.resize(start + WIDTH * ascii.len(), 0);
+    out[start..]
+        .chunks_exact_mut(WIDTH)
+        .zip(ascii.bytes())
+        .for_each(|(unit, byte)| unit[low] = byte);
+}
+
 /// A surrogate whose low byte is `byte`: a leading one for what would start a character.
 fn stray_unit(byte: u8) -> u32 {
     u32::from(byte) | if byte >= 0xc0 { 0xd800 } else { 0xdc00 }
@@ -90,6 +115,10 @@ mod tests {
         };
         let utf16 = recoded(Charset::Utf16 { big_endian: true }, true);
         assert_eq!(utf16, b"\xfe\xff\0<\0\xe9\xd8\0\xdc\0\xd8\xff");
+        assert_eq!(
+            recoded(Charset::Utf32 { big_endian: false }, false)[..8],
+            *b"<\0\0\0\xe9\0\0\0"
+        );
         assert_eq!(recoded(Charset::Latin1, false), b"<\xe9u10000\xff");
         assert_eq!(recoded(Charset::Ebcdic, false)[..4], *b"\x4c\xa4\x85\xf9");
     }
