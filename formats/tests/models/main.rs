@@ -107,7 +107,7 @@ fn every_construction_occurs(format: &Format) {
         .collect();
     missing.retain(|name| !embedded.contains(without_module(name)));
 
-    for batch in 0..50 {
+    for batch in 0..250 {
         let observed = model.sample(2000, 100 * batch);
         for (name, count) in names(&observed).zip(observed.iter()) {
             if count.mean > 0.0 {
