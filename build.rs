@@ -9,7 +9,7 @@ const ARCHITECTURES: [&str; 3] = ["x86_64", "aarch64", "riscv64"];
 
 const FLAGS: &str = "--crate-type cdylib --crate-name quickfuzz_preload --edition 2024 \
     -C opt-level=2 -C panic=abort -C strip=symbols -C relro-level=off \
-    -C link-arg=-nostartfiles -C link-arg=-Wl,-z,noseparate-code";
+    -C lto -C link-arg=-nostartfiles -C link-arg=-Wl,-z,defs";
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=preload");

@@ -2,20 +2,25 @@
 //!
 //! Loaded through `LD_PRELOAD`, it stops the program just before `main`, when loading, linking and
 //! constructors are done, and forks one copy for each run. `build.rs` compiles it.
-//!
-//! It calls the kernel through `syscall` alone, which no sanitizer intercepts.
 
 #![no_std]
 #![deny(clippy::undocumented_unsafe_blocks)]
 
 #[allow(dead_code, reason = "the supervisor uses the rest")]
 mod protocol;
+#[cfg(target_arch = "x86_64")]
+mod rewind;
+#[cfg(target_arch = "x86_64")]
+mod snapshot;
+mod system;
 
-use core::ffi::{CStr, c_char, c_int, c_long, c_void};
+use core::ffi::{CStr, c_char, c_int, c_void};
 use core::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 use core::{mem, ptr};
 
 use protocol::{CONTROL, FOR_LOADER, GREETING, LIBRARY, STATUS, SUPERVISOR};
+use system::{CLONE, GET_ROBUST_LIST, GETPID, GETPPID, PRCTL, SET_ROBUST_LIST, SETPGID};
+use system::{at, close, exit, receive, send};
 
 type Strings = *mut *mut c_char;
 type Opaque = *mut c_void;
@@ -26,24 +31,7 @@ type Start = unsafe extern "C" fn(Main, c_int, Strings, Opaque, Opaque, Opaque, 
 #[link(name = "dl")]
 unsafe extern "C" {
     fn dlsym(handle: Opaque, name: *const c_char) -> Opaque;
-    fn syscall(number: c_long, ...) -> c_long;
-    safe fn _exit(status: c_int) -> !;
 }
-
-/// The system calls, by their numbers on x86-64 and on the newer processors.
-#[derive(Clone, Copy)]
-struct Call(c_long, c_long);
-
-const READ: Call = Call(0, 63);
-const WRITE: Call = Call(1, 64);
-const CLOSE: Call = Call(3, 57);
-const CLONE: Call = Call(56, 220);
-const SETPGID: Call = Call(109, 154);
-const GETPID: Call = Call(39, 172);
-const GETPPID: Call = Call(110, 173);
-const PRCTL: Call = Call(157, 167);
-const SET_ROBUST_LIST: Call = Call(273, 99);
-const GET_ROBUST_LIST: Call = Call(274, 100);
 
 const RTLD_NEXT: Opaque = ptr::without_provenance_mut(usize::MAX);
 const PR_SET_PDEATHSIG: usize = 1;
@@ -52,6 +40,9 @@ const SIGKILL: usize = 9;
 const CLONE_PARENT: usize = 0x8000;
 const CLONE_CHILD_CLEARTID: usize = 0x20_0000;
 const CLONE_CHILD_SETTID: usize = 0x100_0000;
+
+/// A run is a child of the supervisor, as a spawned one is, and glibc gets to know its id.
+const NEW_RUN: usize = CLONE_PARENT | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID;
 
 static PROGRAM_MAIN: AtomicPtr<c_void> = AtomicPtr::new(ptr::null_mut());
 
@@ -98,11 +89,12 @@ unsafe fn become_a_run(variables: Strings) {
     let supervisor = unsafe { take_our_variables(variables) };
     close(LIBRARY);
     // A process that a constructor started has the variables too, but is no server.
-    if supervisor == Some(GETPPID.plain(0, 0)) {
+    if supervisor == Some(GETPPID.plain([])) {
         serve();
     }
-    close(CONTROL);
-    close(STATUS);
+    for descriptor in [LIBRARY, CONTROL, STATUS] {
+        close(descriptor);
+    }
 }
 
 /// Removes what the supervisor appended, and returns its process id. `unsetenv` would not do, as
@@ -110,7 +102,7 @@ unsafe fn become_a_run(variables: Strings) {
 ///
 /// # Safety
 /// `variables` must be null, or a writable array of C strings that ends with a null.
-unsafe fn take_our_variables(variables: Strings) -> Option<c_long> {
+unsafe fn take_our_variables(variables: Strings) -> Option<isize> {
     let mut supervisor = None;
     let (mut from, mut to) = (variables, variables);
     // SAFETY: `to` never passes `from`, which stops at the final null.
@@ -121,8 +113,7 @@ unsafe fn take_our_variables(variables: Strings) -> Option<c_long> {
                 CStr::from_ptr(entry).to_bytes().strip_prefix(name.as_bytes())?.strip_prefix(b"=")
             };
             if let Some(digits) = value(SUPERVISOR) {
-                supervisor =
-                    Some(digits.iter().fold(0, |id, &it| id * 10 + c_long::from(it & 0xf)));
+                supervisor = Some(digits.iter().fold(0, |id, &it| id * 10 + isize::from(it & 0xf)));
             } else if supervisor.is_none() || FOR_LOADER.iter().all(|name| value(name).is_none()) {
                 to.write(entry);
                 to = to.add(1);
@@ -135,20 +126,29 @@ unsafe fn take_our_variables(variables: Strings) -> Option<c_long> {
 
 /// Returns only in a new run.
 fn serve() {
-    let Some(thread) = Thread::current() else { _exit(1) };
+    let Some(thread) = Thread::current() else { exit() };
     send(GREETING);
-    while receive() {
-        match thread.fork() {
-            0 => {
-                PRCTL.plain(PR_SET_PDEATHSIG, SIGKILL);
-                SETPGID.plain(0, 0);
-                return send(GETPID.plain(0, 0) as u32);
-            }
-            ..0 => break,
-            _ => {}
+    if !rewinds(receive(), &thread) {
+        while !thread.fork() {
+            receive();
         }
     }
-    _exit(1)
+    // SAFETY: the list is the one that glibc gave the kernel.
+    unsafe { SET_ROBUST_LIST.make([thread.robust_list, thread.robust_list_bytes]) };
+    PRCTL.plain([PR_SET_PDEATHSIG, SIGKILL]);
+    SETPGID.plain([0, 0]);
+    send(GETPID.plain([]) as u32);
+}
+
+/// True in each run that was made by rewinding.
+#[cfg(target_arch = "x86_64")]
+fn rewinds(order: u32, thread: &Thread) -> bool {
+    order == protocol::REWIND && rewind::serve(thread).is_some()
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn rewinds(_order: u32, _thread: &Thread) -> bool {
+    false
 }
 
 /// What glibc has told the kernel about this thread, and a new process must tell it again.
@@ -165,59 +165,24 @@ impl Thread {
         let Self { id_address, robust_list, robust_list_bytes } = &mut thread;
         // SAFETY: the calls write one word through each pointer.
         unsafe {
-            let (list, bytes) = (ptr::from_mut(robust_list), ptr::from_mut(robust_list_bytes));
-            syscall(GET_ROBUST_LIST.number(), 0_usize, list, bytes);
-            let found = syscall(PRCTL.number(), PR_GET_TID_ADDRESS, ptr::from_mut(id_address));
-            (found == 0).then_some(thread)
+            GET_ROBUST_LIST.make([0, at(&raw mut *robust_list), at(&raw mut *robust_list_bytes)]);
+            (PRCTL.make([PR_GET_TID_ADDRESS, at(&raw mut *id_address)]) == 0).then_some(thread)
         }
     }
 
-    /// As `fork`, but the copy is a child of the supervisor, as a spawned run is, and no `atfork`
-    /// handler runs, since to the program nothing has happened.
-    fn fork(&self) -> c_long {
-        let flags = CLONE_PARENT | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID;
+    /// True in the copy. No `atfork` handler runs, since to the program nothing has happened.
+    fn fork(&self) -> bool {
         // SAFETY: no memory is shared, the supervisor has seen that there is no other thread, and
-        // the addresses are the kernel's own. Processors differ in which of the last two arguments
-        // is the id's address; the other is ignored.
-        unsafe {
-            let id =
-                syscall(CLONE.number(), flags, 0_usize, 0_usize, self.id_address, self.id_address);
-            if id == 0 {
-                syscall(SET_ROBUST_LIST.number(), self.robust_list, self.robust_list_bytes);
-            }
-            id
+        // the address is the kernel's own. Processors differ in which of the last two arguments it
+        // is; the other is ignored.
+        match unsafe { CLONE.make([NEW_RUN, 0, 0, self.id_address, self.id_address]) } {
+            ..0 => exit(),
+            id => id == 0,
         }
     }
-}
-
-impl Call {
-    fn number(self) -> c_long {
-        if cfg!(target_arch = "x86_64") { self.0 } else { self.1 }
-    }
-
-    /// For the calls that take no pointer.
-    fn plain(self, first: usize, second: usize) -> c_long {
-        // SAFETY: such a call touches no memory.
-        unsafe { syscall(self.number(), first, second) }
-    }
-}
-
-fn close(descriptor: c_int) {
-    CLOSE.plain(descriptor as usize, 0);
-}
-
-fn send(word: u32) {
-    // SAFETY: the call reads the four bytes of `word`.
-    unsafe { syscall(WRITE.number(), STATUS as usize, &raw const word, 4_usize) };
-}
-
-fn receive() -> bool {
-    let mut word = 0_u32;
-    // SAFETY: the call writes at most the four bytes of `word`.
-    unsafe { syscall(READ.number(), CONTROL as usize, &raw mut word, 4_usize) == 4 }
 }
 
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
-    _exit(1)
+    exit()
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::method::Kind;
+use super::method::{Kind, Method};
 use super::{Error, Outcome, Run, Runner};
 
 /// A sample that takes longer is passed over: a fork server would save little of that.
@@ -21,10 +21,10 @@ pub(super) enum Verdict {
     NoGain,
 }
 
-/// Runs each sample both ways. `runner` must have a server of this `kind` going.
+/// Runs each sample both ways. `runner` must have a server going, by this `method`.
 pub(super) fn calibrate(
     runner: &mut Runner,
-    kind: Kind,
+    method: Method,
     samples: &[Vec<u8>],
     timeout: Duration,
 ) -> Result<Verdict, Error> {
@@ -40,9 +40,9 @@ pub(super) fn calibrate(
         }
         let forked = runner.fork(sample, timeout)?;
         // AFL's runs are a program's own idea of a run: a deferred one skips its set-up's output.
-        let agrees = |forked: &Run| match kind {
-            Kind::Preload => is_alike(forked, &fresh),
-            Kind::Afl => is_finding(&fresh) || !is_finding(forked),
+        let agrees = |forked: &Run| match method.kind {
+            Kind::Afl if !method.rewinds => is_finding(&fresh) || !is_finding(forked),
+            _ => is_alike(forked, &fresh),
         };
         match forked {
             Some(forked) if agrees(&forked) => gains.push(gain(&fresh, &forked)),
@@ -56,13 +56,14 @@ pub(super) fn calibrate(
                 }
                 gains.push(gain(&fresh, &forked));
             }
+            None if method.rewinds => return Ok(Verdict::Differs),
             None => gains.push(0.0),
         }
     }
     gains.sort_by(f64::total_cmp);
     let gains_enough = gains.get(gains.len() / 2).is_some_and(|&median| median >= LEAST_GAIN);
     // AFL's server is worth having for its coverage alone.
-    Ok(if gains_enough || kind == Kind::Afl { Verdict::Sound } else { Verdict::NoGain })
+    Ok(if gains_enough || method.kind == Kind::Afl { Verdict::Sound } else { Verdict::NoGain })
 }
 
 fn gain(fresh: &Run, forked: &Run) -> f64 {

@@ -12,6 +12,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +20,10 @@ use super::method::Method;
 use super::{Exhaustion, Mode, Status, Target};
 
 /// How often a waiting runner looks at its stop flag.
-const STOP_CHECK: Duration = Duration::from_millis(50);
+const STOP_CHECK: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
+
+/// Most frames arrive in one read.
+const READ_BYTES: usize = 64 << 10;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Setup {
@@ -159,16 +163,13 @@ struct Socket {
 
 impl Channel {
     pub(super) fn new(stream: UnixStream) -> Self {
-        let socket = Socket { stream, stop: Arc::default() };
-        Self { socket: BufReader::new(socket), frame: Vec::new() }
+        Self::stoppable(stream, Arc::default())
     }
 
     /// A channel on which receiving fails once `stop` is raised.
-    pub(super) fn stoppable(stream: UnixStream, stop: Arc<AtomicBool>) -> io::Result<Self> {
-        stream.set_read_timeout(Some(STOP_CHECK))?;
-        let mut channel = Self::new(stream);
-        channel.socket.get_mut().stop = stop;
-        Ok(channel)
+    pub(super) fn stoppable(stream: UnixStream, stop: Arc<AtomicBool>) -> Self {
+        let socket = BufReader::with_capacity(READ_BYTES, Socket { stream, stop });
+        Self { socket, frame: Vec::new() }
     }
 
     pub(super) fn is_stopped(&self) -> bool {
@@ -215,9 +216,9 @@ impl AsFd for Channel {
 impl Read for Socket {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while !self.stop.load(Ordering::Relaxed) {
-            match self.stream.read(buffer) {
-                Err(error) if error.kind() == ErrorKind::WouldBlock => {}
-                result => return result,
+            // A blocked `read` would also be woken, in vain, when the other end takes our message.
+            if poll(&mut [PollFd::new(&self.stream, PollFlags::IN)], Some(&STOP_CHECK))? > 0 {
+                return self.stream.read(buffer);
             }
         }
         Err(ErrorKind::ConnectionAborted.into())

@@ -40,6 +40,7 @@ pub(crate) struct Choice {
 /// What the engines are tried with.
 struct Trial<'a> {
     target: &'a Target,
+    build: Option<AflBuild>,
     samples: &'a [Vec<u8>],
     timeout: Duration,
     /// A forced engine need only start.
@@ -65,7 +66,7 @@ impl Choice {
             (Some(Engine::Preload), _) | (None, None) => &[Kind::Preload],
             (None, Some(_)) => &[Kind::Afl, Kind::Preload],
         };
-        let trial = Trial { target, samples, timeout, is_forced: forced.is_some(), stop };
+        let trial = Trial { target, build, samples, timeout, is_forced: forced.is_some(), stop };
         let mut remark = None;
         for &kind in kinds {
             let engine = Engine::from(kind);
@@ -99,8 +100,7 @@ impl Trial<'_> {
             return Ok(Err(obstacle.to_owned()));
         }
         let mut cause = String::new();
-        for binds_now in [true, false] {
-            let method = Method { kind, binds_now };
+        for method in Method::all(kind, self.may_rewind(kind)) {
             let mut runner = Runner::with_method(self.target, Some(method), self.stop.clone())?;
             let first = self.samples.first().map_or(&b"\n"[..], Vec::as_slice);
             if let Some(refusal) = runner.probe(first, self.time_to_start(kind))? {
@@ -110,7 +110,7 @@ impl Trial<'_> {
             if self.is_forced {
                 return Ok(Ok(method));
             }
-            match calibration::calibrate(&mut runner, kind, self.samples, self.timeout)? {
+            match calibration::calibrate(&mut runner, method, self.samples, self.timeout)? {
                 Verdict::Sound => return Ok(Ok(method)),
                 Verdict::NoGain => return Ok(Err("it is no faster that way".to_owned())),
                 Verdict::Differs => cause = "its results differ that way".to_owned(),
@@ -136,6 +136,14 @@ impl Trial<'_> {
         } else {
             (self.samples.len() < ENOUGH_SAMPLES).then_some("too few runs to gain from it")
         })
+    }
+
+    /// For AFL, only if the program's own server has nothing to add, and a trial can vouch for ours.
+    fn may_rewind(&self, kind: Kind) -> bool {
+        kind == Kind::Preload
+            || (self.build.is_some_and(|build| !build.is_persistent && !build.is_deferred)
+                && !self.is_forced
+                && self.obstacle(Kind::Preload).is_none())
     }
 
     fn time_to_start(&self, kind: Kind) -> Duration {

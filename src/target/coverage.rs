@@ -17,6 +17,29 @@ pub(super) struct Map {
     edges: Option<usize>,
 }
 
+/// The supervisor's hold on the part of the map that a target uses.
+pub(super) struct Counters {
+    memory: SharedMemory,
+    edges: usize,
+}
+
+impl Counters {
+    pub(super) fn attach(map_id: i32, edges: usize) -> io::Result<Self> {
+        if edges > MOST_EDGES {
+            return Err(io::Error::other(format!("it has more than {MOST_EDGES} edges")));
+        }
+        Ok(Self { memory: SharedMemory::attach(map_id)?, edges })
+    }
+
+    pub(super) fn edges(&self) -> usize {
+        self.edges
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.memory.bytes_mut()[..self.edges].fill(0);
+    }
+}
+
 impl Map {
     pub(super) fn new() -> io::Result<Self> {
         Ok(Self { memory: SharedMemory::create(MOST_EDGES)?, edges: None })

@@ -28,6 +28,20 @@ pub(super) struct Method {
     /// Whether the loader binds every function at the start, and so not again in each run. That
     /// breaks a program that names a function which it neither has nor calls.
     pub(super) binds_now: bool,
+    /// Whether runs borrow the memory of our server, which then puts it back: `preload/rewind.rs`.
+    /// A program with AFL's runtime gets our server for this, and its own only tells its edges.
+    pub(super) rewinds: bool,
+}
+
+impl Method {
+    /// The methods of one kind, the fastest first.
+    pub(super) fn all(kind: Kind, may_rewind: bool) -> impl Iterator<Item = Self> {
+        let may_rewind = may_rewind && cfg!(target_arch = "x86_64");
+        [(true, true), (true, false), (false, false)]
+            .map(|(binds_now, rewinds)| Self { kind, binds_now, rewinds })
+            .into_iter()
+            .filter(move |method| may_rewind || !method.rewinds)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

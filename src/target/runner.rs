@@ -190,8 +190,7 @@ impl Runner {
 
     fn connect(&mut self) -> Result<Supervisor, Error> {
         let (ours, theirs) = UnixStream::pair().map_err(Error::Supervisor)?;
-        let channel =
-            Channel::stoppable(ours, Arc::clone(&self.stop)).map_err(Error::Supervisor)?;
+        let channel = Channel::stoppable(ours, Arc::clone(&self.stop));
         let keeper = supervisor::start(theirs, &self.scratch_parent)?;
         let mut supervisor = Supervisor { channel, keeper };
         match self.ask(&mut supervisor, &self.setup, &[])? {

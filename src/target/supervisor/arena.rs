@@ -53,7 +53,7 @@ impl Arena {
     }
 
     /// Leaves `input` alone in the scratch folder.
-    pub(super) fn lay_out(&self, input: &[u8]) -> Result<(), Failure> {
+    pub(super) fn lay_out(&mut self, input: &[u8]) -> Result<(), Failure> {
         self.scratch.reset(&self.input_name, input).map_err(|error| Stage::Scratch.failed(error))
     }
 

@@ -4,13 +4,13 @@
 
 use std::ffi::{CStr, CString};
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{AtFlags, CWD, FlockOperation, Mode, OFlags, RawDir, SeekFrom};
+use rustix::fs::{AtFlags, CWD, FileType, FlockOperation, Mode, OFlags, RawDir, SeekFrom};
 use rustix::io::Errno;
 
 const PREFIX: &str = "quickfuzz-scratch-";
@@ -20,6 +20,25 @@ pub(super) struct Scratch {
     folder: OwnedFd,
     /// Device and inode, which tell whether `path` still leads here.
     identity: (u64, u64),
+    /// The input file as we made it.
+    input: Option<Stamp>,
+}
+
+/// What tells a file that a run has left alone, but for its contents.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Stamp {
+    inode: u64,
+    links: u64,
+    mode: u32,
+    owner: (u32, u32),
+}
+
+impl Stamp {
+    fn of(file: &File) -> io::Result<Self> {
+        let found = file.metadata()?;
+        let owner = (found.uid(), found.gid());
+        Ok(Self { inode: found.ino(), links: found.nlink(), mode: found.mode(), owner })
+    }
 }
 
 impl Scratch {
@@ -52,6 +71,7 @@ impl Scratch {
             path: path.into(),
             folder: folder.into(),
             identity: (metadata.dev(), metadata.ino()),
+            input: None,
         })
     }
 
@@ -59,8 +79,8 @@ impl Scratch {
         &self.path
     }
 
-    /// Leaves the folder with nothing in it but a new file `name` that holds `input`.
-    pub(super) fn reset(&self, name: &str, input: &[u8]) -> io::Result<()> {
+    /// Leaves the folder with nothing in it but a file `name` that holds `input`.
+    pub(super) fn reset(&mut self, name: &str, input: &[u8]) -> io::Result<()> {
         let found = self.path.symlink_metadata()?;
         if (found.dev(), found.ino()) != self.identity {
             return Err(io::Error::other("it was replaced"));
@@ -68,10 +88,26 @@ impl Scratch {
         if found.mode() & 0o7777 != 0o700 {
             rustix::fs::fchmod(&self.folder, Mode::RWXU)?;
         }
-        self.empty()?;
+        // Writing over the old file takes a third of the time of making a new one.
+        if let Some(file) = self.sole_input(name) {
+            file.write_all_at(input, 0)?;
+            return file.set_len(input.len() as u64);
+        }
+        self.empty(None)?;
         let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
-        let file = rustix::fs::openat(&self.folder, name, flags, Mode::from_raw_mode(0o644))?;
-        File::from(file).write_all(input)
+        let file =
+            File::from(rustix::fs::openat(&self.folder, name, flags, Mode::from_raw_mode(0o644))?);
+        self.input = Some(Stamp::of(&file)?);
+        file.write_all_at(input, 0)
+    }
+
+    /// Removes all but the latest input, and opens that, if it is as we made it.
+    fn sole_input(&self, name: &str) -> Option<File> {
+        let stamp = self.input?;
+        self.empty(Some(name)).ok()?;
+        let flags = OFlags::WRONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        let file = File::from(rustix::fs::openat(&self.folder, name, flags, Mode::empty()).ok()?);
+        (Stamp::of(&file).ok()? == stamp).then_some(file)
     }
 
     pub(super) fn open_input(&self, name: &str) -> io::Result<OwnedFd> {
@@ -103,19 +139,19 @@ impl Scratch {
     pub(super) fn remove(self) -> io::Result<()> {
         let emptied = rustix::fs::fchmod(&self.folder, Mode::RWXU)
             .map_err(io::Error::from)
-            .and_then(|()| self.empty());
+            .and_then(|()| self.empty(None));
         // The target may have put a link or a new folder in its place.
         fs::remove_file(&self.path).or_else(|_| fs::remove_dir_all(&self.path)).and(emptied)
     }
 
     /// Full subfolders are moved up here instead of being descended into, so that no depth of
     /// nesting can exhaust the stack, the descriptors or the length of a path.
-    fn empty(&self) -> io::Result<()> {
-        let mut full = remove_entries(&self.folder)?;
+    fn empty(&self, kept: Option<&str>) -> io::Result<()> {
+        let mut full = remove_entries(&self.folder, kept)?;
         let mut moved = 0_u64;
         while let Some(name) = full.pop() {
             let subfolder = open_folder(&self.folder, &name)?;
-            for inner in remove_entries(&subfolder)? {
+            for inner in remove_entries(&subfolder, None)? {
                 let new_name = loop {
                     moved += 1;
                     let name = CString::new(moved.to_string())?;
@@ -138,14 +174,17 @@ fn open_folder(parent: impl AsFd, name: impl rustix::path::Arg) -> io::Result<Ow
 }
 
 /// Removes all that `folder` holds but its full subfolders, which it makes accessible and returns.
-fn remove_entries(folder: &OwnedFd) -> io::Result<Vec<CString>> {
+/// A regular file named `kept` stays too.
+fn remove_entries(folder: &OwnedFd, kept: Option<&str>) -> io::Result<Vec<CString>> {
     rustix::fs::seek(folder, SeekFrom::Start(0))?;
     let mut buffer = [MaybeUninit::uninit(); 8192];
     let mut entries = RawDir::new(folder, &mut buffer);
     let mut full = Vec::new();
     while let Some(entry) = entries.next().transpose()? {
         let name = entry.file_name();
-        if name != c"." && name != c".." && !try_remove(folder, name)? {
+        let is_kept = entry.file_type() == FileType::RegularFile
+            && kept.is_some_and(|kept| kept.as_bytes() == name.to_bytes());
+        if !is_kept && name != c"." && name != c".." && !try_remove(folder, name)? {
             rustix::fs::chmodat(folder, name, Mode::RWXU, AtFlags::empty())?;
             full.push(name.to_owned());
         }

@@ -10,7 +10,7 @@ use rustix::process::{self, Pid, Signal};
 
 use super::link::{Link, Wiring};
 use crate::target::Status;
-use crate::target::coverage::MOST_EDGES;
+use crate::target::coverage::{Counters, MOST_EDGES};
 use crate::target::linux::{self, SharedMemory};
 use crate::target::method::AflBuild;
 use crate::target::supervisor::engine::{Engine, Exit, Program};
@@ -42,13 +42,6 @@ mod new {
     pub(super) const ERROR: u32 = 0xeffe_0000;
 }
 
-/// The memory that one server shares with us.
-pub(super) struct Segments {
-    map: SharedMemory,
-    /// The input after its length.
-    input: SharedMemory,
-}
-
 /// What a server has told us in the handshake.
 struct Terms {
     edges: usize,
@@ -57,8 +50,9 @@ struct Terms {
 
 pub(super) struct Afl {
     link: Link,
-    segments: Segments,
-    terms: Terms,
+    counters: Counters,
+    /// The input after its length, if the program takes it from there.
+    input: Option<SharedMemory>,
     phase: Phase,
 }
 
@@ -72,32 +66,42 @@ enum Phase {
     Paused,
 }
 
-impl Segments {
-    pub(super) fn new(map_id: i32) -> io::Result<Self> {
-        let input = SharedMemory::create(LENGTH_BYTES + MOST_INPUT_BYTES)?;
-        Ok(Self { map: SharedMemory::attach(map_id)?, input })
-    }
+/// Makes `program` count its edges in the map.
+pub(super) fn announce_map(program: &mut Program, map_id: i32) -> io::Result<()> {
+    program.set("__AFL_SHM_ID", map_id.to_string())?;
+    program.set("AFL_MAP_SIZE", MOST_EDGES.to_string())?;
+    // Or else the runtime aborts when an instrumented library is opened in mid-run.
+    program.set("AFL_IGNORE_PROBLEMS", "1")
+}
 
-    /// Adds the variables that AFL's runtime reads.
-    pub(super) fn announce(&self, build: AflBuild, program: &mut Program) -> io::Result<()> {
-        program.set("__AFL_SHM_ID", self.map.id().to_string())?;
-        program.set("__AFL_SHM_FUZZ_ID", self.input.id().to_string())?;
-        program.set("AFL_MAP_SIZE", MOST_EDGES.to_string())?;
-        // Or else the runtime aborts when an instrumented library is opened in mid-run.
-        program.set("AFL_IGNORE_PROBLEMS", "1")?;
-        if build.is_persistent {
-            program.set("__AFL_PERSISTENT", "1")?;
+/// Makes `program` start its server. Gives the memory in which it may ask for its inputs.
+pub(super) fn prepare(
+    program: &mut Program,
+    build: AflBuild,
+    binds_now: bool,
+) -> io::Result<SharedMemory> {
+    let input = SharedMemory::create(LENGTH_BYTES + MOST_INPUT_BYTES)?;
+    program.set("__AFL_SHM_FUZZ_ID", input.id().to_string())?;
+    for (is_wanted, name) in [
+        (build.is_persistent, "__AFL_PERSISTENT"),
+        (build.is_deferred, "__AFL_DEFER_FORKSRV"),
+        (binds_now, "LD_BIND_NOW"),
+    ] {
+        if is_wanted {
+            program.set(name, "1")?;
         }
-        if build.is_deferred {
-            program.set("__AFL_DEFER_FORKSRV", "1")?;
-        }
-        Ok(())
     }
+    Ok(input)
 }
 
 impl Afl {
     /// Finishes the handshake that began with `greeting`.
-    pub(super) fn new(mut link: Link, greeting: u32, segments: Segments) -> io::Result<Self> {
+    pub(super) fn new(
+        mut link: Link,
+        greeting: u32,
+        map_id: i32,
+        input: SharedMemory,
+    ) -> io::Result<Self> {
         let terms = if greeting & old::ERROR == old::ERROR || greeting >> 16 == new::ERROR >> 16 {
             return Err(io::Error::other(format!("its AFL runtime reports error {greeting:#x}")));
         } else if greeting == new::VERSION {
@@ -107,10 +111,13 @@ impl Afl {
         } else {
             Terms::by_old_handshake(&mut link, greeting)?
         };
-        if terms.edges > MOST_EDGES {
-            return Err(io::Error::other(format!("it has more than {MOST_EDGES} edges")));
-        }
-        Ok(Self { link, segments, terms, phase: Phase::Idle })
+        let counters = Counters::attach(map_id, terms.edges)?;
+        Ok(Self { link, counters, input: terms.shares_input.then_some(input), phase: Phase::Idle })
+    }
+
+    /// Ends the server, for another to take its place.
+    pub(super) fn into_counters(self) -> Counters {
+        self.counters
     }
 
     /// Goes on by one word of the server's.
@@ -172,10 +179,10 @@ fn skip_dictionary(link: &mut Link) -> io::Result<()> {
 
 impl Engine for Afl {
     fn start(&mut self, input: &[u8], _stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
-        self.segments.map.bytes_mut()[..self.terms.edges].fill(0);
-        if self.terms.shares_input {
+        self.counters.clear();
+        if let Some(memory) = &mut self.input {
             let input = &input[..input.len().min(MOST_INPUT_BYTES)];
-            let (length, bytes) = self.segments.input.bytes_mut().split_at_mut(LENGTH_BYTES);
+            let (length, bytes) = memory.bytes_mut().split_at_mut(LENGTH_BYTES);
             length.copy_from_slice(&(input.len() as u32).to_ne_bytes());
             bytes[..input.len()].copy_from_slice(input);
         }
@@ -221,10 +228,10 @@ impl Engine for Afl {
     }
 
     fn edges(&self) -> Option<usize> {
-        Some(self.terms.edges)
+        Some(self.counters.edges())
     }
 
     fn resumes_from_memory(&self) -> bool {
-        self.terms.shares_input && self.phase == Phase::Paused
+        self.input.is_some() && self.phase == Phase::Paused
     }
 }

@@ -24,10 +24,10 @@ use super::arena::Arena;
 use super::engine::{Engine, Program};
 use super::family::{self, Family};
 use crate::target::channel::{Channel, Ending, Failure, Finished, Service};
-use crate::target::method::{AflBuild, Kind};
+use crate::target::method::AflBuild;
 use crate::target::{FileWatch, Mode, Status, Target};
-use afl::{Afl, Segments};
-use link::Boot;
+use afl::Afl;
+use link::{Boot, Link, Wiring};
 use preload::Preload;
 
 /// How often we look whether the target's files have changed.
@@ -132,33 +132,66 @@ impl Forker {
         Ok(finished)
     }
 
-    fn lay_out(&mut self, arena: &Arena, input: &[u8]) -> Result<(), Failure> {
+    fn lay_out(&mut self, arena: &mut Arena, input: &[u8]) -> Result<(), Failure> {
         arena.lay_out(input)?;
         Ok(self.stdin.as_mut().map_or(Ok(()), |stdin| stdin.fill(input))?)
     }
 
     fn boot(&self, arena: &mut Arena, timeout: Duration, channel: &Channel) -> io::Result<Server> {
         let started = Instant::now();
+        let folder = arena.folder().to_owned();
         let mut files = self.target.command.watch_files();
+        let mut launch = |program: &Program, wiring: &Wiring| {
+            self.family.kill_all()?;
+            let (link, greeting) = self.launch(program, wiring, arena, timeout, channel)?;
+            files.extend(mapped_files(link.pid).iter().map(PathBuf::as_path));
+            Ok::<_, io::Error>((link, greeting))
+        };
         let Service { method, map_id } = self.service;
-        let mut program = Program::new(&self.target, arena.folder(), Mode::Quick)
-            .map_err(|failure| failure.to_io_error())?;
-        let (wiring, segments) = match method.kind {
-            Kind::Preload => (preload::prepare(&mut program, method.binds_now)?, None),
-            Kind::Afl => {
-                let segments = Segments::new(map_id.ok_or(io::ErrorKind::InvalidInput)?)?;
-                // The file is read again, as a rebuild may have changed it.
-                let build = AflBuild::of(self.target.command.program()).unwrap_or_default();
-                segments.announce(build, &mut program)?;
-                if method.binds_now {
-                    program.set("LD_BIND_NOW", "1")?;
-                }
-                (afl::WIRING, Some(segments))
+        let afl = map_id.map(|map_id| {
+            let mut program = self.program(&folder)?;
+            // The file is read again, as a rebuild may have changed it.
+            let build = AflBuild::of(self.target.command.program()).unwrap_or_default();
+            let input = afl::prepare(&mut program, build, method.binds_now)?;
+            let (link, greeting) = launch(&program, &afl::WIRING)?;
+            Afl::new(link, greeting, map_id, input)
+        });
+        let engine: Box<dyn Engine> = match afl.transpose()? {
+            Some(afl) if !method.rewinds => Box::new(afl),
+            afl => {
+                let counters = afl.map(Afl::into_counters);
+                let mut program = self.program(&folder)?;
+                let wiring = preload::prepare(&mut program, method.binds_now)?;
+                let (link, greeting) = launch(&program, &wiring)?;
+                Box::new(Preload::new(link, greeting, method.rewinds, counters)?)
             }
         };
+        self.family.spare_present_children();
+        arena.discard_output()?;
+        let now = Instant::now();
+        let retire_at = now + LIFETIME.max((now - started) * LIFETIME_IN_STARTS);
+        Ok(Server { engine, files, check_at: now + CHECK_EVERY, retire_at })
+    }
 
-        let mut boot =
-            Boot { program: &program, wiring: &wiring, family: &self.family, link: None };
+    fn program(&self, folder: &Path) -> io::Result<Program> {
+        let program = Program::new(&self.target, folder, Mode::Quick);
+        let mut program = program.map_err(|failure| failure.to_io_error())?;
+        if let Some(map_id) = self.service.map_id {
+            afl::announce_map(&mut program, map_id)?;
+        }
+        Ok(program)
+    }
+
+    /// Starts a server's process, and waits for its first word.
+    fn launch(
+        &self,
+        program: &Program,
+        wiring: &Wiring,
+        arena: &mut Arena,
+        timeout: Duration,
+        channel: &Channel,
+    ) -> io::Result<(Link, u32)> {
+        let mut boot = Boot { program, wiring, family: &self.family, link: None };
         let stdin = self.stdin.as_ref().map(|stdin| stdin.reader.as_fd());
         let finished = arena.run(&mut boot, &[], stdin, timeout, channel);
         let ending = finished.map_err(|failure| failure.to_io_error())?.ending;
@@ -166,16 +199,7 @@ impl Forker {
             return Err(io::Error::other("it passed a limit before a fork server started"));
         };
         let greeting = link.receive().map_err(|_| io::Error::other("no fork server answered"))?;
-        files.extend(mapped_files(link.pid).iter().map(PathBuf::as_path));
-        let engine: Box<dyn Engine> = match segments {
-            Some(segments) => Box::new(Afl::new(link, greeting, segments)?),
-            None => Box::new(Preload::new(link, greeting)?),
-        };
-        self.family.spare_present_children();
-        arena.discard_output()?;
-        let now = Instant::now();
-        let retire_at = now + LIFETIME.max((now - started) * LIFETIME_IN_STARTS);
-        Ok(Server { engine, files, check_at: now + CHECK_EVERY, retire_at })
+        Ok((link, greeting))
     }
 
     fn dismiss(&mut self, arena: &mut Arena) -> io::Result<()> {
@@ -218,6 +242,10 @@ impl Server {
         let finished = arena.run(&mut *self.engine, input, None, timeout, channel).ok()?;
         // Old code may crash where the new does not, as may a library overwritten while mapped.
         let has_exited = matches!(finished.ending, Ending::Ended(Status::Exit(_)));
+        if !matches!(finished.ending, Ending::Ended(_)) {
+            // Borrowed memory keeps its recorded peak, which would count against later runs.
+            (self.check_at, self.retire_at) = (Instant::now(), Instant::now());
+        }
         let forked = Finished { is_forked: true, edges: self.engine.edges(), ..finished };
         (has_exited || !self.is_stale()).then_some(forked)
     }

@@ -13,6 +13,7 @@ use rustix::fs::MemfdFlags;
 use rustix::process::{self, Pid};
 
 use super::link::{Link, Wiring};
+use crate::target::coverage::Counters;
 use crate::target::linux::Reaped;
 use crate::target::method::PRELOAD_LIBRARY;
 use crate::target::supervisor::engine::{Engine, Exit, Program};
@@ -23,6 +24,9 @@ const EXPECTED_DESCRIPTORS: usize = 5;
 
 pub(super) struct Preload {
     link: Link,
+    order: u32,
+    /// The program's own map, if it has AFL's runtime.
+    counters: Option<Counters>,
     /// Whether the run has yet to end.
     is_running: bool,
     /// The run's first process, once it has told us.
@@ -52,11 +56,16 @@ pub(super) fn prepare(program: &mut Program, binds_now: bool) -> io::Result<Wiri
 
 impl Preload {
     /// Fails if a fork of the server would differ from a fresh process.
-    pub(super) fn new(link: Link, greeting: u32) -> io::Result<Self> {
+    pub(super) fn new(
+        link: Link,
+        greeting: u32,
+        rewinds: bool,
+        counters: Option<Counters>,
+    ) -> io::Result<Self> {
         let process = format!("/proc/{}", link.pid);
         let count = |folder| Ok::<_, io::Error>(fs::read_dir(process.clone() + folder)?.count());
         let read = |file| fs::read(process.clone() + file);
-        let shares_memory = |map: &[u8]| map.windows(6).any(|word| word == b" rw-s ");
+        let shared = |maps: &[u8]| maps.windows(6).filter(|word| word == b" rw-s ").count();
         let obstacle = if greeting != protocol::GREETING {
             "it writes to a descriptor of ours"
         } else if count("/task")? > 1 {
@@ -65,12 +74,13 @@ impl Preload {
             "it starts a process before main"
         } else if count("/fd")? != EXPECTED_DESCRIPTORS {
             "it opens a file before main"
-        } else if shares_memory(&read("/maps")?) {
+        } else if shared(&read("/maps")?) > usize::from(counters.is_some()) {
             "it maps shared memory before main"
         } else if !read("/fdinfo/0")?.starts_with(b"pos:\t0\n") {
             "it reads its input before main"
         } else {
-            return Ok(Self { link, is_running: false, leader: None });
+            let order = if rewinds { protocol::REWIND } else { protocol::FORK };
+            return Ok(Self { link, order, counters, is_running: false, leader: None });
         };
         Err(io::Error::other(obstacle))
     }
@@ -88,7 +98,8 @@ impl Preload {
 impl Engine for Preload {
     fn start(&mut self, _input: &[u8], _stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
         (self.is_running, self.leader) = (true, None);
-        self.link.send(0)
+        self.counters.iter_mut().for_each(Counters::clear);
+        self.link.send(self.order)
     }
 
     fn notifier(&self) -> BorrowedFd<'_> {
@@ -116,5 +127,9 @@ impl Engine for Preload {
             family::kill_group(leader);
         }
         self.link.family.kill_unspared()
+    }
+
+    fn edges(&self) -> Option<usize> {
+        self.counters.as_ref().map(Counters::edges)
     }
 }

@@ -1,0 +1,140 @@
+//! A faster way to make runs than `fork`, on x86-64.
+//!
+//! Most of a forked run's cost is its address space: building it, faulting its pages in, and tearing
+//! it down. Here each run is a new process in all else, but borrows the server's address space,
+//! which is put back afterwards. Meanwhile the server waits on a stack of its own.
+
+use core::arch::naked_asm;
+use core::ffi::c_void;
+use core::ptr;
+
+use crate::snapshot::Snapshot;
+use crate::system::{Call, at, exit, receive};
+use crate::{NEW_RUN, Thread, dlsym};
+
+const MMAP: Call = Call::numbered(9);
+const MPROTECT: Call = Call::numbered(10);
+const MUNMAP: Call = Call::numbered(11);
+const SIGALTSTACK: Call = Call::numbered(131);
+const SET_TID_ADDRESS: Call = Call::numbered(218);
+const RSEQ: Call = Call::numbered(334);
+
+const CLONE_VM: usize = 0x100;
+const PROT_READ: usize = 1;
+const PROT_WRITE: usize = 2;
+const MAP_PRIVATE_ANONYMOUS: usize = 0x22;
+const RSEQ_SIGNATURE: usize = 0x5305_3053;
+const RSEQ_BYTES: usize = 32;
+const RSEQ_UNREGISTER: usize = 1;
+
+/// Far from the program's mappings, so that they lie as in a fresh process, and no overflow gets here.
+const HOME: usize = 0x3000_0000_0000;
+
+/// The server's own memory, of which a run can write to the stack at most.
+#[repr(C)]
+struct Home {
+    stack: [u8; 16 << 10],
+    snapshot: Snapshot,
+}
+
+unsafe extern "C" {
+    safe fn malloc(size: usize) -> *mut c_void;
+    fn free(block: *mut c_void);
+    safe fn pthread_self() -> usize;
+}
+
+/// Serves the order that has just come and all later ones, and returns `Some` in each new run.
+/// `None` if the program does not suit this, and then nothing has changed.
+pub(crate) fn serve(thread: &Thread) -> Option<()> {
+    // With the heap's first pages in the snapshot, no run faults them in. A block of this size goes
+    // back whole, so that later ones lie where they would have.
+    // SAFETY: the block is freed once.
+    unsafe { free(core::hint::black_box(malloc(2048))) };
+    let sequences = sequences_area();
+    let home = move_in()?;
+    let mut signal_stack = [0_usize; 3];
+    // SAFETY: the calls take these very structures. The server lets go of what the kernel would
+    // write to in the shared memory, and each run takes that up, with the signal stack that sharing
+    // memory costs it. `home` is ours, and planned for the mappings as they still are.
+    unsafe {
+        SIGALTSTACK.make([0, at(&raw mut signal_stack)]);
+        SET_TID_ADDRESS.make([0]);
+        let sequences = sequences
+            .filter(|&area| RSEQ.make([area, RSEQ_BYTES, RSEQ_UNREGISTER, RSEQ_SIGNATURE]) == 0);
+        let snapshot = &raw mut (*home).snapshot;
+        suspend(snapshot, thread.id_address, (&raw mut (*home).stack).add(1).cast());
+        SIGALTSTACK.make([at(&raw const signal_stack)]);
+        if let Some(area) = sequences {
+            RSEQ.make([area, RSEQ_BYTES, 0, RSEQ_SIGNATURE]);
+        }
+    }
+    Some(())
+}
+
+/// Maps a [`Home`], with a plan in it.
+fn move_in() -> Option<*mut Home> {
+    let (length, mode) = (size_of::<Home>(), PROT_READ | PROT_WRITE);
+    // SAFETY: the address is only a wish, so the mapping is new. Its zeroes are a valid `Home`.
+    unsafe {
+        let start = MMAP.make([HOME, length, mode, MAP_PRIVATE_ANONYMOUS, usize::MAX]);
+        let start = usize::try_from(start).ok()?;
+        let home = ptr::with_exposed_provenance_mut::<Home>(start);
+        // Anywhere else, the kernel may have merged it with a mapping of the program's.
+        if start == HOME && (*home).snapshot.plan(start..start + length).is_some() {
+            return Some(home);
+        }
+        MUNMAP.make([start, length]);
+    }
+    None
+}
+
+/// Where glibc, from 2.35 on, has the kernel note the thread's processor.
+fn sequences_area() -> Option<usize> {
+    // SAFETY: if there is such a symbol, it is a `ptrdiff_t`.
+    let offset =
+        unsafe { dlsym(ptr::null_mut(), c"__rseq_offset".as_ptr()).cast::<isize>().as_ref() };
+    Some(pthread_self().wrapping_add_signed(*offset?))
+}
+
+/// The server's loop. `paused` is the stack pointer that [`suspend`] left.
+unsafe extern "C" fn make_runs(snapshot: *mut Snapshot, id_address: usize, paused: usize) -> ! {
+    const PAGES: usize = size_of::<Snapshot>() / align_of::<Snapshot>();
+    // SAFETY: this runs on the stack in `Home`. The supervisor orders a run only when every process
+    // of the one before is gone.
+    unsafe {
+        let mut ready = (*snapshot).save(PAGES);
+        MPROTECT.make([at(snapshot), size_of::<Snapshot>(), PROT_READ]);
+        while ready.is_some() && resume_in_new_process(NEW_RUN | CLONE_VM, paused, id_address) > 0 {
+            receive();
+            ready = (*snapshot).restore();
+        }
+    }
+    exit()
+}
+
+/// Saves the caller's registers on its stack, and goes on with [`make_runs`] on another.
+/// It returns once in each run.
+#[unsafe(naked)]
+unsafe extern "C" fn suspend(snapshot: *mut Snapshot, id_address: usize, stack_top: *mut u8) {
+    naked_asm!(
+        "push rbp; push rbx; push r12; push r13; push r14; push r15",
+        "xchg rsp, rdx",
+        "call {}",
+        sym make_runs,
+    )
+}
+
+/// Calls `clone`. The new process returns from [`suspend`], and this one from here.
+#[unsafe(naked)]
+unsafe extern "C" fn resume_in_new_process(
+    flags: usize,
+    paused: usize,
+    id_address: usize,
+) -> isize {
+    naked_asm!(
+        "mov r10, rdx; mov eax, 56; syscall",
+        "test rax, rax; jnz 2f",
+        "pop r15; pop r14; pop r13; pop r12; pop rbx; pop rbp",
+        "2: ret",
+    )
+}
