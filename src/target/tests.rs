@@ -6,6 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use std::{fs, thread};
 
+use tempfile::TempDir;
+
+use super::method::{Kind, Method};
 use super::*;
 
 const LONG: Duration = Duration::from_secs(120);
@@ -109,15 +112,60 @@ fn fresh_runs_of_any_mode_leave_the_fork_server_alone() {
     assert_eq!(runner.run(check.as_bytes(), LONG).unwrap().outcome, Outcome::Accepted);
 }
 
-/// Builds `afl_harness.c`, and checks what the afl engine makes of each kind of input.
+/// Compiles one of `tests/programs` into `folder`.
+fn compile(folder: &TempDir, compiler: &str, name: &str) -> Target {
+    let program = folder.path().join(name).into_os_string().into_string().unwrap();
+    let line = format!("AFL_QUIET=1 {compiler} tests/programs/{name}.c -o \"$0\"");
+    let status = std::process::Command::new("sh").args(["-c", &line, &program]).status();
+    assert!(status.unwrap().success());
+    Target::new(Command::from_words(&[program], &[], None).unwrap(), "input")
+}
+
+#[test]
+fn no_run_sees_what_an_earlier_one_did_to_its_memory() {
+    let folder = TempDir::new().unwrap();
+    let target = Target { memory_limit: 64 << 20, ..compile(&folder, "cc", "forgetful") };
+    for method in Method::all(Kind::Preload, true) {
+        let mut runner = Runner::with_method(&target, Some(method), Arc::default()).unwrap();
+        let memory = if method.rewinds { "borrowed\n" } else { "own\n" };
+        for (deed, outcome) in [
+            ("", Outcome::Accepted),
+            ("exec", Outcome::Accepted),
+            ("crash", Outcome::Crash(Cause::Signal(Signal(libc::SIGABRT)))),
+            ("swell", Outcome::Oom(Exhaustion::Memory)),
+            ("unmap", Outcome::Accepted),
+            ("protect", Outcome::Accepted),
+        ] {
+            assert_eq!(run(&mut runner, deed).0, outcome, "{deed}");
+            // What cannot be undone costs the server, and the next run is spawned.
+            if matches!(deed, "unmap" | "protect") {
+                assert_eq!(run(&mut runner, ""), (Outcome::Accepted, "own\n".into()), "{deed}");
+            }
+            assert_eq!(run(&mut runner, ""), (Outcome::Accepted, memory.into()), "after {deed}");
+        }
+    }
+}
+
+#[test]
+fn our_server_gives_the_coverage_that_afls_own_does() {
+    let folder = TempDir::new().unwrap();
+    let target = compile(&folder, "afl-clang-fast", "afl_harness");
+    let maps = Method::all(Kind::Afl, true).map(|method| {
+        let mut runner = Runner::with_method(&target, Some(method), Arc::default()).unwrap();
+        [b"GIF", b"PNG", b"GIF"].map(|input| {
+            runner.fork(input, LONG).unwrap().unwrap();
+            runner.coverage().unwrap().to_vec()
+        })
+    });
+    let maps: Vec<_> = maps.collect();
+    assert!(maps[0][0] != maps[0][1] && maps.iter().all(|map| *map == maps[0]), "{maps:?}");
+}
+
+/// Checks what the afl engine makes of each kind of input.
 fn afl_harness_works(compiler: &str, modes: &str) {
-    let folder = tempfile::tempdir().unwrap();
-    let program = folder.path().join("harness");
-    let mut build = std::process::Command::new("sh");
-    let line = format!("AFL_QUIET=1 {compiler} {modes} tests/programs/afl_harness.c -o \"$0\"");
-    assert!(build.args(["-c", &line]).arg(&program).status().unwrap().success());
-    let command = Command::from_words(&[program.to_str().unwrap().into()], &[], None).unwrap();
-    let mut runner = runner_with(&Target::new(command, "input"), Engine::Afl);
+    let folder = TempDir::new().unwrap();
+    let target = compile(&folder, &format!("{compiler} {modes}"), "afl_harness");
+    let mut runner = runner_with(&target, Engine::Afl);
 
     let mut processes = HashSet::new();
     let mut edges = |input: &str| {

@@ -123,8 +123,13 @@ impl Forker {
             self.lay_out(arena, input)?;
         }
         let finished = self.server.as_mut().and_then(|it| it.run(arena, input, timeout, channel));
-        if finished.is_some() {
+        if let Some(Finished { ending, .. }) = finished {
             self.failures = 0;
+            if self.service.method.rewinds && !matches!(ending, Ending::Ended(_)) {
+                // Borrowed memory keeps its recorded peak, which would count against later runs.
+                self.server = None;
+                self.family.kill_all()?;
+            }
         } else {
             self.dismiss(arena)?;
             self.back_off();
@@ -242,10 +247,6 @@ impl Server {
         let finished = arena.run(&mut *self.engine, input, None, timeout, channel).ok()?;
         // Old code may crash where the new does not, as may a library overwritten while mapped.
         let has_exited = matches!(finished.ending, Ending::Ended(Status::Exit(_)));
-        if !matches!(finished.ending, Ending::Ended(_)) {
-            // Borrowed memory keeps its recorded peak, which would count against later runs.
-            (self.check_at, self.retire_at) = (Instant::now(), Instant::now());
-        }
         let forked = Finished { is_forked: true, edges: self.engine.edges(), ..finished };
         (has_exited || !self.is_stale()).then_some(forked)
     }
