@@ -188,10 +188,11 @@ fn open(path: &CStr) -> Option<usize> {
 fn read_file<'a>(path: &CStr, buffer: &'a mut [u8]) -> Option<&'a [u8]> {
     let file = open(path)?;
     let mut length = 0;
-    // SAFETY: the call writes no more than the rest of the buffer holds.
-    while let count @ 1.. =
-        unsafe { READ.make([file, at(buffer.as_mut_ptr()) + length, buffer.len() - length]) }
-    {
+    let read = |rest: &mut [u8]| {
+        // SAFETY: the call writes no more than `rest` holds.
+        unsafe { READ.make([file, at(rest.as_mut_ptr()), rest.len()]) }
+    };
+    while let count @ 1.. = read(buffer.get_mut(length..)?) {
         length += count as usize;
     }
     close(file as _);

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::error::Error;
 use crate::report::{terminal, text};
-use crate::target::{Command, Mode, Runner, Target, probe};
+use crate::target::{Choice, Command, Engine, Mode, Runner, Target, probe};
 
 #[derive(Serialize)]
 struct Check {
@@ -20,8 +20,9 @@ struct Check {
 
 pub(super) fn run(json: bool) -> Result<(), Error> {
     let mutators = Kind::ALL.iter().map(|&kind| mutator(kind));
-    let checks: Vec<_> =
-        mutators.chain([stacks(), gdb(), valgrind(), sandbox(), core_dumps(), scratch()]).collect();
+    let checks: Vec<_> = mutators
+        .chain([preload(), stacks(), gdb(), valgrind(), sandbox(), core_dumps(), scratch()])
+        .collect();
     if json {
         let version = env!("CARGO_PKG_VERSION");
         return terminal::print_json(&json!({ "version": version, "checks": checks }));
@@ -54,6 +55,19 @@ fn mutator(kind: Kind) -> Check {
     match mutator.mutate(&[Request::new(b"quickfuzz doctor 1\n", 1)]).pop() {
         Some(Err(failure)) => Check::new(kind.name(), false, format!("{place} failed: {failure}")),
         _ => Check::new(kind.name(), true, place),
+    }
+}
+
+/// It needs glibc, `/proc`, and a kernel that tells a thread where its id is kept.
+fn preload() -> Check {
+    let works = |command| {
+        let (target, limit) = (Target::new(command, "input"), Duration::from_secs(60));
+        Choice::make(&target, Some(Engine::Preload), &[], limit, Default::default()).is_ok()
+    };
+    if Command::parse("sh -c :", &[], None).is_ok_and(works) {
+        Check::new("preload", true, "stock programs can be forked")
+    } else {
+        Check::new("preload", false, "sh cannot be forked here, so runs may all be spawned")
     }
 }
 

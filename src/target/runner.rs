@@ -78,11 +78,7 @@ impl Runner {
 
     /// As [`Runner::run`], with the chosen engine. While its server is down, runs are spawned.
     pub(crate) fn fuzz(&mut self, input: &[u8], timeout: Duration) -> Result<Run, Error> {
-        let (run, finished) = self.insist(&Request { timeout, job: Job::Fuzz }, input)?;
-        if let Some(map) = &mut self.map {
-            map.set_edges(finished.edges);
-        }
-        Ok(run)
+        Ok(self.fuzz_and_tell(input, timeout)?.0)
     }
 
     /// How often the latest [`Runner::fuzz`] passed each edge of the target, if that is known.
@@ -131,8 +127,16 @@ impl Runner {
 
     /// As [`Runner::fuzz`], but `None` if the run had to be spawned.
     pub(super) fn fork(&mut self, input: &[u8], timeout: Duration) -> Result<Option<Run>, Error> {
-        let (run, finished) = self.insist(&Request { timeout, job: Job::Fuzz }, input)?;
+        let (run, finished) = self.fuzz_and_tell(input, timeout)?;
         Ok(finished.is_forked.then_some(run))
+    }
+
+    fn fuzz_and_tell(&mut self, input: &[u8], timeout: Duration) -> Result<(Run, Finished), Error> {
+        let (run, finished) = self.insist(&Request { timeout, job: Job::Fuzz }, input)?;
+        if let Some(map) = &mut self.map {
+            map.set_edges(finished.edges);
+        }
+        Ok((run, finished))
     }
 
     /// Makes a run, in spite of the troubles that pass.
