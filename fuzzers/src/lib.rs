@@ -12,6 +12,7 @@
 
 mod dictionary;
 mod error;
+mod group;
 mod havoc;
 mod honggfuzz;
 mod program;

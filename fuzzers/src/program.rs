@@ -5,16 +5,17 @@ use std::io::{self, Read, Seek, Write};
 use std::os::unix::process::CommandExt;
 use std::path::{self, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Access, MemfdFlags, access, memfd_create};
 use rustix::io::Errno;
-use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions};
+use rustix::process::{self, Pid, WaitId, WaitIdOptions};
 
+use crate::group::Group;
 use crate::{Failure, Kind, Missing};
 
 /// Far above the usual tens of milliseconds, so that a loaded machine does not change a case.
@@ -38,12 +39,14 @@ pub(crate) fn locate(kind: Kind) -> Result<PathBuf, Missing> {
 pub(crate) struct Program {
     path: PathBuf,
     cancel: Arc<AtomicBool>,
+    /// The groups that no run is using.
+    groups: Mutex<Vec<Group>>,
 }
 
 impl Program {
     pub(crate) fn find(kind: Kind, cancel: Arc<AtomicBool>) -> Result<Self, Missing> {
         let path = locate(kind)?;
-        Ok(Self { path, cancel })
+        Ok(Self { path, cancel, groups: Mutex::default() })
     }
 
     pub(crate) fn command(&self) -> Command {
@@ -66,10 +69,13 @@ impl Program {
 
     pub(crate) fn start(&self, command: &mut Command) -> Result<Running<'_>, Failure> {
         // A group of its own lets us kill its children too, and keeps Ctrl-C from reaching it.
-        command.stdout(Stdio::piped()).stderr(Stdio::null()).process_group(0);
-        die_with_this_thread(command);
+        let idle = self.groups.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let group = idle.map_or_else(Group::new, Ok)?;
+        command.stdout(Stdio::piped()).stderr(Stdio::null()).process_group(group.id().as_raw_pid());
         let mut child = command.spawn()?;
         Ok(Running {
+            group: Some(group),
+            groups: &self.groups,
             stdout: child.stdout.take().expect("standard output is piped"),
             child,
             deadline: Instant::now() + TIME_LIMIT,
@@ -78,24 +84,15 @@ impl Program {
     }
 }
 
-/// Covers the one way out that runs no destructor: our own death by a signal.
-#[expect(unsafe_code, reason = "only the child can ask for its death signal")]
-fn die_with_this_thread(command: &mut Command) {
-    let parent = process::getpid();
-    let ask = move || {
-        process::set_parent_process_death_signal(Some(Signal::KILL))?;
-        if process::getppid() == Some(parent) { Ok(()) } else { Err(Errno::SRCH.into()) }
-    };
-    // SAFETY: the closure makes two system calls, and neither allocates nor takes a lock.
-    unsafe { command.pre_exec(ask) };
-}
-
 /// A started program. Dropping it kills its whole process group.
 pub(crate) struct Running<'a> {
     child: Child,
     stdout: ChildStdout,
     deadline: Instant,
     cancel: &'a AtomicBool,
+    /// `None` once it has gone back to `groups`.
+    group: Option<Group>,
+    groups: &'a Mutex<Vec<Group>>,
 }
 
 impl Running<'_> {
@@ -158,7 +155,6 @@ impl Running<'_> {
         }
     }
 
-    /// Leaves the program unreaped, which keeps its group's id from being used again.
     fn has_exited(&self) -> Result<bool, Errno> {
         let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         let status = process::waitid(WaitId::Pid(Pid::from_child(&self.child)), peek)?;
@@ -166,12 +162,9 @@ impl Running<'_> {
     }
 
     fn kill_group(&mut self) {
-        let is_unreaped = self.has_exited().is_ok();
-        if is_unreaped {
-            // Either fails only where nothing is left to kill. The program may have left its group.
-            let _ = process::kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-            let _ = self.child.kill();
-        }
+        self.group.iter().for_each(Group::kill);
+        // The program may have left its group. This fails only where nothing is left to kill.
+        let _ = self.child.kill();
     }
 }
 
@@ -179,5 +172,6 @@ impl Drop for Running<'_> {
     fn drop(&mut self) {
         self.kill_group();
         let _ = self.child.wait();
+        self.groups.lock().unwrap_or_else(PoisonError::into_inner).extend(self.group.take());
     }
 }
