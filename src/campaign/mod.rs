@@ -5,6 +5,7 @@ mod health;
 mod ignore;
 mod inquiry;
 mod ledger;
+mod pace;
 mod plan;
 mod record;
 mod review;
@@ -27,6 +28,7 @@ use crate::workers::{self, Stop, lock};
 use health::Health;
 pub(crate) use ignore::{IgnoreList, ignore_entry};
 use ledger::Ledger;
+use pace::Pace;
 pub(crate) use plan::Plan;
 pub(crate) use summary::{Ending, Summary, Totals};
 pub(crate) use timeout::Timeout;
@@ -40,6 +42,7 @@ struct Campaign<'a> {
     supply: Supply<'a>,
     engine: Choice,
     timeout: Timeout,
+    pace: Pace,
     health: Health<'a>,
     ledger: &'a Ledger<'a>,
     /// What the target's formats before this one came to.
@@ -86,7 +89,7 @@ impl<'a> Campaign<'a> {
             &mut Examiner::with_engine(&self.plan.target, &self.engine, self.stop.flag())?;
         let mut scout = self.supply.guide().map(Guide::scout);
         for case in cases {
-            let (run, is_whole) = self.timeout.fuzz(&mut examiner.runner, &case)?;
+            let (run, is_whole) = self.pace.run(&self.timeout, &mut examiner.runner, &case)?;
             if let Some((scout, hits)) = scout.as_mut().zip(examiner.runner.coverage()) {
                 scout.learn(&case, &run, hits)?;
             }
@@ -127,6 +130,7 @@ impl<'a> Campaign<'a> {
         Ok(Self {
             plan,
             supply,
+            pace: Pace::new(plan, engine.has_coverage() && !plan.blind),
             engine,
             timeout,
             health: Health::new(plan, live),
@@ -244,7 +248,8 @@ impl<'a> Campaign<'a> {
             seed: self.plan.recipe.seed,
             engine: self.engine.engine,
             totals: *lock(&self.totals),
-            overruns: self.timeout.overruns(),
+            slow_runs: self.timeout.slow_runs(),
+            cut_runs: self.pace.cut_runs(),
             reach: self.supply.guide().map(Guide::reach),
             elapsed_seconds: self.ledger.elapsed().as_secs_f64(),
             timeout_seconds: self.timeout.current().as_secs_f64(),

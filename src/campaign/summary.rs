@@ -4,7 +4,6 @@ use std::ops::Add;
 
 use serde::Serialize;
 
-use super::timeout::Overruns;
 use crate::cases::Skips;
 use crate::error::Error;
 use crate::guide::Reach;
@@ -24,8 +23,10 @@ pub(crate) struct Summary {
     pub reach: Option<Reach>,
     pub elapsed_seconds: f64,
     pub timeout_seconds: f64,
-    #[serde(flatten)]
-    pub overruns: Overruns,
+    /// Runs that passed the timeout, but ended within the longer limit.
+    pub slow_runs: u64,
+    /// Runs that were killed, and not made again with more time.
+    pub cut_runs: u64,
     #[serde(flatten)]
     pub skips: Skips,
     /// Runs whose finding was not kept, because too many of its kind already were.
@@ -80,10 +81,8 @@ impl Summary {
         Self {
             format: format!("{},{}", earlier.format, self.format),
             totals: self.totals + earlier.totals,
-            overruns: Overruns {
-                slow_runs: self.overruns.slow_runs + earlier.overruns.slow_runs,
-                cut_runs: self.overruns.cut_runs + earlier.overruns.cut_runs,
-            },
+            slow_runs: self.slow_runs + earlier.slow_runs,
+            cut_runs: self.cut_runs + earlier.cut_runs,
             skips: self.skips.after(&earlier.skips),
             error: earlier.error.clone(),
             ..self

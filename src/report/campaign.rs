@@ -94,12 +94,12 @@ pub(crate) fn summary(plan: &Plan, summary: &Summary) -> String {
         ));
     }
     lines.extend(skips(&summary.skips));
-    if summary.overruns.cut_runs > 0 {
-        let cut = counted(summary.overruns.cut_runs, "slow run");
+    if summary.cut_runs > 0 {
+        let cut = counted(summary.cut_runs, "slow run");
         lines.push(format!("{cut} cut short; with --timeout, every run gets that long."));
     }
-    if summary.overruns.slow_runs > 0 {
-        let slow = counted(summary.overruns.slow_runs, "run");
+    if summary.slow_runs > 0 {
+        let slow = counted(summary.slow_runs, "run");
         lines.push(format!("{slow} passed the timeout, but ended when given longer."));
     }
     if summary.unsaved_findings > 0 {

@@ -10,6 +10,7 @@ mod faults;
 mod format_versions;
 mod guidance;
 mod manual;
+mod pace;
 mod samples;
 mod shards;
 
