@@ -70,7 +70,8 @@ pub(super) fn title(finding: &Finding) -> String {
                 frame.routine()
             )
         }
-        Some(frame) => format!("{outcome} in {}", frame.routine()),
+        Some(Frame { function: Some(function), .. }) => format!("{outcome} in {function}"),
+        Some(frame) => format!("{outcome} in {}", frame.place()),
         None => outcome.to_owned(),
     })
 }

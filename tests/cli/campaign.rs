@@ -38,7 +38,7 @@ fn the_target_gets_the_same_inputs_with_any_number_of_jobs_as_gen_writes() {
     for jobs in ["1", "2"] {
         std::fs::create_dir(folder.path(jobs)).unwrap();
         let command = format!("./keep @@ {}", folder.path(jobs).display());
-        let line = format!("gif '{command}' -t 30 -j {jobs} --timeout 100s {options}");
+        let line = format!("gif '{command}' -t 30 -j {jobs} -o out{jobs} --timeout 100s {options}");
         folder.quickfuzz(&line).exits(0);
         let mut seen = files(&folder, jobs);
         seen.sort();
@@ -85,7 +85,7 @@ fn fail_on_decides_the_status_and_where_to_stop() {
     folder.quickfuzz(line).exits(0).says("1 crash: 5 runs").says("--fail-on crash");
 
     let line = "gif 'sleep 100' -j 1 --timeout 20ms --fail-on hang --json";
-    let summary = folder.quickfuzz(line).exits(1).json();
+    let summary = Folder::new().quickfuzz(line).exits(1).json();
     assert!(only_finding(&summary).starts_with("outdir/hangs/timeout-"));
 }
 

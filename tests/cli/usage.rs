@@ -65,15 +65,14 @@ fn help_has_examples_and_no_arguments_are_bad_usage() {
 
 #[test]
 fn options_may_stand_anywhere_before_the_double_dash() {
-    let folder = Folder::new();
     for line in [
         "-t 2 --json gif true",
         "--json run gif -t 2 true",
         "gif -t 2 --json -- true --help -t 9 @@",
     ] {
-        assert_eq!(folder.quickfuzz(line).exits(0).json()["runs"], 2, "{line}");
+        assert_eq!(Folder::new().quickfuzz(line).exits(0).json()["runs"], 2, "{line}");
     }
-    let finished = folder.quickfuzz("gif -t 2 -- true --json").exits(0);
+    let finished = Folder::new().quickfuzz("gif -t 2 -- true --json").exits(0);
     assert!(!finished.stdout.contains('{'), "{finished}");
 }
 

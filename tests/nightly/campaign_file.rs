@@ -147,6 +147,7 @@ fn a_mistake_is_named_with_its_line_before_anything_runs() {
         ("duration = '1h'", "above the first table"),
         ("name = “a.gif”", "curly quotes"),
         ("name\u{a0}= 'a.gif'", "special space"),
+        ("```", "Markdown"),
         ("command = 'false'", "duplicate"),
         ("[targets.'../up']", "folder's name"),
         ("[targets.b]", "needs `formats`"),

@@ -95,8 +95,9 @@ fn every_report_has_every_finding() {
     let folder = without_gdb();
     folder.compile("three_bugs");
     let findings = fuzz(&folder, "gif './three_bugs @@' -k -t 300 -s 4 -a havoc");
-    let hang = "gif 'sleep 100' -t 1 --timeout 20ms --no-shrink";
+    let hang = "gif 'sleep 100' -t 1 --timeout 20ms --no-shrink -o hung";
     folder.quickfuzz(hang).exits(0);
+    folder.quickfuzz("merge -o outdir hung --same-target").exits(0);
     std::fs::remove_file(folder.path("outdir/report.html")).unwrap();
 
     let table = folder.quickfuzz("report outdir --junit j.xml --sarif s.sarif").exits(0);

@@ -195,6 +195,7 @@ fn syntax(text: &str, error: &toml::de::Error) -> Fault {
         '\u{a0}' | '\u{200b}' | '\u{202f}' | '\u{3000}' | '\u{feff}' => {
             Some("; the line has an invisible character or a special space, so type it again")
         }
+        '`' => Some("; backquotes are Markdown, and no part of the file"),
         '\\' => Some("; in 'single quotes', a backslash is an ordinary character"),
         _ => None,
     });
