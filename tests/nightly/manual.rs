@@ -30,9 +30,9 @@ fn the_commands_of_the_readme_run_in_its_order() {
     let readme = fs::read_to_string(project().join("README.md")).unwrap();
     let commands = captures(r"(?m)^    +((?:quickfuzz|cc) .*)", &readme);
     assert!(commands.len() >= 8, "{commands:?}");
-    let mut crashes = 0;
+    let (duration, mut crashes) = (Regex::new(r"--duration \w+").unwrap(), 0);
     for command in commands {
-        let brief = Regex::new(r"--duration \w+").unwrap().replace(&command, "--duration 1s");
+        let brief = duration.replace(&command, "--duration 1s");
         let finished = Finished::of(folder.program("sh").args(["-c", &brief]));
         assert!(matches!(finished.code, Some(0 | 1)), "{command}\n{finished}");
         crashes += usize::from(finished.stdout.contains("Crash: "));
