@@ -15,6 +15,11 @@ fn a_timeout_that_does_not_repeat_is_no_hang(folder: Rig) {
     assert!(folder.path("was-slow").exists());
 }
 
+fn waiting_for_a_processor_makes_no_hang(folder: Rig) {
+    folder.compile("busy");
+    fuzz(&folder, "./busy", "-t 1 --timeout 150ms").accepts_all();
+}
+
 fn passing_the_memory_limit_is_an_oom(folder: Rig) {
     fuzz(&folder.misbehaving(), "./misbehave hold-memory 500", "-t 1 --memory 50M").finds("oom");
 }
@@ -38,6 +43,7 @@ fn address_space_is_not_limited(folder: Rig) {
 under_each_engine!(
     a_target_that_never_ends_is_killed_and_is_a_hang,
     a_timeout_that_does_not_repeat_is_no_hang,
+    waiting_for_a_processor_makes_no_hang,
     passing_the_memory_limit_is_an_oom,
     memory_is_summed_over_descendants,
     the_number_of_descendants_is_capped,

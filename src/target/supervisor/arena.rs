@@ -7,7 +7,9 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::Pid;
 
+use super::delay::Delay;
 use super::engine::{Engine, Exit};
 use super::output::{PIPE_BYTES, Stream};
 use super::scratch::Scratch;
@@ -102,12 +104,12 @@ impl Arena {
     ) -> io::Result<Ending> {
         let listen_at = if self.was_talkative { Duration::ZERO } else { LISTEN_AFTER };
         let mut measure_at = MEASURE_EVERY;
-        let mut least_usage = None;
+        let (mut least_usage, mut delay) = (None, Delay::default());
         loop {
             // Read before waiting, so that a run that ended while we were not scheduled is no hang.
             let now = started.elapsed();
             let listens = now >= listen_at;
-            let wake_at = if listens { measure_at } else { listen_at }.min(timeout);
+            let wake_at = if listens { measure_at } else { listen_at }.min(delay.extend(timeout));
             if let Some(exit) = self.wait(engine, wake_at.saturating_sub(now), listens, channel)? {
                 return Ok(if exit.peak_memory > self.memory_limit.max(LEAST_TRUSTED_PEAK) {
                     Ending::EndedOverLimit(exit.status)
@@ -115,9 +117,11 @@ impl Arena {
                     Ending::Ended(exit.status)
                 });
             }
-            if now >= measure_at.min(timeout) {
-                let passed = self.measure(engine, &mut least_usage);
-                if let Some(ending) = passed.or((now >= timeout).then_some(Ending::TimedOut)) {
+            if now >= measure_at.min(delay.extend(timeout)) {
+                let processes = engine.processes();
+                delay.measure(&processes);
+                let timed_out = (now >= delay.extend(timeout)).then_some(Ending::TimedOut);
+                if let Some(ending) = self.measure(processes, &mut least_usage).or(timed_out) {
                     return Ok(ending);
                 }
                 measure_at = started.elapsed() + MEASURE_EVERY;
@@ -150,8 +154,7 @@ impl Arena {
     }
 
     /// The limit that the run has passed, if any.
-    fn measure(&self, engine: &dyn Engine, least_usage: &mut Option<u64>) -> Option<Ending> {
-        let processes = engine.processes();
+    fn measure(&self, processes: Vec<Pid>, least_usage: &mut Option<u64>) -> Option<Ending> {
         if processes.len() > PROCESS_LIMIT {
             return Some(Ending::Exhausted(Exhaustion::Processes));
         }
