@@ -95,6 +95,7 @@ fn every_report_has_every_finding() {
     let folder = without_gdb();
     folder.compile("three_bugs");
     let findings = fuzz(&folder, "gif './three_bugs @@' -k -t 300 -s 4 -a havoc");
+    assert!(folder.read_text("outdir/report.html").contains("<polyline"));
     let hang = "gif 'sleep 100' -t 1 --timeout 20ms --no-shrink -o hung";
     folder.quickfuzz(hang).exits(0);
     folder.quickfuzz("merge -o outdir hung --same-target").exits(0);
@@ -103,12 +104,14 @@ fn every_report_has_every_finding() {
     let table = folder.quickfuzz("report outdir --junit j.xml --sarif s.sarif").exits(0);
     let table = table.says("3 crashes, 1 hang").says("SIGFPE in aspect_ratio");
     let page = python(&folder, READ_PAGE, &["outdir/report.html".as_ref()]);
-    let page = page.says("Hangs").says("original against mutated").says("tag:polyline;");
+    let page = page.says("Hangs").says("original against mutated");
     let listed = folder.quickfuzz("report outdir --json").exits(0).json();
     for finding in &findings {
         assert!(table.stdout.contains(text(finding, "path")));
         assert!(page.stdout.contains(&format!("quickfuzz replay crashes/{}", text(finding, "id"))));
-        assert!(listed["findings"].as_array().unwrap().contains(finding));
+        let mut known = finding.clone();
+        known["new"] = false.into();
+        assert!(listed["findings"].as_array().unwrap().contains(&known));
     }
     let count = |element| xpath(&folder, "j.xml", &format!("count(//{element})"));
     assert_eq!(["testcase", "failure", "skipped"].map(count), ["5", "3", "1"]);

@@ -143,13 +143,15 @@ enum MediaQuery {
     Condition(Condition<Feature>),
 }
 
+/// The weights are small because `@supports` is rare: to give its conditions a larger share, tuning
+/// would make a few of them enormous.
 #[derive(Generate)]
 enum Condition<T> {
-    #[generate(weight = 0.8)]
+    #[generate(weight = 0.12)]
     Test(T),
-    #[generate(weight = 0.1)]
+    #[generate(weight = 0.02)]
     Not(Box<Self>),
-    #[generate(weight = 0.2)]
+    #[generate(weight = 0.03)]
     Joined(Junction, Box<[Self; 2]>),
 }
 
