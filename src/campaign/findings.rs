@@ -37,8 +37,8 @@ struct State {
     /// How many of each kind this campaign has saved, and how many runs it could not.
     added: BTreeMap<Kind, usize>,
     unsaved: u64,
-    /// The IDs of those that this campaign has seen to be fixed.
-    fixed: Vec<String>,
+    /// Those that this campaign has marked as fixed.
+    fixed: Vec<Key>,
 }
 
 struct Kept {
@@ -143,9 +143,15 @@ impl<'a> Findings<'a> {
         let State { kept, fixed, .. } = &mut *lock(&self.state);
         let saved = &mut kept[key.0].saved;
         saved.record.standing.fixed_at = Some(outdir::now());
-        fixed.push(saved.record.id.clone());
+        fixed.push(key);
         self.live.note(&report::campaign::fixed(&Finding::from(&*saved)));
         self.outdir.update(saved)
+    }
+
+    /// Takes back this campaign's marks: a target that refuses every file has fixed nothing.
+    pub(super) fn unset_fixed(&self) -> Result<(), Error> {
+        let keys = std::mem::take(&mut lock(&self.state).fixed);
+        keys.into_iter().try_for_each(|key| self.amend(key, |it| it.standing.fixed_at = None))
     }
 
     pub(super) fn explain(&self, key: Key, more: Explanation) -> Result<(), Error> {
@@ -195,9 +201,8 @@ impl<'a> Findings<'a> {
     /// The IDs of those that were open when this campaign began, and have not shown since.
     pub(super) fn fixed(&self) -> Vec<String> {
         let state = lock(&self.state);
-        let is_unmet =
-            |id: &String| state.kept.iter().all(|it| it.count == 0 || it.saved.record.id != *id);
-        state.fixed.iter().filter(|id| is_unmet(id)).cloned().collect()
+        let unmet = state.fixed.iter().map(|key| &state.kept[key.0]).filter(|kept| kept.count == 0);
+        unmet.map(|kept| kept.saved.record.id.clone()).collect()
     }
 
     pub(super) fn unsaved(&self) -> u64 {

@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::SplitMix64;
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::findings::Findings;
 use super::timeline::Timeline;
 use super::{Plan, Summary};
 use crate::error::Error;
-use crate::outdir::{self, Moment, Outdir, Owner, Versions};
+use crate::outdir::{self, Contents, Moment, Outdir, Owner, Versions};
 use crate::report::{self, Live};
 use crate::workers::lock;
 
@@ -82,10 +82,14 @@ impl<'a> Ledger<'a> {
         outdir: &'a Outdir,
         live: &'a Live,
     ) -> Result<Self, Error> {
-        let contents = outdir.contents()?;
+        let heading = Heading::new(plan.to_json(others));
+        if !Contents::is_in(outdir.root()) {
+            // So that it can be reported on, however soon we are killed.
+            heading.save(outdir, json!({ "seed": plan.recipe.seed }), Vec::new())?;
+        }
+        let contents = Contents::read(outdir.root())?;
         Owner::Target(plan.command.clone()).claim(outdir.root(), &contents, plan.same_target)?;
         contents.damaged.into_iter().for_each(|cause| live.warn(cause));
-        let heading = Heading::new(plan.to_json(others));
         let findings = Findings::new(plan, heading.id.clone(), contents.findings, outdir, live)?;
         let started = Instant::now();
         let progress = Progress { timeline: Timeline::new(), saved: started, reported: started };

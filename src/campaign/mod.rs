@@ -232,6 +232,10 @@ impl<'a> Campaign<'a> {
         if !summary.has_failing_finding() && !self.plan.allow_same_error {
             verdict = verdict.and_then(|()| self.health.verdict());
         }
+        if matches!(verdict, Err(Error::NothingTested { .. })) {
+            verdict = self.ledger.findings.unset_fixed().and(verdict);
+            summary.fixed.clear();
+        }
         if let Err(error) = verdict {
             summary = summary.failed(&error);
         }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use super::{Contents, Refusal};
+use super::{Campaign, Contents, Refusal};
 use crate::report::text;
 use crate::stack::file_name;
 
@@ -56,12 +56,12 @@ impl Owner {
 impl Contents {
     /// `None` if nothing was ever found or accepted, as after a mistyped command.
     pub(crate) fn owner(&self) -> Option<Owner> {
-        if !self.targets.is_empty() {
-            return Some(Owner::Several);
-        }
-        let campaign = &self.campaign;
-        let is_used = campaign.totals.accepted > 0 || !self.findings.is_empty();
-        is_used.then(|| Owner::Target(campaign.options.command.clone()))
+        let Campaign { options, totals, .. } = &self.campaign;
+        let is_used = totals.accepted > 0 || !self.findings.is_empty() || !self.targets.is_empty();
+        is_used.then(|| match options.others.contains_key("targets") {
+            true => Owner::Several,
+            false => Owner::Target(options.command.clone()),
+        })
     }
 }
 

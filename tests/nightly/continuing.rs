@@ -88,6 +88,16 @@ fn a_bug_that_was_fixed_and_comes_back_is_new_even_if_no_case_meets_it() {
 }
 
 #[test]
+fn a_build_that_refuses_every_file_fixes_nothing() {
+    let folder = with_reader();
+    night(&folder, 1, 1);
+    rebuild(&folder, &[("if (!file ||", "if (file ||")], &[]);
+    assert!(night(&folder, 2, 2)["fixed"][0].is_null());
+    rebuild(&folder, &[], &[]);
+    night(&folder, 3, 0);
+}
+
+#[test]
 fn other_crash_rules_fix_nothing() {
     let folder = Folder::new();
     folder.script("fails", "exit 3");
