@@ -70,6 +70,10 @@ impl Campaign<'_> {
             // An engine has frames of its own, which replays would not show.
             diagnosis = examiner.afresh(input, &diagnosis, timeout)?.unwrap_or(diagnosis);
         }
+        if findings.verdict(&diagnosis.signature).is_none() && self.is_rebuilt() {
+            // The old build's addresses may have been named from the new file, or from none.
+            diagnosis = examiner.afresh(input, &diagnosis, timeout)?.unwrap_or(diagnosis);
+        }
         let signature = &diagnosis.signature;
         if let Some(is_finding) = findings.verdict(signature) {
             return Ok(is_finding.then_some(diagnosis));
@@ -80,6 +84,12 @@ impl Campaign<'_> {
         }
         review::recognise(signature, findings, examiner)?;
         Ok(Some(diagnosis))
+    }
+
+    /// Whether the program has been written since the campaign began, or is missing.
+    fn is_rebuilt(&self) -> bool {
+        let written = self.plan.target.command.program().metadata().and_then(|it| it.modified());
+        written.map_or(true, |at| at.elapsed().is_ok_and(|age| age < self.started.elapsed()))
     }
 
     /// True of a new finding, and of one whose campaign was killed while it looked into it.

@@ -121,7 +121,8 @@ fn a_rebuild_in_mid_run_brings_no_new_finding() {
         folder.list("outdir/crashes").iter().all(has_alias) || findings().len() > 3
     });
     running.signal(rustix::process::Signal::TERM);
-    assert_eq!(each(&running.finish().exits(1).says("changed during").json(), "new"), [true; 3]);
+    let summary = running.finish().exits(1).says("changed during").json();
+    assert_eq!(each(&summary, "new"), [true; 3], "{:?}", each(&summary, "signature"));
 }
 
 #[test]
