@@ -34,6 +34,7 @@ impl Bounds {
     }
 
     /// Those of the values that lie in `low..=high`, if there are any.
+    #[inline]
     pub(crate) fn within(self, low: i128, high: i128) -> Option<Self> {
         let low = low.max(self.origin - i128::from(self.below));
         let high = high.min(self.origin + i128::from(self.above));

@@ -8,9 +8,10 @@ use std::sync::Arc;
 use rand::{RngCore, SeedableRng};
 
 use crate::plan::Plan;
+use crate::sketch::Sketch;
 use crate::source::{Feed, Hole, Rng, Source};
 use crate::tape::{self, Choice, Shrinker};
-use crate::{Builder, Counts, Error, Generate, Role, Tape, counts, predict, profile};
+use crate::{Builder, Counts, Error, Generate, Profile, Role, Tape, counts, predict};
 
 pub(crate) type Root<T> = Arc<dyn Fn(&mut Source<'_>, Hole) -> T + Send + Sync>;
 
@@ -127,23 +128,17 @@ impl<T> Generator<T> {
         Counts::new(&self.plan.grammar, &self.plan.rates.usual, &self.plan.process().by_row(counts))
     }
 
-    /// Makes a valid value, then switches as many of its sites as the profile asks.
+    /// Sketches a valid value, switches as many of its sites as the profile asks, and builds it.
     fn make(&self, seed: u64, record: bool) -> (T, Tape) {
-        if self.plan.settings.profile == profile::Profile::Valid {
-            return self.run(Feed::Random, seed, record.then_some(&[]));
+        let (plan, tape) = (&*self.plan, record.then_some(&[][..]));
+        if plan.settings.profile == Profile::Valid {
+            return self.run(Feed::Random, seed, tape);
         }
-        let mut rng = Rng::seed_from_u64(seed);
-        let recipe = self.plan.settings.profile.recipe(&mut rng);
-        let record = record || recipe.switches > 0;
-        let mut made = self.run(recipe.feed, rng.next_u64(), record.then_some(&[]));
-        for _ in 0..recipe.switches {
-            let Some(switched) = profile::switch(&self.plan, &made.1, recipe.roles, &mut rng)
-            else {
-                break;
-            };
-            made = self.run(Feed::Random, rng.next_u64(), Some(&switched.0));
-        }
-        made
+        let rng = &mut Rng::seed_from_u64(seed);
+        let recipe = plan.settings.profile.recipe(rng);
+        let mut sketch = Sketch::new(plan, recipe.swarm, rng);
+        sketch.switch(recipe.switches, recipe.roles, rng);
+        self.build(Source::new(plan, Feed::Random, rng.next_u64(), tape).following(sketch.steps()))
     }
 
     /// The value of a tape, and the tape with all that did not fit put right.
@@ -153,7 +148,11 @@ impl<T> Generator<T> {
 
     #[inline]
     fn run<'a>(&'a self, feed: Feed<'a>, seed: u64, tape: Option<&'a [Choice]>) -> (T, Tape) {
-        let mut source = Source::new(&self.plan, feed, seed, tape);
+        self.build(Source::new(&self.plan, feed, seed, tape))
+    }
+
+    #[inline]
+    fn build(&self, mut source: Source<'_>) -> (T, Tape) {
         ((self.root)(&mut source, Hole::root(&self.plan)), source.into_tape())
     }
 }

@@ -51,6 +51,7 @@ mod plan;
 mod predict;
 mod profile;
 mod shape;
+mod sketch;
 mod source;
 mod spec;
 mod standard;

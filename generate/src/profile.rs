@@ -1,13 +1,13 @@
 //! Roles of constructions, and the profiles that switch the unusual ones into a valid value.
 
 use std::fmt;
+use std::iter::Sum;
 
 use rand::RngCore;
 
-use crate::grammar::{ConstructionId, Grammar, Kind, Rule};
-use crate::plan::{Analysis, Plan};
-use crate::source::{Feed, Rng, unit};
-use crate::tape::{Choice, Span, Tape};
+use crate::grammar::{ConstructionId, Grammar};
+use crate::plan::Plan;
+use crate::source::{Rng, unit};
 
 /// What a construction is to a reader of the value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -93,158 +93,73 @@ impl Profile {
     pub(crate) fn recipe(self, rng: &mut Rng) -> Recipe {
         let roles = weighted(self.blends().iter().copied(), rng).unwrap_or_default();
         let switches = weighted(SWITCHES.into_iter().zip(1..), rng).filter(|_| !roles.is_empty());
-        let feed = if self == Self::Mixed { Feed::Swarm(rng.next_u64()) } else { Feed::Random };
-        Recipe { feed, switches: switches.unwrap_or(0), roles }
+        let swarm = (self == Self::Mixed).then(|| rng.next_u64());
+        Recipe { swarm, switches: switches.unwrap_or(0), roles: RoleWeights::ones(roles) }
     }
 }
 
 /// How one value is made.
 pub(crate) struct Recipe {
-    pub feed: Feed<'static>,
+    /// The key that selects its favourites, if it has any.
+    pub swarm: Option<u64>,
     pub switches: usize,
-    pub roles: &'static [Role],
+    pub roles: RoleWeights,
 }
 
-/// A construction or a list in a recorded tape.
-pub(crate) struct Site {
-    pub span: Span,
-    /// The construction that it is a field of, and which field.
-    pub holder: Option<(ConstructionId, usize)>,
-}
+/// A number for each role.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct RoleWeights([f32; 4]);
 
-pub(crate) fn sites(plan: &Plan, tape: &Tape) -> Vec<Site> {
-    struct Open {
-        end: usize,
-        construction: ConstructionId,
-        /// How many of its fields have been passed; `None` for a list, which has only one.
-        fields: Option<usize>,
+impl RoleWeights {
+    /// One for each of `roles`, and zero for the others.
+    pub fn ones(roles: &[Role]) -> Self {
+        roles.iter().map(|&role| Self::only(role, 1.0)).sum()
     }
-    let (mut sites, mut open) = (Vec::new(), Vec::<Open>::new());
-    for (at, choice) in tape.0.iter().enumerate() {
-        while open.pop_if(|outer| outer.end == at).is_some() {}
-        let holder = open.last().map(|outer| (outer.construction, outer.fields.unwrap_or(0)));
-        if let Some(Open { fields: Some(fields), .. }) = open.last_mut() {
-            *fields += 1;
-        }
-        let &Choice::Span(span) = choice else {
-            continue;
-        };
-        let rule = span.rule as usize;
-        let fields = (!matches!(plan.grammar.rules[rule].kind, Kind::List(_))).then_some(0);
-        let construction = span.construction as usize;
-        open.push(Open { end: at + choice.extent(), construction, fields });
-        if span.construction != Span::LEAF {
-            sites.push(Site { span, holder });
-        }
+
+    /// For each rule, the weights of what can be switched into it.
+    pub fn of_rules(grammar: &Grammar, switch_weights: &[f64]) -> Vec<Self> {
+        let own = |&id: &usize| Self::only(grammar.constructions[id].role, switch_weights[id]);
+        grammar.rules.iter().map(|rule| rule.constructions.iter().map(own).sum()).collect()
     }
-    sites
-}
 
-/// What a switch needs to know of a rule, so that one quick pass over a tape finds its site.
-pub(crate) struct Switchable {
-    /// For each role, the weight of what can be switched in at depth zero, and above it.
-    weights: [[f32; 4]; 2],
-    /// The depth that entering it uses up.
-    levels: u32,
-    /// What its contents add to the number of the field: a list has only one.
-    step: u32,
-}
+    /// The total of those that `roles` selects.
+    #[inline]
+    pub fn of(self, roles: Self) -> f64 {
+        self.0.iter().zip(roles.0).map(|(weight, wanted)| weight * wanted).sum::<f32>().into()
+    }
 
-impl Switchable {
-    pub fn of_rules(grammar: &Grammar, analysis: &Analysis, switch_weights: &[f64]) -> Vec<Self> {
-        let of_rule = |(rule, &recursive): (&Rule, &bool)| {
-            let mut weights = [[0.0; 4]; 2];
-            for &id in &rule.constructions {
-                let depths = &mut weights[usize::from(!analysis.terminating[id])..];
-                let role = grammar.constructions[id].role as usize;
-                depths.iter_mut().for_each(|it| it[role] += switch_weights[id] as f32);
-            }
-            Self {
-                weights,
-                levels: recursive.into(),
-                step: (!matches!(rule.kind, Kind::List(_))).into(),
-            }
-        };
-        grammar.rules.iter().zip(&analysis.recursive).map(of_rule).collect()
+    fn only(role: Role, weight: f64) -> Self {
+        let mut weights = Self::default();
+        weights.0[role as usize] = weight as f32;
+        weights
     }
 }
 
-/// A plain site that can be switched.
-struct Candidate {
-    at: u32,
-    depth: u32,
-    /// The field that holds it, by its number among all constructions' fields.
-    field: u32,
-    weight: f32,
+impl Sum for RoleWeights {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        all.fold(Self::default(), |sum, one| Self(std::array::from_fn(|at| sum.0[at] + one.0[at])))
+    }
 }
 
-/// The candidates of a recorded tape, and how many each field has.
-fn candidates(plan: &Plan, tape: &Tape, roles: &[Role]) -> (Vec<Candidate>, Vec<u32>) {
-    #[derive(Clone, Copy)]
-    struct Open {
-        end: usize,
-        depth: u32,
-        field: u32,
-        step: u32,
-    }
-    let mut wanted = [0.0; 4];
-    roles.iter().for_each(|&role| wanted[role as usize] = 1.0);
-    let root = plan.tables.fields.len();
-    let (mut found, mut counts) = (Vec::with_capacity(tape.0.len()), vec![0; root + 1]);
-    let mut outer = Vec::with_capacity(32);
-    let mut open =
-        Open { end: usize::MAX, depth: plan.settings.depth + 1, field: root as u32, step: 0 };
-    let mut at = 0;
-    while let Some(choice) = tape.0.get(at) {
-        while open.end == at {
-            open = outer.pop().unwrap_or(Open { end: usize::MAX, ..open });
-        }
-        let field = open.field;
-        open.field += open.step;
-        let span = match choice {
-            Choice::Span(span) if span.construction != Span::LEAF => span,
-            _ => {
-                at += choice.extent();
-                continue;
-            }
-        };
-        let (rule, id) = (&plan.switchable[span.rule as usize], span.construction as usize);
-        let depth = open.depth.saturating_sub(rule.levels);
-        let weights = rule.weights[usize::from(depth > 0)];
-        let weight: f32 = weights.iter().zip(wanted).map(|(weight, wanted)| weight * wanted).sum();
-        if weight > 0.0 && plan.analysis.drawn[id] {
-            let field = field.min(root as u32);
-            found.push(Candidate { at: at as u32, depth, field, weight });
-            counts[field as usize] += 1;
-        }
-        at += 1;
-        if span.len > 0 {
-            let field = plan.tables.picks[id].first_field;
-            let inner = Open { end: at + span.len as usize, depth, field, step: rule.step };
-            outer.push(std::mem::replace(&mut open, inner));
-        }
-    }
-    (found, counts)
-}
-
-/// Switches one plain site of `tape` to a construction that has one of `roles`, if any can be.
-///
-/// Each field has the same chance however often it occurs, so that the one length in a header
-/// lies as often as the lengths of a thousand records together.
-pub(crate) fn switch(plan: &Plan, tape: &Tape, roles: &[Role], rng: &mut Rng) -> Option<Tape> {
-    let (found, counts) = candidates(plan, tape, roles);
-    let share = |it: &Candidate| f64::from(it.weight / counts[it.field as usize] as f32);
-    let site = weighted(found.iter().map(|it| (share(it), it)), rng)?;
-    let Choice::Span(span) = tape.0[site.at as usize] else { return None };
-    let options = (plan.grammar.rules[span.rule as usize].constructions.iter())
-        .filter(|&&id| site.depth > 0 || plan.analysis.terminating[id])
-        .filter(|&&id| roles.contains(&plan.grammar.constructions[id].role))
-        .map(|&id| (plan.switch_weights[id], id));
-    Some(tape.switched(site.at as usize, span, weighted(options, rng)? as u32))
+/// A construction of `rule` that has one of `roles`, to be switched in.
+pub(crate) fn departure(
+    plan: &Plan,
+    rule: u32,
+    roles: RoleWeights,
+    may_recurse: bool,
+    rng: &mut Rng,
+) -> Option<ConstructionId> {
+    let options = (plan.grammar.rules[rule as usize].constructions.iter())
+        .filter(|&&id| may_recurse || plan.analysis.terminating[id])
+        .filter(|&&id| roles.0[plan.grammar.constructions[id].role as usize] > 0.0);
+    weighted(options.map(|&id| (plan.switch_weights[id], id)), rng)
 }
 
 /// One of `options`, by weight.
-fn weighted<T>(options: impl Iterator<Item = (f64, T)> + Clone, rng: &mut Rng) -> Option<T> {
+pub(crate) fn weighted<T>(
+    options: impl Iterator<Item = (f64, T)> + Clone,
+    rng: &mut Rng,
+) -> Option<T> {
     let mut left = unit(rng) * options.clone().map(|it| it.0).sum::<f64>();
     let mut chosen = None;
     for (weight, option) in options.filter(|it| it.0 > 0.0) {

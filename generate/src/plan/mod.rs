@@ -15,8 +15,9 @@ use self::tables::Tables;
 use crate::error::{MAX_DEPTH, check_weight};
 use crate::grammar::{Grammar, GrammarBuilder, RowId};
 use crate::predict::Process;
-use crate::profile::Switchable;
+use crate::profile::RoleWeights;
 use crate::shape::ShapeFn;
+use crate::sketch::Outline;
 use crate::source::find_witnesses;
 use crate::{Error, Goal, Profile, Spec, Tape, tune};
 
@@ -58,8 +59,9 @@ pub(crate) struct Plan {
     pub tables: Tables,
     /// For each construction, its weight when a profile switches it in; zero if none can.
     pub switch_weights: Vec<f64>,
-    /// For each rule.
-    pub switchable: Vec<Switchable>,
+    /// For each rule, those weights together.
+    pub switchable: Vec<RoleWeights>,
+    pub outline: Outline,
     /// For each rule, the value to fall back on when its functions refuse their arguments. An
     /// empty tape stands for the simplest value.
     pub witnesses: Vec<Tape>,
@@ -106,7 +108,8 @@ impl Plan {
         }
 
         let tables = Tables::new(&grammar, &analysis, &log_weights, &rates);
-        let switchable = Switchable::of_rules(&grammar, &analysis, &switch_weights);
+        let switchable = RoleWeights::of_rules(&grammar, &switch_weights);
+        let outline = Outline::new(&grammar, &switchable, settings.depth);
         let witnesses = vec![Tape::default(); grammar.rules.len()];
         let mut plan = Self {
             settings,
@@ -116,6 +119,7 @@ impl Plan {
             tables,
             switch_weights,
             switchable,
+            outline,
             witnesses,
         };
         find_witnesses(&mut plan)?;

@@ -13,8 +13,15 @@ pub(crate) struct Tables {
     pub nodes: Vec<Node>,
     /// For each construction.
     pub picks: Vec<Pick>,
-    /// The rules of all constructions' fields, end to end.
-    pub fields: Vec<u32>,
+    /// All constructions' fields, end to end.
+    pub fields: Vec<Field>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Field {
+    pub rule: u32,
+    /// Whether a sketch fills it. Numbers and leaves are left to the source.
+    pub has_step: bool,
 }
 
 pub(crate) enum Node {
@@ -44,12 +51,12 @@ pub(crate) struct ChoiceNode {
 
 pub(crate) struct ListNode {
     pub min: u32,
-    pub max: u32,
+    max: u32,
     /// The chance of one more item, in 2⁶⁴ths; `None` if the length is uniform.
     more: Option<u64>,
-    pub terminating: bool,
+    terminating: bool,
     pub construction: u32,
-    pub item: u32,
+    pub item: Field,
 }
 
 impl Tables {
@@ -65,7 +72,7 @@ impl Tables {
                 arm,
                 first_field: tables.fields.len() as u32,
             });
-            tables.fields.extend(construction.children().map(|rule| rule as u32));
+            tables.fields.extend(construction.children().map(|rule| Field::new(grammar, rule)));
         }
         for (id, rule) in grammar.rules.iter().enumerate() {
             let node = match rule.kind {
@@ -102,6 +109,13 @@ impl Tables {
     }
 }
 
+impl Field {
+    pub fn new(grammar: &Grammar, rule: RuleId) -> Self {
+        let has_step = !matches!(grammar.rules[rule].kind, Kind::Int(_) | Kind::Leaf(_));
+        Self { rule: rule as u32, has_step }
+    }
+}
+
 impl ListNode {
     fn new(
         grammar: &Grammar,
@@ -117,8 +131,15 @@ impl ListNode {
                 .then(|| (chance_of_more(log_weight) * u64::MAX as f64) as u64),
             terminating: analysis.terminating[id],
             construction: id as u32,
-            item: grammar.constructions[id].fields[0].rule as u32,
+            item: Field::new(grammar, grammar.constructions[id].fields[0].rule),
         }
+    }
+
+    /// The most items that it may have at `depth`, if only so many are `affordable`.
+    #[inline]
+    pub fn longest(&self, depth: u32, affordable: usize) -> u32 {
+        let room = if depth > 0 || self.terminating { self.max } else { 0 };
+        room.min(affordable.try_into().unwrap_or(u32::MAX)).max(self.min)
     }
 
     /// Draws a length of at most `max`, which is no less than `self.min`.
@@ -196,6 +217,18 @@ impl Table<'_> {
             arm: select(own.arm, alias.arm),
             first_field: select(own.first_field, alias.first_field),
         }
+    }
+
+    /// Two constructions, from the halves of one random number.
+    #[inline]
+    pub fn draw_two(self, rng: &mut impl RngCore) -> [u32; 2] {
+        let random = rng.next_u64();
+        let draw = |half: u32| {
+            let scaled = u64::from(half) * self.0.len() as u64;
+            let Column { threshold, picks: [own, alias] } = &self.0[(scaled >> 32) as usize];
+            select_unpredictable((scaled as u32) < *threshold, own.construction, alias.construction)
+        };
+        [draw((random >> 32) as u32), draw(random as u32)]
     }
 
     pub fn len(self) -> usize {

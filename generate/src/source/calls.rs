@@ -5,6 +5,7 @@ use super::{Chosen, Feed, Hole, Source};
 use crate::grammar::{Body, RuleId};
 use crate::plan::Plan;
 use crate::shape::{Build, Call, Offer};
+use crate::sketch::NO_STEP;
 use crate::{Error, Generate, Tape};
 
 /// How often a function is offered new arguments before its type's witness is taken instead.
@@ -32,7 +33,7 @@ impl Chosen {
 }
 
 /// The [`Build`] of every function that can refuse its arguments.
-pub(crate) fn insist<T: Generate>(source: &mut Source<'_>, chosen: Chosen, hole: Hole) -> T {
+pub(crate) fn insist<T: Generate>(source: &mut Source<'_>, mut chosen: Chosen, hole: Hole) -> T {
     for offer in 1.. {
         if let Some(value) = chosen.offer(source) {
             chosen.close(source);
@@ -43,6 +44,7 @@ pub(crate) fn insist<T: Generate>(source: &mut Source<'_>, chosen: Chosen, hole:
             break;
         }
         source.enter(hole.rule, chosen.pick.construction, &[]);
+        chosen.step = NO_STEP;
     }
     source.witness(hole)
 }
@@ -57,7 +59,7 @@ impl Source<'_> {
         let saved = (self.feed, self.direct, self.fuel, self.stack_limit);
         (self.feed, self.direct, self.fuel, self.stack_limit) =
             (Feed::SIMPLEST, false, isize::MAX, 0);
-        let value = T::generate(self, Hole { depth: 0, ..hole });
+        let value = T::generate(self, Hole { depth: 0, step: NO_STEP, ..hole });
         (self.feed, self.direct, self.fuel, self.stack_limit) = saved;
         match &mut self.journal {
             Some(journal) if was_recording => _ = journal.divert(unread),
@@ -85,7 +87,7 @@ fn probe(plan: &Plan, rule: RuleId, seed: u64) -> Option<Tape> {
     let feed = if seed == 0 { Feed::SIMPLEST } else { Feed::Random };
     let mut source = Source::new(plan, feed, seed, Some(&[]));
     source.fuel = isize::MAX;
-    let chosen = Hole { rule: rule as u32, depth: 0 }.open(&mut source);
+    let chosen = Hole { rule: rule as u32, depth: 0, step: NO_STEP }.open(&mut source);
     let Body::Call(call) = &chosen.construction(&source).body else {
         return None;
     };

@@ -3,16 +3,16 @@
 use super::{CHOICE_COST, Feed, Source};
 use crate::Generate;
 use crate::bounds::Bounds;
-use crate::grammar::{Construction, Kind, REST, ROOT, Rule};
+use crate::grammar::{Construction, REST, ROOT};
 use crate::plan::Plan;
-use crate::plan::tables::{ChoiceNode, ListNode, Node, Pick, Table};
+use crate::plan::tables::{ChoiceNode, ListNode, Node, Pick};
+use crate::sketch::{NO_STEP, Sketch, Step};
 use crate::tape::{Choice, Span, siblings};
 
 /// The stack that generation may use: half of what Rust gives a thread by default.
 const STACK: usize = 1 << 20;
 
-/// How often a construction that the swarm shuns is drawn again.
-const REDRAWS: usize = 3;
+type Item<'f> = dyn FnMut(&mut Source<'_>, Hole, usize) + 'f;
 
 /// A place that wants a value.
 #[derive(Clone, Copy)]
@@ -20,6 +20,8 @@ pub struct Hole {
     pub(super) rule: u32,
     /// The depth of the construction that holds it. At zero, only terminating ones are drawn.
     pub(super) depth: u32,
+    /// What fills it, if the source's sketch has a step of this number.
+    pub(super) step: u32,
 }
 
 /// A construction whose fields are being generated.
@@ -27,30 +29,60 @@ pub struct Hole {
 pub struct Chosen {
     pub(super) pick: Pick,
     pub(super) depth: u32,
+    /// That of the next field.
+    pub(super) step: u32,
+}
+
+/// The holes of a list's items.
+#[derive(Clone, Copy)]
+pub(crate) struct Items {
+    pub len: u32,
+    next: Hole,
+    have_steps: bool,
+}
+
+impl Items {
+    #[inline]
+    pub fn hole(&mut self) -> Hole {
+        let hole = self.next;
+        self.next.step = NO_STEP.min(hole.step + u32::from(self.have_steps));
+        hole
+    }
 }
 
 impl Hole {
     pub(crate) fn root(plan: &Plan) -> Self {
-        Self { rule: ROOT as u32, depth: plan.settings.depth + 1 }
+        Self { rule: ROOT as u32, depth: plan.settings.depth + 1, step: Sketch::ROOT }
     }
 
     /// Chooses a construction, which is to be ended by [`Chosen::close`] or [`Chosen::call`].
     #[inline]
     pub fn open(self, source: &mut Source<'_>) -> Chosen {
+        source.fuel -= CHOICE_COST;
+        if let Some(&Step { construction, depth, inside, .. }) = source.follow(self) {
+            return Chosen {
+                pick: source.plan.tables.picks[construction as usize],
+                depth,
+                step: inside,
+            };
+        }
         let Node::Choice(node) = &source.nodes[self.rule as usize] else { mismatch() };
         let depth = self.depth.saturating_sub(node.levels);
-        source.fuel -= CHOICE_COST;
         let pick = if source.direct && !source.is_spent() {
             node.table(depth).draw(&mut source.rng)
         } else {
             source.plan.tables.picks[source.choose(self.rule, node, depth) as usize]
         };
-        Chosen { pick, depth }
+        Chosen { pick, depth, step: NO_STEP }
     }
 
     /// Runs a hand-written generator.
+    #[inline]
     pub fn leaf<T>(self, source: &mut Source<'_>, draw: fn(&mut Source<'_>) -> T) -> T {
-        source.enter_leaf(self.rule);
+        source.fuel -= CHOICE_COST;
+        if !source.direct {
+            source.enter_leaf(self.rule);
+        }
         let value = draw(source);
         source.leave();
         value
@@ -63,41 +95,49 @@ impl Hole {
         (bounds, source.ranked(bounds))
     }
 
-    /// Calls `item` for each item of a list.
-    pub(crate) fn repeat(
-        self,
-        source: &mut Source<'_>,
-        item: &mut dyn FnMut(&mut Source<'_>, Hole),
-    ) {
-        let Kind::List(length) = self.rule(source).kind else {
+    /// Calls `item` for each item of a list, with the most that are left, this one included.
+    pub(crate) fn repeat(self, source: &mut Source<'_>, item: &mut Item<'_>) {
+        let Node::List(list) = &source.nodes[self.rule as usize] else {
             return self.repeat_pattern(source, item);
         };
-        let (hole, len) = self.open_list(source);
-        for done in 0..len {
-            if done >= length.min && source.is_spent() {
+        let mut items = self.open_list(source);
+        for done in 0..items.len {
+            if done >= list.min && source.is_spent() {
                 break;
             }
-            item(source, hole);
+            item(source, items.hole(), (items.len - done) as usize);
         }
         source.leave();
     }
 
-    /// Starts a list, and returns the hole of its items and their number.
-    pub(crate) fn open_list(self, source: &mut Source<'_>) -> (Hole, u32) {
+    /// Starts a list.
+    #[inline]
+    pub(crate) fn open_list(self, source: &mut Source<'_>) -> Items {
         let Node::List(list) = &source.nodes[self.rule as usize] else { mismatch() };
-        (Hole { rule: list.item, ..self }, source.enter_list(self, list))
+        source.fuel -= CHOICE_COST;
+        let max = list.longest(self.depth, (source.fuel.max(0) / CHOICE_COST) as usize);
+        let (len, step) = match source.follow(self) {
+            Some(step) => (step.times.min(max), step.inside),
+            None => (source.enter_list(self.rule, list, max), NO_STEP),
+        };
+        Items {
+            len,
+            next: Hole { rule: list.item.rule, step, ..self },
+            have_steps: list.item.has_step,
+        }
     }
 
-    pub(crate) fn rule<'a>(self, source: &Source<'a>) -> &'a Rule {
+    #[cfg(feature = "serde")]
+    pub(crate) fn rule<'a>(self, source: &Source<'a>) -> &'a crate::grammar::Rule {
         &source.plan.grammar.rules[self.rule as usize]
     }
 
     /// A slice pattern has made the list's items the fields of a construction.
-    fn repeat_pattern(self, source: &mut Source<'_>, item: &mut dyn FnMut(&mut Source<'_>, Hole)) {
+    fn repeat_pattern(self, source: &mut Source<'_>, item: &mut Item<'_>) {
         let mut chosen = self.open(source);
         for slot in &chosen.construction(source).fields {
             let hole = chosen.hole(source);
-            if slot.name == REST { hole.repeat(source, item) } else { item(source, hole) }
+            if slot.name == REST { hole.repeat(source, item) } else { item(source, hole, 1) }
         }
         chosen.close(source);
     }
@@ -118,9 +158,11 @@ impl Chosen {
     /// The next field.
     #[inline]
     pub fn hole(&mut self, source: &Source<'_>) -> Hole {
-        let rule = source.fields[self.pick.first_field as usize];
+        let field = source.fields[self.pick.first_field as usize];
+        let hole = Hole { rule: field.rule, depth: self.depth, step: self.step };
         self.pick.first_field += 1;
-        Hole { rule, depth: self.depth }
+        self.step += u32::from(field.has_step);
+        hole
     }
 
     /// Generates the next field.
@@ -142,6 +184,16 @@ impl<'a> Source<'a> {
     #[inline]
     pub(super) fn is_spent(&self) -> bool {
         self.fuel <= 0 || stack_position() < self.stack_limit
+    }
+
+    /// Enters the hole's step, if it has one and the value may still grow.
+    #[inline]
+    fn follow(&mut self, hole: Hole) -> Option<&'a Step> {
+        let step = self.steps.get(hole.step as usize).filter(|_| !self.is_spent())?;
+        if !self.direct {
+            self.enter(hole.rule, step.construction, &[]);
+        }
+        Some(step)
     }
 
     /// Chooses by the tape where it fits, and otherwise by the feed.
@@ -170,36 +222,13 @@ impl<'a> Source<'a> {
             Feed::Bytes([]) => node.simplest,
             Feed::Bytes(_) => table.get(self.fed(table.len() as u64 - 1).unwrap_or(0) as usize),
             Feed::Random => table.draw(&mut self.rng),
-            Feed::Swarm(key) => self.choose_favoured(table, key),
         }
     }
 
-    /// A shunned construction gives way only to one that is as recursive, so that the favourites
-    /// of one value cannot make it explode.
-    fn choose_favoured(&mut self, table: Table<'_>, key: u64) -> Pick {
-        let terminating = |pick: Pick| self.plan.analysis.terminating[pick.construction as usize];
-        let favoured = |pick: Pick| {
-            let mixed = (key ^ u64::from(pick.construction)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 63 == 0
-        };
-        let first = table.draw(&mut self.rng);
-        if table.len() == 1 || favoured(first) {
-            return first;
-        }
-        let mut others = (0..REDRAWS).map(|_| table.draw(&mut self.rng));
-        others
-            .find(|&pick| favoured(pick) && terminating(pick) == terminating(first))
-            .unwrap_or(first)
-    }
-
-    /// Returns the length of the list.
-    fn enter_list(&mut self, hole: Hole, list: &ListNode) -> u32 {
-        self.fuel -= CHOICE_COST;
-        let affordable = u32::try_from(self.fuel.max(0) / CHOICE_COST).unwrap_or(u32::MAX);
-        let room = if hole.depth > 0 || list.terminating { list.max.min(affordable) } else { 0 };
-        let max = room.max(list.min);
-        let recorded = self.read_span(hole.rule);
-        self.enter(hole.rule, list.construction, recorded.map_or(&[], |it| it.1));
+    /// Returns the length of the list, which is at most `max`.
+    fn enter_list(&mut self, rule: u32, list: &ListNode, max: u32) -> u32 {
+        let recorded = self.read_span(rule);
+        self.enter(rule, list.construction, recorded.map_or(&[], |it| it.1));
         match (recorded, self.feed) {
             (Some((_, items)), _) => (siblings(items).count() as u32).clamp(list.min, max),
             (None, Feed::Bytes(_)) => {
@@ -210,7 +239,6 @@ impl<'a> Source<'a> {
     }
 
     fn enter_leaf(&mut self, rule: u32) {
-        self.fuel -= CHOICE_COST;
         let recorded = self.read_span(rule);
         self.enter(rule, Span::LEAF, recorded.map_or(&[], |it| it.1));
     }
@@ -219,6 +247,7 @@ impl<'a> Source<'a> {
         self.journal.as_mut()?.read_span(rule)
     }
 
+    #[inline(never)]
     pub(super) fn enter(&mut self, rule: u32, construction: u32, contents: &'a [Choice]) {
         if let Some(journal) = &mut self.journal {
             journal.enter(rule, construction, contents);

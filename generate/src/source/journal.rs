@@ -78,7 +78,6 @@ impl<'a> Journal<'a> {
         self.write(Choice::Span(Span { rule, construction, len: 0 }));
     }
 
-    #[inline]
     pub fn leave(&mut self) {
         let Some(frame) = self.open.pop() else { return };
         let len = (self.written.len() - frame.start - 1) as u32;

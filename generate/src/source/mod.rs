@@ -10,18 +10,21 @@ use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 pub(crate) use self::calls::{find_witnesses, insist};
+#[cfg(feature = "serde")]
+pub(crate) use self::hole::Items;
 pub use self::hole::{Chosen, Hole};
 use self::journal::Journal;
 use crate::bounds::{Bounds, up_to};
 use crate::plan::Plan;
-use crate::plan::tables::Node;
+use crate::plan::tables::{Field, Node};
 use crate::shape::Print;
+use crate::sketch::Step;
 use crate::tape::{Choice, Tape};
 
 pub(crate) type Rng = Xoshiro256PlusPlus;
 
 /// What each choice takes from the budget, in bytes.
-const CHOICE_COST: isize = 4;
+pub(crate) const CHOICE_COST: isize = 4;
 
 /// The choices that a hand-written generator draws from.
 ///
@@ -49,13 +52,15 @@ pub struct Source<'a> {
     plan: &'a Plan,
     /// The plan's tables, one load nearer: each choice waits for these after a mispredicted jump.
     nodes: &'a [Node],
-    fields: &'a [u32],
+    fields: &'a [Field],
     rng: Rng,
     /// What is left of the budget.
     fuel: isize,
     /// The address below which the stack is too deep to go on.
     stack_limit: usize,
-    /// Nothing is read, written or favoured: each choice comes straight from `rng`.
+    /// The sketch that gives the constructions, if there is one.
+    steps: &'a [Step],
+    /// No tape is read or written: what no step decides comes straight from `rng`.
     direct: bool,
     feed: Feed<'a>,
     journal: Option<Journal<'a>>,
@@ -65,8 +70,6 @@ pub struct Source<'a> {
 #[derive(Clone, Copy)]
 pub(crate) enum Feed<'a> {
     Random,
-    /// Random, but shunning the half of the constructions that this key selects (swarm testing).
-    Swarm(u64),
     /// A fuzzer's input, a few bytes for each choice; once it runs out, the simplest.
     Bytes(&'a [u8]),
 }
@@ -90,10 +93,16 @@ impl<'a> Source<'a> {
             rng: Rng::seed_from_u64(seed),
             fuel: plan.settings.budget.try_into().unwrap_or(isize::MAX),
             stack_limit: hole::stack_limit(),
+            steps: &[],
             direct: tape.is_none() && matches!(feed, Feed::Random),
             feed,
             journal: tape.map(Journal::reading),
         }
+    }
+
+    /// Has the value take its constructions from a sketch.
+    pub(crate) fn following(self, steps: &'a [Step]) -> Self {
+        Self { steps, ..self }
     }
 
     /// The choices that were taken; none if they were not recorded.
@@ -124,12 +133,14 @@ impl<'a> Source<'a> {
     }
 
     /// `true` with the probability `chance`, and `false` once the budget is spent.
+    #[inline]
     pub fn flag(&mut self, chance: f64) -> bool {
         let max = u64::from(self.fuel > 0 && chance > 0.0);
         self.rank(max, |rng| u64::from(unit(rng) < chance).min(max)) == 1
     }
 
     /// A geometric number with about the given mean, at most `max` and within the budget.
+    #[inline]
     pub fn count(&mut self, mean: f64, max: usize) -> usize {
         let max = max.min(self.fuel.max(0) as usize) as u64;
         let draw = |rng: &mut Rng| libm::log(1.0 - unit(rng)) / -libm::log1p(1.0 / mean);
@@ -205,7 +216,15 @@ fn take<'a>(input: &mut &'a [u8], len: usize) -> &'a [u8] {
     input.split_off(..len.min(input.len())).unwrap_or_default()
 }
 
+/// A number that looks random, and is the same for the same arguments.
+#[inline]
+pub(crate) fn scrambled(key: u64, label: u64) -> u64 {
+    let mixed = (key ^ label).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
+}
+
 /// A uniform number in `0.0..1.0`.
+#[inline]
 pub(crate) fn unit(rng: &mut impl RngCore) -> f64 {
     up_to((1 << 53) - 1, rng) as f64 / (1u64 << 53) as f64
 }

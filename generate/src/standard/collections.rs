@@ -7,6 +7,9 @@ use crate::shape::{Listed, Ranged, Shape};
 use crate::source::Hole;
 use crate::{Generate, Source};
 
+/// The budget may end a long list early.
+const MOST_RESERVED: usize = 64;
+
 impl<T: Generate> Generate for Vec<T> {
     fn shape() -> Shape {
         Shape::List(T::shape)
@@ -14,7 +17,10 @@ impl<T: Generate> Generate for Vec<T> {
 
     fn generate(source: &mut Source<'_>, hole: Hole) -> Self {
         let mut items = Vec::new();
-        hole.repeat(source, &mut |source, hole| items.push(T::generate(source, hole)));
+        hole.repeat(source, &mut |source, hole, left| {
+            items.reserve(left.min(MOST_RESERVED));
+            items.push(T::generate(source, hole));
+        });
         items
     }
 }
@@ -61,7 +67,7 @@ macro_rules! strings {
 
             fn generate(source: &mut Source<'_>, hole: Hole) -> Self {
                 let mut text = String::new();
-                hole.repeat(source, &mut |source, hole| text.push(char::generate(source, hole)));
+                hole.repeat(source, &mut |source, hole, _| text.push(char::generate(source, hole)));
                 text.into()
             }
         }

@@ -24,7 +24,7 @@ pub(crate) fn describe(plan: &Plan, tape: &Tape) -> String {
 /// The constructions of a recorded tape that are not plain, each with the field that holds it.
 pub(crate) fn departures(plan: &Plan, tape: &Tape) -> Vec<(Role, String)> {
     let grammar = &plan.grammar;
-    let sites = crate::profile::sites(plan, tape).into_iter();
+    let sites = super::sites::sites(plan, tape).into_iter();
     let departures = sites.filter_map(|site| {
         let row = &grammar.rows[grammar.constructions[site.span.construction as usize].row?];
         let holder = site.holder.filter(|_| matches!(grammar.rules[row.rule].kind, Kind::Type));

@@ -4,6 +4,7 @@ mod bytes;
 mod describe;
 mod mutate;
 mod shrink;
+mod sites;
 
 use std::ops::Range;
 

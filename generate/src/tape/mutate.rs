@@ -5,12 +5,13 @@
 
 use rand::RngCore;
 
+use super::sites::{Site, sites};
 use super::{Choice, Span, Tape, siblings};
 use crate::bounds::up_to;
 use crate::grammar::Kind;
 use crate::plan::Plan;
-use crate::profile::{self, Role};
-use crate::source::Rng;
+use crate::profile::{self, Role, RoleWeights, weighted};
+use crate::source::{Rng, scrambled};
 
 /// Gives `None` where the tape has nothing for it to work on.
 type Edit = fn(&mut Mutation<'_>, &Tape) -> Option<Tape>;
@@ -97,10 +98,7 @@ impl Mutation<'_> {
     /// one header of a file would hardly ever be chosen among its thousand records.
     fn fairly<T>(&mut self, options: impl Iterator<Item = (u64, T)> + Clone) -> Option<T> {
         let (key, is_by_label) = (self.rng.next_u64(), self.below(2) == 0);
-        let shuffled = |label: &u64| {
-            let mixed = (label ^ key).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
-        };
+        let shuffled = |&label: &u64| scrambled(key, label);
         let labels = options.clone().map(|(label, _)| label);
         let chosen = is_by_label.then(|| labels.min_by_key(shuffled)).flatten();
         let fitting = options.filter(move |(label, _)| chosen.is_none_or(|it| it == *label));
@@ -232,7 +230,18 @@ fn swap(mutation: &mut Mutation<'_>, tape: &Tape) -> Option<Tape> {
     })
 }
 
-/// Adds one lie, extreme or exotic construction, if the profile allows any.
+/// Adds one lie, extreme or exotic construction, if the profile allows any. As in a new value,
+/// each field has the same chance however often it occurs.
 fn depart(mutation: &mut Mutation<'_>, tape: &Tape) -> Option<Tape> {
-    profile::switch(mutation.plan, tape, &[Role::Lie, Role::Extreme, Role::Exotic], mutation.rng)
+    let (plan, roles) =
+        (mutation.plan, RoleWeights::ones(&[Role::Lie, Role::Extreme, Role::Exotic]));
+    let weight = |site: &Site| plan.switchable[site.span.rule as usize].of(roles);
+    let mut sites = sites(plan, tape);
+    sites.retain(|it| weight(it) > 0.0 && plan.analysis.drawn[it.span.construction as usize]);
+    sites.sort_by_key(|site| site.holder);
+    let fields = sites.chunk_by(|one, other| one.holder == other.holder);
+    let field = weighted(fields.map(|sites| (weight(&sites[0]), sites)), mutation.rng)?;
+    let site = mutation.any(field.iter())?;
+    let other = profile::departure(plan, site.span.rule, roles, true, mutation.rng)?;
+    Some(tape.switched(site.at, site.span, other as u32))
 }

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use quickfuzz_generate::{Generate, Generator, Profile, Role};
+use quickfuzz_generate::{Generate, Generator, Profile, Role, interface};
 
 use crate::Program;
 
@@ -75,4 +75,70 @@ fn each_mixed_value_has_its_own_favourites() {
     };
     assert_eq!(lopsided(Profile::Valid), 0);
     assert!(lopsided(Profile::Mixed) > 40);
+}
+
+#[test]
+fn a_budget_ends_a_value_of_any_profile_and_its_tape_still_gives_it() {
+    for (profile, budget) in [Profile::Hostile, Profile::Mixed]
+        .into_iter()
+        .flat_map(|profile| [4, 12, 100, 2000].map(|budget| (profile, budget)))
+    {
+        let builder = Generator::<Program>::builder().profile(profile).size(1000).budget(budget);
+        let generator = builder.build().unwrap();
+        for seed in 0..100 {
+            let (value, tape) = generator.record(seed);
+            assert!(format!("{value:?}").len() < 200 + 20 * budget, "{value:?}");
+            assert_eq!(generator.generate(seed), value);
+            assert_eq!(generator.replay(&tape), value);
+        }
+    }
+}
+
+#[test]
+fn refused_constructions_are_drawn_again_in_any_profile() {
+    #[derive(Debug, PartialEq, Eq, Hash, Generate)]
+    enum Side {
+        Left,
+        Middle,
+        Right,
+    }
+    #[derive(Debug, PartialEq, Eq, Hash, Generate)]
+    #[generate(from(Checked))]
+    struct Twins(Side);
+
+    #[interface(Checked)]
+    impl Twins {
+        fn new(one: Side, other: Side) -> Option<Self> {
+            (one == other).then_some(Self(one))
+        }
+    }
+    let generator = Generator::<Twins>::builder().profile(Profile::Hostile).build().unwrap();
+    for seed in 0..300 {
+        let (value, tape) = generator.record(seed);
+        assert_eq!((&generator.generate(seed), &generator.replay(&tape)), (&value, &value));
+    }
+    for side in [Side::Left, Side::Middle, Side::Right] {
+        let count = crate::values(&generator, 900).filter(|twins| twins.0 == side).count();
+        assert!((200..400).contains(&count), "{side:?}: {count}");
+    }
+}
+
+#[test]
+fn a_lone_field_lies_as_often_as_one_that_is_repeated() {
+    #[derive(Generate)]
+    struct File {
+        header: Length,
+        #[generate(len = 200..=200)]
+        records: Vec<Length>,
+    }
+    #[derive(Generate, PartialEq)]
+    enum Length {
+        True,
+        #[generate(lie)]
+        Wrong,
+    }
+    let generator = Generator::<File>::builder().profile(Profile::Hostile).build().unwrap();
+    let lying = crate::values(&generator, 1000).filter(|file| file.header == Length::Wrong).count();
+    // One, two or three switches, each with an even chance.
+    assert!((550..680).contains(&lying), "{lying}");
 }

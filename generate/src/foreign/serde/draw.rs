@@ -6,7 +6,7 @@ use serde::de::Error as _;
 use serde::de::value::Error;
 
 use super::{Form, Site, Walker};
-use crate::source::{Chosen, Hole};
+use crate::source::{Chosen, Hole, Items};
 use crate::{Generate, Source};
 
 pub(super) struct Drawer<'s, 'a> {
@@ -19,8 +19,7 @@ pub(super) struct Drawer<'s, 'a> {
 enum Open {
     /// A variant, and how many of its fields are left.
     Fields(Chosen, usize),
-    /// A list, and the hole of each of its items.
-    Items(Hole),
+    Items(Items),
 }
 
 impl<'s, 'a> Drawer<'s, 'a> {
@@ -32,7 +31,7 @@ impl<'s, 'a> Drawer<'s, 'a> {
     fn hole(&mut self, key: &str) -> Result<Hole, Error> {
         let hole = match self.open.last_mut() {
             None => self.root.take(),
-            Some(Open::Items(item)) => Some(*item),
+            Some(Open::Items(items)) => Some(items.hole()),
             Some(Open::Fields(chosen, left)) => left.checked_sub(1).map(|fewer| {
                 *left = fewer;
                 chosen.hole(self.source)
@@ -51,9 +50,9 @@ impl Walker for Drawer<'_, '_> {
     fn enter(&mut self, site: Site) -> Result<usize, Error> {
         let hole = self.hole(site.key)?;
         if site.form == Form::List {
-            let (item, len) = hole.open_list(self.source);
-            self.open.push(Open::Items(item));
-            return Ok(len as usize);
+            let items = hole.open_list(self.source);
+            self.open.push(Open::Items(items));
+            return Ok(items.len as usize);
         }
         let chosen = hole.open(self.source);
         self.open.push(Open::Fields(chosen, chosen.construction(self.source).fields.len()));
