@@ -18,6 +18,6 @@ try:
    if spent(2): return {1, 2}
    v5 = format(5.0, '.8e')
    return f2(p3)
-  v6 = f2(p3=b'bytes')
+  v6 = f2(b'bytes')
 except Exception:
  pass

@@ -1,7 +1,6 @@
 //! What an encoder writes to.
 
 use std::fmt;
-use std::io::Write;
 use std::ops::{Deref, DerefMut};
 
 /// The bytes of a file so far: a `Vec<u8>` that knows its budget, and takes `write!`.
@@ -30,12 +29,20 @@ impl Output {
     #[must_use]
     pub fn nested(&self, encode: impl FnOnce(&mut Self)) -> Vec<u8> {
         let mut inner = Self::new(self.room());
-        inner.reserve(64);
+        inner.reserve(200);
         encode(&mut inner);
         inner.bytes
     }
 
+    /// The same as text, in which bytes that are no UTF-8 have been replaced.
+    pub(crate) fn nested_text(&self, encode: impl FnOnce(&mut Self)) -> String {
+        // Checking takes a tenth of the time of replacing.
+        String::from_utf8(self.nested(encode))
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+    }
+
     /// Appends bytes or text.
+    #[inline]
     pub fn put(&mut self, bytes: impl AsRef<[u8]>) {
         self.bytes.extend_from_slice(bytes.as_ref());
     }
@@ -43,12 +50,22 @@ impl Output {
     /// Makes `write!` work, with no error to handle.
     pub fn write_fmt(&mut self, arguments: fmt::Arguments<'_>) {
         // A `Vec` takes whatever it is given.
-        let _ = self.bytes.write_fmt(arguments);
+        let _ = fmt::write(&mut Text(&mut self.bytes), arguments);
     }
 
     /// The file.
     pub fn into_bytes(self) -> Vec<u8> {
         self.bytes
+    }
+}
+
+/// Quicker than `io::Write`, which keeps track of an error.
+struct Text<'a>(&'a mut Vec<u8>);
+
+impl fmt::Write for Text<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0.extend_from_slice(text.as_bytes());
+        Ok(())
     }
 }
 

@@ -8,20 +8,27 @@ use quickfuzz_formats::{Options, Profile};
 
 const FILES: u64 = 20;
 
-/// Now and then, a later mark covers the others in white.
+/// Now and then, a later mark covers the others in white, or a renderer's own bug keeps it going.
 const MOST_BLANK: usize = 2;
 
 /// PostScript that fails unless the program before it left both stacks as they were.
 const STACKS_ARE_EMPTY: &str = "count 0 ne countdictstack 3 ne or {unbalanced} if";
 
+/// Poppler 22.12 never finishes laying out some text fields.
+fn within_time(program: &str) -> Command {
+    let mut command = Command::new("timeout");
+    command.args(["10", program]);
+    command
+}
+
 fn poppler(file: &Path) -> Command {
-    let mut command = Command::new("pdftoppm");
+    let mut command = within_time("pdftoppm");
     command.args(["-gray", "-r", "18", "-l", "1"]).arg(file);
     command
 }
 
 fn ghostscript(file: &Path) -> Command {
-    let mut command = Command::new("gs");
+    let mut command = within_time("gs");
     command.args(["-q", "-dSAFER", "-dBATCH", "-dNOPAUSE", "-sstdout=%stderr", "-dLastPage=1"]);
     command.args(["-sDEVICE=pgmraw", "-r18", "-g50x50", "-sOutputFile=-"]);
     command.arg(file).args(["-c", STACKS_ARE_EMPTY]);
@@ -45,7 +52,8 @@ fn assert_draws(name: &str, renderer: fn(&Path) -> Command) {
     let file = folder.path().join(format!("case.{}", format.extension()));
     let fails = |&seed: &u64| {
         std::fs::write(&file, model.generate(seed).unwrap()).unwrap();
-        let output = renderer(&file).output().expect("the renderer is missing; run scripts/setup");
+        let output = renderer(&file).output().unwrap();
+        assert_ne!(output.status.code(), Some(127), "the renderer is missing; run scripts/setup");
         !(output.status.success() && has_ink(&output.stdout))
     };
     let blank: Vec<_> = (0..FILES).filter(fails).collect();

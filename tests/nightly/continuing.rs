@@ -68,7 +68,7 @@ fn without_the_flag_a_known_bug_fails_and_stops_the_campaign() {
     night(&folder, 1, 1);
     let line = FUZZ.replace("-k ", "") + " --seed 2";
     assert_eq!(folder.quickfuzz(&line).exits(1).json()["stopped_by"], "finding");
-    assert_eq!(folder.quickfuzz(&format!("{line} --fail-on-new")).exits(0).json()["runs"], 120);
+    assert_eq!(folder.quickfuzz(&format!("{line} --fail-on-new")).exits(0).json()["runs"], 200);
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn a_bug_that_was_fixed_and_comes_back_is_new_even_if_no_case_meets_it() {
     assert!(folder.read_text("junit.xml").contains(r#"failures="0""#));
 
     rebuild(&folder, &SHIFT, &[]);
-    let line = FUZZ.replace("-t 120", "-t 1") + " --fail-on-new";
+    let line = FUZZ.replace("-t 200", "-t 1") + " --fail-on-new";
     assert_eq!(each(&folder.quickfuzz(&line).exits(1).json(), "new"), [true; 3]);
     assert_eq!(folder.list("outdir/crashes").len(), 3);
     night(&folder, 4, 0);
@@ -109,7 +109,7 @@ fn other_crash_rules_fix_nothing() {
 #[test]
 fn a_rebuild_in_mid_run_brings_no_new_finding() {
     let folder = with_reader();
-    let running = folder.start(&FUZZ.replace("-t 120", "-j 1 --seed 1"));
+    let running = folder.start(&FUZZ.replace("-t 200", "-j 1 --seed 1"));
     let findings = || by_id(&report(&folder, "outdir"), "repeats");
     wait_until("all are found", || running.stderr_so_far().matches("New crash").count() == 3);
     wait_until("all are run again", || findings().values().all(|it| it["reruns"] != 0));

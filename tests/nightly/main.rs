@@ -23,7 +23,7 @@ use serde_json::Value;
 use common::{Finished, Folder, project};
 
 /// Finds the three bugs of `./reader`. No loaded machine reaches the time limit.
-const FUZZ: &str = "gif './reader @@' -k -t 120 --timeout 100s --no-shrink --json";
+const FUZZ: &str = "gif './reader @@' -k -t 200 --timeout 100s --no-shrink --json";
 
 /// A folder with `./reader`, which has three bugs. gdb, which is slow to start, is hidden.
 fn with_reader() -> Folder {

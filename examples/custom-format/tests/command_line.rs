@@ -58,7 +58,8 @@ fn valid_files_are_well_formed_and_hostile_ones_lie() {
 #[test]
 fn a_campaign_names_the_lie_behind_a_crash() {
     let folder = tempdir().unwrap();
-    let line = "bencode -a none -t 2000 -j 1 --seed 1 --crash-exit 0 -- grep -qF -e -1: @@";
+    // Further in, a true length may follow a text that ends with a hyphen.
+    let line = "bencode -a none -t 2000 -j 1 --seed 1 --crash-exit 0 -- grep -qE ^[ld]*-1: @@";
     let (summary, _) = run(EXAMPLE, folder.path(), line, 1);
     let finding = folder.path().join(summary["findings"][0]["path"].as_str().unwrap());
     assert!(finding.join("input.torrent").exists());

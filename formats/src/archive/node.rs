@@ -162,7 +162,7 @@ impl Content {
         match self {
             Self::Empty => Vec::new(),
             Self::Lines { text, count, end } => {
-                format!("{text}{end}").repeat((*count).into()).into_bytes()
+                [text, *end].concat().repeat((*count).into()).into_bytes()
             }
             Self::Binary(blob) => blob.bytes(),
             Self::Pages(len, fill) => fill.bytes((*len).into()),

@@ -3,6 +3,8 @@
 //! Archivers unpack these. A path that leaves the folder therefore goes straight to a made-up
 //! name, and no lie may cut it short of that name.
 
+use std::ops::Range;
+
 use quickfuzz_generate::Generate;
 
 use crate::Output;
@@ -106,22 +108,36 @@ pub(super) enum Target {
 /// The members so far, which later paths and links refer to.
 #[derive(Default)]
 pub(super) struct Tree {
-    paths: Vec<Vec<u8>>,
-    parents: Vec<Vec<u8>>,
+    /// The paths, end to end.
+    bytes: Vec<u8>,
+    paths: Vec<Range<usize>>,
+    parents: Vec<Range<usize>>,
 }
 
 impl Tree {
     pub fn add(&mut self, path: &[u8], is_parent: bool) {
         if (1..=MAX_VISIBLE).contains(&path.len()) {
-            self.paths.push(path.to_vec());
-            self.parents.extend(is_parent.then(|| path.to_vec()));
+            let place = self.bytes.len()..self.bytes.len() + path.len();
+            self.bytes.reserve(MAX_VISIBLE);
+            self.bytes.extend_from_slice(path);
+            self.parents.extend(is_parent.then(|| place.clone()));
+            self.paths.push(place);
         }
     }
-}
 
-/// Counted from the latest, so that a small index is a near neighbour.
-fn earlier(paths: &[Vec<u8>], index: u8) -> &[u8] {
-    paths.iter().nth_back(usize::from(index) % paths.len().max(1)).map_or(b"first", |path| path)
+    fn path(&self, index: u8) -> &[u8] {
+        self.earlier(&self.paths, index)
+    }
+
+    fn parent(&self, index: u8) -> &[u8] {
+        self.earlier(&self.parents, index)
+    }
+
+    /// Counted from the latest, so that a small index is a near neighbour.
+    fn earlier(&self, places: &[Range<usize>], index: u8) -> &[u8] {
+        let place = places.iter().nth_back(usize::from(index) % places.len().max(1));
+        place.map_or(b"first", |place| &self.bytes[place.clone()])
+    }
 }
 
 fn deep(levels: usize) -> Vec<u8> {
@@ -137,19 +153,17 @@ impl Path {
     pub fn resolve(&self, tree: &Tree, out: &Output) -> Vec<u8> {
         match self {
             Self::Top(name) => name.bytes(),
-            Self::Below(parent, name) => {
-                [earlier(&tree.parents, *parent), b"/", &name.bytes()].concat()
-            }
+            Self::Below(parent, name) => [tree.parent(*parent), b"/", &name.bytes()].concat(),
             Self::Implied(words) => {
                 words.iter().map(|word| word.as_bytes()).collect::<Vec<_>>().join(&b'/')
             }
-            Self::Dotted(word) => format!("./{word}").into_bytes(),
+            Self::Dotted(word) => ["./", word].concat().into_bytes(),
             Self::Long { folder, name } => {
                 let slash = if *folder == 0 { "" } else { "/" };
                 ("f".repeat((*folder).into()) + slash + &"n".repeat((*name).into())).into_bytes()
             }
             Self::Deep(levels) => deep((*levels).into()),
-            Self::Again(index) => earlier(&tree.paths, *index).to_vec(),
+            Self::Again(index) => tree.path(*index).to_vec(),
             Self::Outside(escape) => escape.bytes(),
             Self::Empty => Vec::new(),
             Self::WithNul(before, after) => format!("{before}\0{after}").into_bytes(),
@@ -165,8 +179,11 @@ impl Name {
     pub fn bytes(&self) -> Vec<u8> {
         match self {
             Self::Bare(word) => word.as_bytes().to_vec(),
-            Self::Suffixed(word, suffix) => format!("{word}.{suffix}").into_bytes(),
-            Self::Utf8(text) => format!("é{}", text.replace(['/', '\\', '.'], "_")).into_bytes(),
+            Self::Suffixed(word, suffix) => [word, ".", suffix].concat().into_bytes(),
+            Self::Utf8(text) => {
+                let harmless = |byte| if b"/\\.".contains(&byte) { b'_' } else { byte };
+                "é".bytes().chain(text.bytes().map(harmless)).collect()
+            }
             Self::Legacy(word, byte) => [word.as_bytes(), &[*byte]].concat(),
             Self::Awkward(name) => name.as_bytes().to_vec(),
         }
@@ -189,7 +206,7 @@ impl Escape {
 impl Target {
     pub fn resolve(&self, own_path: &[u8], tree: &Tree, out: &Output) -> Vec<u8> {
         match self {
-            Self::Earlier(index) => earlier(&tree.paths, *index).to_vec(),
+            Self::Earlier(index) => tree.path(*index).to_vec(),
             Self::Dangling(word) => word.as_bytes().to_vec(),
             Self::Long(len) => vec![b't'; (*len).into()],
             Self::Itself => own_path.rsplit(|&byte| byte == b'/').next().unwrap_or_default().into(),

@@ -1,25 +1,44 @@
 //! Well-formed XML, written through `quick-xml`, for every model whose files are or hold XML.
 
-use std::fmt::Display;
+use std::fmt::{self, Display, Write};
 
 use quick_xml::Writer;
-use quick_xml::escape::partial_escape;
-use quick_xml::events::{BytesCData, BytesDecl, BytesPI, BytesStart, BytesText, Event};
+use quick_xml::escape::{escape, partial_escape};
+use quick_xml::events::{BytesCData, BytesDecl, BytesEnd, BytesPI, BytesStart, BytesText, Event};
 
 use crate::Output;
 
+const USUAL_TAG_BYTES: usize = 256;
+
 /// An element's name and attributes.
 #[must_use]
-pub(crate) struct Tag(BytesStart<'static>);
+pub(crate) struct Tag {
+    /// What stands between the brackets.
+    text: String,
+    name_len: usize,
+}
 
 impl Tag {
-    pub fn new(name: impl Into<String>) -> Self {
-        Self(BytesStart::new(name.into()))
+    pub fn new(name: impl AsRef<str>) -> Self {
+        let mut text = String::with_capacity(USUAL_TAG_BYTES);
+        text.push_str(name.as_ref());
+        Self { name_len: text.len(), text }
+    }
+
+    pub fn rename(&mut self, name: &str) {
+        self.text.drain(..self.name_len);
+        self.text.insert_str(0, name);
+        self.name_len = name.len();
     }
 
     /// Adds an attribute, whose value is escaped.
+    pub fn set(&mut self, name: &str, value: impl Display) {
+        self.push(name, format_args!("{value}"));
+    }
+
+    /// As [`Tag::set`].
     pub fn attr(mut self, name: &str, value: impl Display) -> Self {
-        self.0.push_attribute((name, value.to_string().as_str()));
+        self.set(name, value);
         self
     }
 
@@ -30,17 +49,17 @@ impl Tag {
 
     /// Writes `<name/>`.
     pub fn empty(&self, out: &mut Output) {
-        write(out, Event::Empty(self.0.borrow()));
+        write(out, Event::Empty(self.start()));
     }
 
     /// Writes the start tag alone.
     pub fn open(&self, out: &mut Output) {
-        write(out, Event::Start(self.0.borrow()));
+        write(out, Event::Start(self.start()));
     }
 
     /// Writes the end tag alone.
     pub fn close(&self, out: &mut Output) {
-        write(out, Event::End(self.0.to_end()));
+        write(out, Event::End(BytesEnd::new(&self.text[..self.name_len])));
     }
 
     /// Writes the element around what `content` writes.
@@ -50,9 +69,38 @@ impl Tag {
         self.close(out);
     }
 
+    /// The same, but as one tag if `content` writes nothing.
+    pub fn around_any(&self, out: &mut Output, content: impl FnOnce(&mut Output)) {
+        self.open(out);
+        let opened = out.len();
+        content(out);
+        if out.len() > opened {
+            return self.close(out);
+        }
+        out.pop();
+        out.put("/>");
+    }
+
     /// Writes the element around text, which is escaped.
     pub fn text(&self, out: &mut Output, content: &str) {
         self.around(out, |out| text(out, content));
+    }
+
+    /// The value is printed in place, since hardly any has something to escape.
+    fn push(&mut self, name: &str, value: fmt::Arguments<'_>) {
+        self.text.extend([" ", name, "=\""]);
+        let start = self.text.len();
+        // A `String` takes whatever it is given.
+        let _ = self.text.write_fmt(value);
+        if has_special(&self.text[start..]) {
+            let value = self.text.split_off(start);
+            self.text.push_str(&escape(value));
+        }
+        self.text.push('"');
+    }
+
+    fn start(&self) -> BytesStart<'_> {
+        BytesStart::from_content(&self.text, self.name_len)
     }
 }
 
@@ -63,7 +111,8 @@ pub(crate) fn declaration(out: &mut Output, standalone: Option<&str>) {
 
 /// Writes character data, which is escaped.
 pub(crate) fn text(out: &mut Output, content: &str) {
-    write(out, Event::Text(BytesText::from_escaped(partial_escape(content))));
+    let content = if has_special(content) { partial_escape(content) } else { content.into() };
+    write(out, Event::Text(BytesText::from_escaped(content)));
 }
 
 /// Writes a CDATA section, or several if the content has `]]>`.
@@ -84,6 +133,11 @@ pub(crate) fn comment(out: &mut Output, content: &str) {
 pub(crate) fn instruction(out: &mut Output, target: &str, data: &str) {
     let gap = if data.is_empty() { "" } else { " " };
     write(out, Event::PI(BytesPI::new(format!("{target}{gap}{}", data.replace("?>", "? >")))));
+}
+
+/// Whether anything may need escaping. Without an early exit, this looks at many bytes at once.
+fn has_special(text: &str) -> bool {
+    text.bytes().fold(false, |any, byte| any | matches!(byte, b'<' | b'>' | b'&' | b'\'' | b'"'))
 }
 
 fn write(out: &mut Output, event: Event<'_>) {

@@ -8,7 +8,7 @@ macro_rules! put {
         }
 
         impl Put for Vec<u8> {
-            $(fn $name(&mut self, value: $int) {
+            $(#[inline] fn $name(&mut self, value: $int) {
                 self.extend_from_slice(&value.$bytes());
             })*
         }

@@ -3,12 +3,13 @@
 use std::fmt;
 use std::ops::{Deref, RangeInclusive};
 
+use arrayvec::ArrayString;
 use quickfuzz_generate::{Generate, Source};
 
 /// One to twelve lower-case ASCII letters. Short words are common, so that names collide.
 #[derive(Clone, Generate)]
 #[generate(with = word)]
-pub(crate) struct Word(String);
+pub(crate) struct Word(ArrayString<12>);
 
 /// Printable ASCII, perhaps empty, with words, spaces and punctuation.
 #[derive(Clone, Generate)]
@@ -39,9 +40,12 @@ const SCRIPTS: &[RangeInclusive<char>] = &[
 /// The letters are the digits of one choice.
 fn word(source: &mut Source<'_>) -> Word {
     let len = 1 + source.count(2.5, 11) as u32;
-    let number = source.int(0..=26u64.pow(len) - 1);
-    let digits = std::iter::successors(Some(number), |rest| Some(rest / 26)).take(len as usize);
-    Word(digits.map(|rest| char::from(b'a' + (rest % 26) as u8)).collect())
+    let (mut word, mut rest) = (ArrayString::new(), source.int(0..=26u64.pow(len) - 1));
+    for _ in 0..len {
+        word.push(char::from(b'a' + (rest % 26) as u8));
+        rest /= 26;
+    }
+    Word(word)
 }
 
 /// Each choice makes four characters.
@@ -49,30 +53,32 @@ fn phrase(source: &mut Source<'_>) -> Phrase {
     let len = source.count(10.0, 300);
     let mut text = String::with_capacity(len + 3);
     while text.len() < len {
-        let bytes = source.int(0..=u64::MAX).to_le_bytes();
-        text.extend(
-            bytes.as_chunks().0.iter().map(|&[range, at]| char_in(ASCII, range, at.into())),
-        );
+        for &[range, at] in source.int(0..=u64::MAX).to_le_bytes().as_chunks().0 {
+            text.push(char_in(ASCII, range, u16::from(at) << 8));
+        }
     }
     text.truncate(len);
     Phrase(text)
 }
 
+/// Each choice makes one character, and three in ten are beyond ASCII.
 fn unicode(source: &mut Source<'_>) -> Unicode {
     let len = source.count(8.0, 300);
-    let char = |_| {
-        let ranges = if source.flag(0.3) { SCRIPTS } else { ASCII };
-        let choice = source.int(0..=0xff_ffffu32);
-        char_in(ranges, (choice >> 16) as u8, choice as u16)
-    };
-    Unicode((0..len).map(char).collect())
+    let mut text = String::with_capacity(2 * len + 4);
+    for _ in 0..len {
+        let [script, range, high, low] = source.int(0..=u32::MAX).to_be_bytes();
+        let ranges = if script >= 180 { SCRIPTS } else { ASCII };
+        text.push(char_in(ranges, range, u16::from_be_bytes([high, low])));
+    }
+    Unicode(text)
 }
 
-/// `range` is in 256ths of `ranges`, and `at` is taken modulo that range's length.
+/// `range` is in 256ths of `ranges`, and `at` in 65,536ths of that range.
+#[inline]
 fn char_in(ranges: &[RangeInclusive<char>], range: u8, at: u16) -> char {
     let range = &ranges[(usize::from(range) * ranges.len()) >> 8];
     let (first, last) = (u32::from(*range.start()), u32::from(*range.end()));
-    char::from_u32(first + u32::from(at) % (last - first + 1)).unwrap_or(*range.start())
+    char::from_u32(first + ((u32::from(at) * (last - first + 1)) >> 16)).unwrap_or(*range.start())
 }
 
 macro_rules! strings {

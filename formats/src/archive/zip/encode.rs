@@ -85,7 +85,7 @@ impl Catalogue {
     fn new(origin: usize, out: &Output) -> Self {
         let mut records = Output::new(out.room());
         records.reserve(1024);
-        Self { origin, offsets: Vec::new(), records, starts: Vec::new() }
+        Self { origin, offsets: Vec::with_capacity(16), records, starts: Vec::with_capacity(16) }
     }
 
     /// Lists an entry whose local header is at `position`.

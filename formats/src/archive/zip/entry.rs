@@ -17,6 +17,8 @@ pub(super) struct Packed<'a> {
     pub name: Vec<u8>,
     pub comment: Vec<u8>,
     body: Compressed,
+    flags: u16,
+    dos_time: u32,
     misstatement: Option<&'a Misstatement>,
 }
 
@@ -34,15 +36,22 @@ impl Entry {
         } else {
             self.method.compress(&member, out)
         };
+        let dos_time = dos_time(self.node.modified);
         if let Some(cipher) = &self.cipher {
             // Before the checksum is known, the time stands in for it (§6.1.6).
-            let time = dos_time(self.node.modified) << 16;
-            let check = if self.descriptor.is_some() { time } else { body.crc };
+            let check = if self.descriptor.is_some() { dos_time << 16 } else { body.crc };
             cipher.encrypt(&mut body, (check >> 24) as u8);
         }
         let comment = self.comment.as_ref().map(Comment::bytes).unwrap_or_default();
         let misstatement = self.misstatement.as_ref().filter(|_| !links_outside);
-        Packed { entry: self, member, name, comment, body, misstatement }
+        let flags = body.flags | self.flags(&name);
+        Packed { entry: self, member, name, comment, body, flags, dos_time, misstatement }
+    }
+
+    /// Those that do not depend on the method (§4.4.4).
+    fn flags(&self, name: &[u8]) -> u16 {
+        let is_utf8 = !name.is_ascii() && str::from_utf8(name).is_ok();
+        (u16::from(self.descriptor.is_some()) * HAS_DESCRIPTOR) | (u16::from(is_utf8) * IS_UTF8)
     }
 
     /// The target of such a link is its data, which no lie may cut short.
@@ -143,9 +152,9 @@ impl Packed<'_> {
         let version = if entry.zip64.is_some() { 45 } else { 10 }.max(self.body.version_needed);
         let mut header = Header {
             version_needed: version.into(),
-            flags: self.flags(),
+            flags: self.flags,
             method: self.body.method,
-            dos_time: dos_time(entry.node.modified),
+            dos_time: self.dos_time,
             crc: crc as u32,
             packed: narrow(packed),
             unpacked: narrow(unpacked),
@@ -169,15 +178,6 @@ impl Packed<'_> {
             Some(Misstated::Crc(_) | Misstated::Packed(_) | Misstated::Unpacked(_)) | None => {}
         }
         header
-    }
-
-    /// §4.4.4.
-    fn flags(&self) -> u16 {
-        let is_utf8 = !self.name.is_ascii() && str::from_utf8(&self.name).is_ok();
-        let has_descriptor = self.entry.descriptor.is_some();
-        self.body.flags
-            | (u16::from(has_descriptor) * HAS_DESCRIPTOR)
-            | (u16::from(is_utf8) * IS_UTF8)
     }
 
     fn write_descriptor(&self, descriptor: &Descriptor, out: &mut Output) {

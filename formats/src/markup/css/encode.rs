@@ -65,7 +65,7 @@ impl Rule {
 
     /// The text of a `style` element.
     pub fn sheet(rules: &[Self], out: &Output) -> String {
-        String::from_utf8_lossy(&out.nested(|out| Self::write_all(rules, out))).into_owned()
+        out.nested_text(|out| Self::write_all(rules, out))
     }
 }
 
@@ -77,9 +77,7 @@ impl RuleKind {
                 write_group(out, format_args!("@media {}", Joined(queries, ", ")), rules);
             }
             Self::Supports(condition, rules) => {
-                let test = |it: &Declaration| {
-                    String::from_utf8_lossy(&out.nested(|out| it.write(out))).into_owned()
-                };
+                let test = |it: &Declaration| out.nested_text(|out| it.write(out));
                 write_group(out, format!("@supports {}", condition.text(&test)), rules);
             }
             Self::Container(name, condition, rules) => {

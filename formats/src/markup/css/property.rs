@@ -144,13 +144,12 @@ impl Declaration {
 
     /// The value of a `style` attribute.
     pub fn inline(declarations: &[Self], out: &Output) -> String {
-        let text = out.nested(|out| {
+        out.nested_text(|out| {
             for declaration in declarations {
                 declaration.write(out);
                 out.put(";");
             }
-        });
-        String::from_utf8_lossy(&text).into_owned()
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display, Write};
 
+use arrayvec::ArrayString;
 use quickfuzz_generate::{Generate, Source};
 
 use crate::markup::syntax::{Prose, Url, words};
@@ -10,7 +11,7 @@ use crate::parts::{Boundary, Word};
 /// A number that is usually in `LOW..=HIGH`.
 #[derive(Clone, Generate)]
 pub(crate) enum Number<const LOW: i32, const HIGH: i32> {
-    Usual(#[generate(with = |source| numeral(source, LOW, HIGH))] String),
+    Usual(#[generate(with = |source| numeral(source, LOW, HIGH))] Numeral),
     #[generate(lie, weight = 0.7)]
     Odd(OddNumber),
 }
@@ -25,21 +26,48 @@ pub(crate) type Fraction = Number<0, 1>;
 pub(crate) type Positive = Number<1, 100>;
 pub(crate) type Signed = Number<-20, 100>;
 
+type Numeral = ArrayString<16>;
+
 /// A whole number or one with hundredths, in each of the ways to write it.
-fn numeral(source: &mut Source<'_>, low: i32, high: i32) -> String {
+#[inline]
+fn numeral(source: &mut Source<'_>, low: i32, high: i32) -> Numeral {
     let hundredths = source.int(100 * low..=100 * high);
-    let (sign, magnitude) = (if hundredths < 0 { "-" } else { "" }, hundredths.unsigned_abs());
-    let (whole, part) = (magnitude / 100, magnitude % 100);
     match source.int(0..=15) {
-        0..=8 if high - low > 2 => format!("{sign}{whole}"),
-        0 => low.to_string(),
-        1 => high.to_string(),
-        9 => format!("{hundredths}e-2"),
-        10 => format!("{sign}{whole}.{part:02}E+0"),
-        11 if hundredths >= 0 => format!("+{whole}.{part:02}"),
-        12 | 13 if whole == 0 => format!("{sign}.{part:02}"),
-        _ => format!("{sign}{whole}.{part:02}"),
+        0..=8 if high - low > 2 => spell("", hundredths, Point::Cut, ""),
+        0 => spell("", 100 * low, Point::Cut, ""),
+        1 => spell("", 100 * high, Point::Cut, ""),
+        9 => spell("", 100 * hundredths, Point::Cut, "e-2"),
+        10 => spell("", hundredths, Point::Inside, "E+0"),
+        11 => spell("+", hundredths, Point::Inside, ""),
+        12 | 13 => spell("", hundredths, Point::Leading, ""),
+        _ => spell("", hundredths, Point::Inside, ""),
     }
+}
+
+/// What becomes of the decimal point.
+#[derive(Clone, Copy, PartialEq)]
+enum Point {
+    /// It is left out, with what follows it.
+    Cut,
+    Inside,
+    /// It comes first, if it can.
+    Leading,
+}
+
+/// Most of a drawing is numbers, and this takes a third of the time of `format!`.
+fn spell(plus: &str, hundredths: i32, point: Point, exponent: &str) -> Numeral {
+    let (whole, part) = (hundredths.unsigned_abs() / 100, hundredths.unsigned_abs() % 100);
+    let digit = |number: u32| char::from(b'0' + (number % 10) as u8);
+    let mut text = Numeral::new();
+    text.push_str(if hundredths < 0 { "-" } else { plus });
+    if whole > 0 || point != Point::Leading {
+        text.push_str(itoa::Buffer::new().format(whole));
+    }
+    if point != Point::Cut {
+        ['.', digit(part / 10), digit(part)].into_iter().for_each(|char| text.push(char));
+    }
+    text.push_str(exponent);
+    text
 }
 
 impl<const LOW: i32, const HIGH: i32> Display for Number<LOW, HIGH> {

@@ -1,6 +1,6 @@
 //! An element's attributes, and what its references resolve against.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 
 use super::Href;
 use super::geometry::{Point, Rectangle, ViewBox};
@@ -31,22 +31,36 @@ impl Role {
 pub(super) type Scope = Registry<Role>;
 
 /// The attributes of an element, each with the first value that it is given.
-#[derive(Default)]
 pub(super) struct Attributes {
-    list: Vec<(&'static str, String)>,
-    pub style: String,
+    tag: Tag,
+    names: Vec<&'static str>,
+    style: String,
+}
+
+impl Default for Attributes {
+    fn default() -> Self {
+        Self { tag: Tag::new(""), names: Vec::with_capacity(16), style: String::new() }
+    }
 }
 
 impl Attributes {
     pub fn set(&mut self, name: &'static str, value: impl Display) {
-        if self.list.iter().all(|it| it.0 != name) {
-            self.list.push((name, value.to_string()));
+        if !self.names.contains(&name) {
+            self.names.push(name);
+            self.tag.set(name, value);
         }
     }
 
-    /// Gives each of the names, which spaces separate, its value.
-    pub fn each(&mut self, names: &'static str, values: &[impl Display]) {
-        names.split(' ').zip(values).for_each(|(name, value)| self.set(name, value));
+    /// Gives each of the names its value.
+    pub fn each(&mut self, names: &[&'static str], values: &[impl Display]) {
+        names.iter().zip(values).for_each(|(name, value)| self.set(name, value));
+    }
+
+    /// Adds to the `style` attribute.
+    pub fn declare(&mut self, declarations: impl Display) {
+        self.style.reserve(64);
+        // A `String` takes whatever it is given.
+        let _ = write!(self.style, "{declarations}");
     }
 
     pub fn pairs(&mut self, pairs: &[impl Into<Pair> + Copy]) {
@@ -54,8 +68,8 @@ impl Attributes {
     }
 
     pub fn rectangle(&mut self, rectangle: &Rectangle) {
-        self.each("x y", &rectangle.corner);
-        self.each("width height", &rectangle.size);
+        self.each(&["x", "y"], &rectangle.corner);
+        self.each(&["width", "height"], &rectangle.size);
     }
 
     pub fn href(&mut self, href: &Href, scope: &mut Scope, fits: impl Fn(Role) -> bool) {
@@ -64,33 +78,23 @@ impl Attributes {
         }
     }
 
-    pub fn point(&mut self, names: &'static str, Point(x, y): &Point) {
+    pub fn point(&mut self, names: &[&'static str], Point(x, y): &Point) {
         self.each(names, &[x, y]);
-    }
-
-    pub fn has(&self, name: &str, value: &str) -> bool {
-        self.list.iter().any(|it| it.0 == name && it.1 == value)
     }
 
     pub fn view_box(&mut self, view_box: &Option<ViewBox>) {
         if let Some(ViewBox { corner, size, aspect_ratio }) = view_box {
             self.set("viewBox", format_args!("{} {}", Joined(corner, " "), Joined(size, " ")));
-            self.each("preserveAspectRatio", aspect_ratio.as_slice());
+            self.each(&["preserveAspectRatio"], aspect_ratio.as_slice());
         }
     }
 
     /// Writes the element, as one tag if `content` writes nothing.
-    pub fn write(self, out: &mut Output, name: &str, content: impl FnOnce(&mut Output)) {
-        let tag = self.list.iter().fold(Tag::new(name), |tag, (name, value)| tag.attr(name, value));
-        let tag = tag.opt("style", Some(self.style).filter(|style| !style.is_empty()));
-        let start = out.len();
-        tag.open(out);
-        let opened = out.len();
-        content(out);
-        if out.len() > opened {
-            return tag.close(out);
+    pub fn write(mut self, out: &mut Output, name: &str, content: impl FnOnce(&mut Output)) {
+        self.tag.rename(name);
+        if !self.style.is_empty() {
+            self.tag.set("style", self.style);
         }
-        out.truncate(start);
-        tag.empty(out);
+        self.tag.around_any(out, content);
     }
 }

@@ -48,9 +48,11 @@ impl Encode for Inline {
 impl Viewport {
     fn write(&self, out: &mut Output, content: impl FnOnce(&mut Output)) {
         let mut attributes = Attributes::default();
-        attributes.each("xmlns xmlns:xlink", &[NAMESPACE, "http://www.w3.org/1999/xlink"]);
-        attributes
-            .each("width height", &self.size.each_ref().map(|it| format!("{it}{}", self.unit)));
+        attributes.each(&["xmlns", "xmlns:xlink"], &[NAMESPACE, "http://www.w3.org/1999/xlink"]);
+        attributes.each(
+            &["width", "height"],
+            &self.size.each_ref().map(|it| format!("{it}{}", self.unit)),
+        );
         attributes.view_box(&self.view_box);
         attributes.write(out, "svg", |out| {
             self.nesting.write(out, ["<g>", "</g>"], content);
@@ -130,8 +132,9 @@ impl Kind {
             Self::Gradient(gradient) => gradient.describe(to, scope),
             Self::Pattern(pattern, view_box, template) => {
                 to.pairs(&pattern.settings);
-                let in_user_space = to.has("patternUnits", "userSpaceOnUse");
-                to.each("width height", &[if in_user_space { "20" } else { ".25" }; 2]);
+                let units = pattern.settings.iter().find(|it| it.0.name == "patternUnits");
+                let in_user_space = units.is_some_and(|it| it.0.value == "userSpaceOnUse");
+                to.each(&["width", "height"], &[if in_user_space { "20" } else { ".25" }; 2]);
                 to.view_box(view_box);
                 template.iter().for_each(|it| to.href(it, scope, |role| role == Role::Paint));
             }
@@ -185,20 +188,20 @@ impl Shape {
         match self {
             Self::Rect(rectangle, rx, ry) => {
                 to.rectangle(rectangle);
-                to.each("rx", rx.as_slice());
-                to.each("ry", ry.as_slice());
+                to.each(&["rx"], rx.as_slice());
+                to.each(&["ry"], ry.as_slice());
             }
             Self::Circle(centre, radius) => {
-                to.point("cx cy", centre);
+                to.point(&["cx", "cy"], centre);
                 to.set("r", radius);
             }
             Self::Ellipse(centre, radii) => {
-                to.point("cx cy", centre);
-                to.each("rx ry", radii);
+                to.point(&["cx", "cy"], centre);
+                to.each(&["rx", "ry"], radii);
             }
             Self::Line(start, end) => {
-                to.point("x1 y1", start);
-                to.point("x2 y2", end);
+                to.point(&["x1", "y1"], start);
+                to.point(&["x2", "y2"], end);
             }
             Self::Polygon(_, points) => to.set("points", Joined(points, " ")),
             Self::Path(data) => to.set("d", data.text(out)),
@@ -220,10 +223,10 @@ impl Gradient {
     fn describe(&self, to: &mut Attributes, scope: &mut Scope) {
         match &self.shape {
             GradientShape::Default => {}
-            GradientShape::Linear(ends) => to.each("x1 y1 x2 y2", ends),
+            GradientShape::Linear(ends) => to.each(&["x1", "y1", "x2", "y2"], ends),
             GradientShape::Radial(circle, focus) => {
-                to.each("cx cy r", circle);
-                focus.iter().for_each(|focus| to.each("fx fy fr", focus));
+                to.each(&["cx", "cy", "r"], circle);
+                focus.iter().for_each(|focus| to.each(&["fx", "fy", "fr"], focus));
             }
         }
         to.pairs(&self.settings);
@@ -237,10 +240,11 @@ impl Stop {
         let mut attributes = Attributes::default();
         attributes.set("offset", offset);
         if *in_style {
-            attributes.style = format!("stop-color:{colour}{}", Maybe(";stop-opacity:", opacity));
+            let opacity = Maybe(";stop-opacity:", opacity);
+            attributes.declare(format_args!("stop-color:{colour}{opacity}"));
         } else {
             attributes.set("stop-color", colour);
-            attributes.each("stop-opacity", opacity.as_slice());
+            attributes.each(&["stop-opacity"], opacity.as_slice());
         }
         attributes.write(out, "stop", |_| {});
     }
@@ -326,12 +330,12 @@ impl Animation {
                 "animate"
             }
             AnimationKind::Set(colour) => {
-                attributes.each("attributeName to", &["fill", &colour.to_string()]);
+                attributes.each(&["attributeName", "to"], &["fill", &colour.to_string()]);
                 "set"
             }
             AnimationKind::Transform(kind, ends) => {
-                attributes.each("attributeName type", &["transform", kind.0]);
-                attributes.each("from to", ends);
+                attributes.each(&["attributeName", "type"], &["transform", kind.0]);
+                attributes.each(&["from", "to"], ends);
                 "animateTransform"
             }
             AnimationKind::Motion(path) => {

@@ -124,12 +124,12 @@ impl Effect {
             }
             Self::Composite(_, operator, factors) => {
                 to.set("operator", operator);
-                to.each("k1 k2 k3 k4", factors);
+                to.each(&["k1", "k2", "k3", "k4"], factors);
                 "feComposite"
             }
             Self::Displacement(_, scale, channels) => {
                 to.set("scale", scale);
-                to.each("xChannelSelector yChannelSelector", channels);
+                to.each(&["xChannelSelector", "yChannelSelector"], channels);
                 "feDisplacementMap"
             }
             Self::Merge(_) => "feMerge",
@@ -163,7 +163,7 @@ impl Effect {
                 "feGaussianBlur"
             }
             Self::DropShadow(lengths, colour) => {
-                to.each("dx dy stdDeviation", lengths);
+                to.each(&["dx", "dy", "stdDeviation"], lengths);
                 to.set("flood-color", colour);
                 "feDropShadow"
             }
@@ -173,7 +173,7 @@ impl Effect {
                 "feMorphology"
             }
             Self::Offset(by) => {
-                to.each("dx dy", by);
+                to.each(&["dx", "dy"], by);
                 "feOffset"
             }
             Self::Image(source) => {
@@ -215,8 +215,12 @@ impl Matrix {
     fn describe(&self, to: &mut Attributes) {
         match self {
             Self::Full(row, count) => to.set("values", cycled(row, count.u8(20).into())),
-            Self::Saturate(amount) => to.each("type values", &["saturate", &amount.to_string()]),
-            Self::HueRotate(angle) => to.each("type values", &["hueRotate", &angle.to_string()]),
+            Self::Saturate(amount) => {
+                to.each(&["type", "values"], &["saturate", &amount.to_string()])
+            }
+            Self::HueRotate(angle) => {
+                to.each(&["type", "values"], &["hueRotate", &angle.to_string()])
+            }
             Self::LuminanceToAlpha => to.set("type", "luminanceToAlpha"),
         }
     }
@@ -239,8 +243,8 @@ impl Transfer {
         let mut attributes = Attributes::default();
         attributes.set("type", kind);
         match kind.0 {
-            "linear" => attributes.each("slope intercept", numbers),
-            "gamma" => attributes.each("amplitude exponent offset", numbers),
+            "linear" => attributes.each(&["slope", "intercept"], numbers),
+            "gamma" => attributes.each(&["amplitude", "exponent", "offset"], numbers),
             _ => attributes.set("tableValues", Joined(numbers, " ")),
         }
         attributes.write(out, &format!("feFunc{channel}"), |_| {});
@@ -252,16 +256,16 @@ impl Light {
         let mut attributes = Attributes::default();
         let name = match self {
             Self::Distant(direction) => {
-                attributes.each("azimuth elevation", direction);
+                attributes.each(&["azimuth", "elevation"], direction);
                 "feDistantLight"
             }
             Self::Point(position) => {
-                attributes.each("x y z", position);
+                attributes.each(&["x", "y", "z"], position);
                 "fePointLight"
             }
             Self::Spot(position, target, cone) => {
-                attributes.each("x y z", position);
-                attributes.each("pointsAtX pointsAtY pointsAtZ", target);
+                attributes.each(&["x", "y", "z"], position);
+                attributes.each(&["pointsAtX", "pointsAtY", "pointsAtZ"], target);
                 attributes.set("limitingConeAngle", cone);
                 "feSpotLight"
             }

@@ -85,13 +85,13 @@ enum Command {
 
 impl Display for Coordinate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.0, self.1)
+        self.0.fmt(f).and_then(|()| self.1.fmt(f))
     }
 }
 
 impl Display for Extent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.0, self.1)
+        self.0.fmt(f).and_then(|()| self.1.fmt(f))
     }
 }
 
@@ -120,34 +120,46 @@ impl PathData {
             write!(out, "M{}", self.start);
             self.segments.iter().for_each(|segment| segment.write(out, self.separator.0));
         };
-        let text = out.nested(|out| self.run.write(out, |out| self.slip.write(out, segments)));
-        String::from_utf8_lossy(&text).into_owned()
+        let once = out.nested_text(|out| self.slip.write(out, segments));
+        match self.run {
+            Run::Once => once,
+            Run::Endless(times) => once.repeat(times.fitting(out, once.len()).max(1)),
+        }
     }
 }
 
 impl Segment {
     fn write(&self, out: &mut Output, separator: &str) {
-        let list = |numbers: &[Signed]| Joined(numbers, separator).to_string();
-        let (letter, arguments) = match &self.command {
-            Command::Move(to) => ('M', list(to)),
-            Command::Line(to) => ('L', list(to)),
-            Command::Horizontal(to) => ('H', list(to)),
-            Command::Vertical(to) => ('V', list(to)),
-            Command::Cubic(points) => ('C', list(points)),
-            Command::SmoothCubic(points) => ('S', list(points)),
-            Command::Quadratic(points) => ('Q', list(points)),
-            Command::SmoothQuadratic(to) => ('T', list(to)),
-            Command::Arc(radii, angle, flags, to) => {
-                ('A', format!("{} {angle} {flags}{}", Joined(radii, separator), list(to)))
-            }
-            Command::Close => ('Z', String::new()),
+        let (letter, numbers): (u8, &[Signed]) = match &self.command {
+            Command::Move(to) => (b'M', to),
+            Command::Line(to) => (b'L', to),
+            Command::Horizontal(to) => (b'H', to),
+            Command::Vertical(to) => (b'V', to),
+            Command::Cubic(points) => (b'C', points),
+            Command::SmoothCubic(points) => (b'S', points),
+            Command::Quadratic(points) => (b'Q', points),
+            Command::SmoothQuadratic(to) => (b'T', to),
+            Command::Arc(.., to) => (b'A', to),
+            Command::Close => (b'Z', &[]),
         };
-        // A sign is enough to part two numbers.
-        let arguments = arguments.replace(" -", "-");
-        let letter = if self.relative { letter.to_ascii_lowercase() } else { letter };
-        write!(out, "{letter}{arguments}");
+        out.push(if self.relative { letter.to_ascii_lowercase() } else { letter });
+        let start = out.len();
+        if let Command::Arc(radii, angle, flags, _) = &self.command {
+            write!(out, "{} {angle} {flags}", Joined(radii, separator));
+        }
+        for (position, number) in numbers.iter().enumerate() {
+            out.put(if position == 0 { "" } else { separator });
+            let at = out.len();
+            write!(out, "{number}");
+            // A sign is enough to part two numbers.
+            if out[at - 1..].starts_with(b" -") {
+                out.remove(at - 1);
+            }
+        }
         if self.repeated {
-            write!(out, " {arguments}");
+            let arguments = start..out.len();
+            out.push(b' ');
+            out.extend_from_within(arguments);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Presentation attributes (§6.4), and the `style` attribute.
 
+use std::fmt::Display;
+
 use quickfuzz_generate::Generate;
 
 use super::attributes::{Attributes, Role, Scope};
@@ -52,31 +54,33 @@ enum Property {
 
 impl Style {
     pub fn add(&self, attributes: &mut Attributes, out: &Output, scope: &mut Scope) {
-        let mut link = |name, reference, role| {
-            scope.resolve(reference, |it| it == role).map(|it| (name, format!("url(#i{it})")))
+        let mut set = |name, value: &dyn Display| match self.declared {
+            true => attributes.declare(format_args!("{name}:{value};")),
+            false => attributes.set(name, value),
         };
-        let property = match &self.property {
-            Property::Paint(name, colour) => Some((name.0, colour.to_string())),
-            Property::Server(name, server, fallback) => link(name.0, *server, Role::Paint)
-                .map(|(name, link)| (name, format!("{link}{}", Maybe(" ", fallback)))),
-            Property::StrokeWidth(width) => Some(("stroke-width", width.to_string())),
-            Property::Dashes(dashes) => Some(("stroke-dasharray", Joined(dashes, ",").to_string())),
-            Property::Opacity(name, opacity) => Some((name.0, opacity.to_string())),
-            Property::Length(name, length) => Some((name.0, length.to_string())),
-            Property::Keyword(Keyword(it)) => Some((it.name, it.value.to_owned())),
-            Property::Marker(name, marker) => link(name.0, *marker, Role::Marker),
-            Property::ClipPath(path) => link("clip-path", *path, Role::ClipPath),
-            Property::Mask(mask) => link("mask", *mask, Role::Mask),
-            Property::Filter(filter) => link("filter", *filter, Role::Filter),
-            Property::FilterFunctions(all) => Some(("filter", Joined(all, " ").to_string())),
-            Property::Class(name) => return attributes.set("class", name),
-            Property::Condition(Condition(it)) => return attributes.set(it.name, it.value),
-            Property::Css(css) => return attributes.style += &Declaration::inline(&**css, out),
+        let mut link = |name, reference, role, fallback: &Option<Colour>| {
+            if let Some(number) = scope.resolve(reference, |it| it == role) {
+                set(name, &format_args!("url(#i{number}){}", Maybe(" ", fallback)));
+            }
         };
-        match property {
-            Some((name, value)) if self.declared => attributes.style += &format!("{name}:{value};"),
-            Some((name, value)) => attributes.set(name, value),
-            None => {}
+        match &self.property {
+            Property::Paint(name, colour) => set(name.0, colour),
+            Property::Server(name, server, fallback) => {
+                link(name.0, *server, Role::Paint, fallback)
+            }
+            Property::StrokeWidth(width) => set("stroke-width", width),
+            Property::Dashes(dashes) => set("stroke-dasharray", &Joined(dashes, ",")),
+            Property::Opacity(name, opacity) => set(name.0, opacity),
+            Property::Length(name, length) => set(name.0, length),
+            Property::Keyword(Keyword(it)) => set(it.name, &it.value),
+            Property::Marker(name, marker) => link(name.0, *marker, Role::Marker, &None),
+            Property::ClipPath(path) => link("clip-path", *path, Role::ClipPath, &None),
+            Property::Mask(mask) => link("mask", *mask, Role::Mask, &None),
+            Property::Filter(filter) => link("filter", *filter, Role::Filter, &None),
+            Property::FilterFunctions(all) => set("filter", &Joined(all, " ")),
+            Property::Class(name) => attributes.set("class", name),
+            Property::Condition(Condition(it)) => attributes.set(it.name, it.value),
+            Property::Css(css) => attributes.declare(Declaration::inline(&**css, out)),
         }
     }
 }

@@ -34,6 +34,7 @@ impl Nesting {
             Self::Unclosed(times) => (times.fitting(out, open.len()), ""),
         };
         let inner = out.split_off(start);
+        out.reserve(inner.len() + levels * (open.len() + close.len()));
         out.put(open.repeat(levels));
         out.put(inner);
         out.put(close.repeat(levels));

@@ -1,6 +1,7 @@
 //! Faults of syntax: a token of a construct is lost, doubled, moved or joined by a stray one.
 
 use std::fmt;
+use std::ops::Range;
 
 use quickfuzz_generate::{Generate, Source};
 
@@ -26,8 +27,10 @@ pub(crate) enum Slip {
 }
 
 #[derive(Clone, Copy, Debug, Generate)]
-#[generate(with = |source| Position(source.int(0..=9999)))]
+#[generate(with = |source| Position(source.int(0..=LAST_POSITION)))]
 pub(crate) struct Position(usize);
+
+const LAST_POSITION: usize = 9999;
 
 /// Punctuation, a control character, or bytes that are no character in UTF-8.
 #[derive(Clone, Copy, Generate)]
@@ -78,38 +81,55 @@ impl Slip {
         if matches!(self, Self::None) || out.len() == start {
             return;
         }
-        let text = out.split_off(start);
-        let mut tokens = tokens(&text);
-        let len = tokens.len();
-        match self {
-            Self::None => {}
-            Self::Dropped(at) => _ = tokens.remove(at.0 % len),
-            Self::Doubled(at) => tokens.insert(at.0 % len, tokens[at.0 % len]),
-            Self::Swapped(at) => tokens.swap(at.0 % len, (at.0 + 1) % len),
-            Self::Inserted(at, stray) => tokens.insert(at.0 % (len + 1), stray.0),
-            Self::Replaced(at, stray) => tokens[at.0 % len] = stray.0,
-            Self::Cut(at) => tokens.truncate(at.0 % len),
-        }
-        tokens.into_iter().for_each(|token| out.put(token));
+        let count = tokens(&out[start..]).take(LAST_POSITION + 2).count();
+        // Past the last token, there is an empty one.
+        let token = |at: usize| {
+            let token = tokens(&out[start..]).nth(at);
+            token.map_or(out.len()..out.len(), |it| start + it.start..start + it.end)
+        };
+        let (old, new) = match self {
+            Self::None => return,
+            Self::Dropped(at) => (token(at.0 % count), Vec::new()),
+            Self::Doubled(at) => {
+                let old = token(at.0 % count);
+                (old.clone(), out[old].repeat(2))
+            }
+            Self::Swapped(_) if count == 1 => return,
+            Self::Swapped(at) => {
+                let (one, other) = (at.0 % count, (at.0 + 1) % count);
+                let (first, last) = (token(one.min(other)), token(one.max(other)));
+                let (old, between) = (first.start..last.end, first.end..last.start);
+                (old, [last, between, first].map(|part| &out[part]).concat())
+            }
+            Self::Inserted(at, stray) => {
+                let at = token(at.0 % (count + 1)).start;
+                (at..at, stray.0.to_vec())
+            }
+            Self::Replaced(at, stray) => (token(at.0 % count), stray.0.to_vec()),
+            Self::Cut(at) => (token(at.0 % count).start..out.len(), Vec::new()),
+        };
+        out.splice(old, new);
     }
 }
 
-/// Words, runs of white space and single other bytes. An address is one token up to the slash
-/// after its host, so that no slip can make it name another host.
-fn tokens(mut text: &[u8]) -> Vec<&[u8]> {
-    let mut tokens = Vec::new();
-    while !text.is_empty() {
-        let run = |from: usize, belongs: fn(&u8) -> bool| {
-            from + text[from..].iter().take_while(|byte| belongs(byte)).count()
-        };
-        let len = match run(0, |byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()) {
-            0 => run(0, u8::is_ascii_whitespace).max(1),
-            word if text[word..].starts_with(b"://") => run(word + 3, |&byte| byte != b'/') + 1,
+/// Where the words, the runs of white space and the single other bytes are. An address is one token
+/// up to the slash after its host, so that no slip can make it name another host.
+fn tokens(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let run = |from: usize, belongs: fn(&u8) -> bool| {
+        from + text[from..].iter().take_while(|byte| belongs(byte)).count()
+    };
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let start = Some(end).filter(|&start| start < text.len())?;
+        end = match run(start, |byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()) {
+            word if word == start => run(start, u8::is_ascii_whitespace).max(start + 1),
+            word if text[word..].starts_with(b"://") => {
+                text.len().min(run(word + 3, |&byte| byte != b'/') + 1)
+            }
             word => word,
         };
-        tokens.extend(text.split_off(..len.min(text.len())));
-    }
-    tokens
+        Some(start..end)
+    })
 }
 
 #[cfg(test)]
@@ -118,7 +138,27 @@ mod tests {
 
     #[test]
     fn a_host_is_never_split_from_its_scheme() {
-        let tokens = tokens(b"<a  b='http://u@c.invalid:80/d'>");
+        let text = b"<a  b='http://u@c.invalid:80/d'>";
+        let tokens: Vec<_> = tokens(text).map(|token| &text[token]).collect();
         assert_eq!(tokens.join(&b'|'), b"<|a|  |b|=|'|http://u@c.invalid:80/|d|'|>");
+    }
+
+    #[test]
+    fn each_slip_changes_the_token_that_it_names() {
+        let stray = Stray(b"&");
+        for (slip, expected) in [
+            (Slip::Dropped(Position(1)), "ab12"),
+            (Slip::Doubled(Position(3)), "abab=12"),
+            (Slip::Swapped(Position(0)), "=ab12"),
+            (Slip::Swapped(Position(2)), "12=ab"),
+            (Slip::Inserted(Position(3), stray), "ab=12&"),
+            (Slip::Replaced(Position(2), stray), "ab=&"),
+            (Slip::Cut(Position(1)), "ab"),
+        ] {
+            let mut out = Output::new(100);
+            out.put("kept");
+            slip.write(&mut out, |out| out.put("ab=12"));
+            assert_eq!(String::from_utf8_lossy(&out), format!("kept{expected}"));
+        }
     }
 }

@@ -95,7 +95,7 @@ pub(crate) struct Maybe<'a, T>(pub &'a str, pub &'a Option<T>);
 
 impl<T: Display> Display for Maybe<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.1.iter().try_for_each(|value| write!(f, "{}{value}", self.0))
+        self.1.iter().try_for_each(|value| f.write_str(self.0).and_then(|()| value.fmt(f)))
     }
 }
 
@@ -104,9 +104,8 @@ pub(crate) struct Joined<'a, T>(pub &'a [T], pub &'a str);
 
 impl<T: Display> Display for Joined<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (position, item) in self.0.iter().enumerate() {
-            write!(f, "{}{item}", if position == 0 { "" } else { self.1 })?;
-        }
-        Ok(())
+        let Some((first, others)) = self.0.split_first() else { return Ok(()) };
+        first.fmt(f)?;
+        others.iter().try_for_each(|item| f.write_str(self.1).and_then(|()| item.fmt(f)))
     }
 }

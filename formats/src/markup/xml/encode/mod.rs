@@ -159,8 +159,7 @@ impl<T: Write> Write for Node<T> {
 
 impl Comment {
     fn write(&self, out: &mut Output) {
-        let text = out.nested(|out| self.run.write(out, |out| write!(out, "{}", self.text)));
-        let text = String::from_utf8_lossy(&text);
+        let text = out.nested_text(|out| self.run.write(out, |out| write!(out, "{}", self.text)));
         match &self.double_hyphen {
             Some(rest) => write!(out, "<!--{text}--{rest}-->"),
             None => writer::comment(out, &text),
