@@ -30,6 +30,8 @@ pub(super) struct Pace {
     full_runs: Option<Ration>,
     /// For runs that pass the time limit.
     longer_runs: Ration,
+    /// Whether the user has set both the limit and the number of runs, and so knows the cost.
+    is_patient: bool,
     has_hung: AtomicBool,
     cut_runs: AtomicU64,
 }
@@ -48,6 +50,7 @@ impl Pace {
         Self {
             full_runs: if is_guided { Some(GUIDED_SHARE) } else { blind_share }.map(ration),
             longer_runs: ration(LONGER_SHARE),
+            is_patient: plan.timeout.is_some() && plan.tries.is_some(),
             has_hung: AtomicBool::new(false),
             cut_runs: AtomicU64::new(0),
         }
@@ -75,7 +78,8 @@ impl Pace {
         if run.outcome != Outcome::Hang {
             return Ok((timeout.settle(run, runner, input)?, true));
         }
-        if usual.is_some() && self.has_hung.load(Relaxed) && !self.longer_runs.is_left() {
+        let is_rationed = !self.is_patient && case.index.is_some() && timeout.is_settled();
+        if is_rationed && self.has_hung.load(Relaxed) && !self.longer_runs.is_left() {
             return Ok(self.cut(run));
         }
         let run = self.longer_runs.spend(|| timeout.settle(run, runner, input))?;

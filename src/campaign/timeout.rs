@@ -76,6 +76,11 @@ impl Timeout {
         self.current() * if kind == Kind::Hang { TIMES_LONGER } else { 1 }
     }
 
+    /// Whether the limit will change no more.
+    pub(super) fn is_settled(&self) -> bool {
+        lock(&self.0).samples.as_ref().is_none_or(|samples| samples.len() == SAMPLES)
+    }
+
     /// The median of the first runs: `None` until they are in, and if the user set the limit.
     pub(super) fn usual(&self) -> Option<Duration> {
         let state = lock(&self.0);

@@ -15,13 +15,15 @@ const LINE: &str = "gif ./slows -j 1 --engine spawn --no-shrink --json";
 
 #[test]
 fn a_campaign_without_an_end_moves_on_from_runs_that_never_end() {
-    let folder = slowing("1000");
-    let running = folder.start(LINE);
-    wait_until("it has gone on", || folder.read("runs").len() > 46);
-    running.signal(rustix::process::Signal::TERM);
-    let summary = running.finish().exits(0).json();
-    assert_eq!(summary["findings"][0]["kind"], "hang");
-    assert!(summary["cut_runs"].as_u64().unwrap() > 0, "{summary}");
+    for (limit, runs) in [("", 46), ("--timeout 300ms", 50)] {
+        let folder = slowing("1000");
+        let running = folder.start(&format!("{LINE} {limit}"));
+        wait_until("it has gone on", || folder.read("runs").len() > runs);
+        running.signal(rustix::process::Signal::TERM);
+        let summary = running.finish().exits(0).json();
+        assert_eq!(summary["findings"][0]["kind"], "hang");
+        assert!(summary["cut_runs"].as_u64().unwrap() > 0, "{summary}");
+    }
 }
 
 #[test]
