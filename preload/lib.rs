@@ -20,7 +20,7 @@ use core::{mem, ptr};
 
 use protocol::{CONTROL, FOR_LOADER, GREETING, LIBRARY, STATUS, SUPERVISOR};
 use system::{CLONE, GET_ROBUST_LIST, GETPID, GETPPID, PRCTL, SET_ROBUST_LIST, SETPGID};
-use system::{at, close, exit, receive, send};
+use system::{SCHED_GETAFFINITY, SCHED_SETAFFINITY, at, close, exit, receive, send};
 
 type Strings = *mut *mut c_char;
 type Opaque = *mut c_void;
@@ -127,14 +127,21 @@ unsafe fn take_our_variables(variables: Strings) -> Option<isize> {
 /// Returns only in a new run.
 fn serve() {
     let Some(thread) = Thread::current() else { exit() };
+    // The supervisor keeps the server on one core, but a run has those of a fresh process.
+    let mut cores = [0_u64; 16];
+    // SAFETY: the call writes no more than `cores` holds.
+    unsafe { SCHED_GETAFFINITY.make([0, size_of_val(&cores), at(&raw mut cores)]) };
     send(GREETING);
     if !rewinds(receive(), &thread) {
         while !thread.fork() {
             receive();
         }
     }
-    // SAFETY: the list is the one that glibc gave the kernel.
-    unsafe { SET_ROBUST_LIST.make([thread.robust_list, thread.robust_list_bytes]) };
+    // SAFETY: the list is the one that glibc gave the kernel, and `cores` is only read.
+    unsafe {
+        SET_ROBUST_LIST.make([thread.robust_list, thread.robust_list_bytes]);
+        SCHED_SETAFFINITY.make([0, size_of_val(&cores), at(&raw const cores)]);
+    }
     PRCTL.plain([PR_SET_PDEATHSIG, SIGKILL]);
     SETPGID.plain([0, 0]);
     send(GETPID.plain([]) as u32);

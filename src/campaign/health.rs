@@ -1,4 +1,4 @@
-//! Notices a campaign that tests nothing, or misses the crashes that it causes.
+//! Notices a campaign that tests nothing, misses the crashes that it causes, or has lost its engine.
 
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -21,6 +21,9 @@ const VALID_FILES: u64 = 8;
 /// A campaign this long, with nothing but that error, has failed.
 const CONCLUSIVE_RUNS: u64 = 100;
 
+const NO_SERVER: &str = "the fork server keeps failing, so runs are spawned, which is slower and \
+    gives no coverage; if the target was rebuilt in another way, start quickfuzz again";
+
 pub(super) struct Health<'a> {
     plan: &'a Plan,
     live: &'a Live,
@@ -28,6 +31,7 @@ pub(super) struct Health<'a> {
     is_varied: AtomicBool,
     streak: Mutex<Option<Streak>>,
     hint: Once,
+    outage: Once,
 }
 
 /// The runs so far, while they have all ended alike.
@@ -52,6 +56,7 @@ impl<'a> Health<'a> {
             is_varied: AtomicBool::new(false),
             streak: Mutex::default(),
             hint: Once::new(),
+            outage: Once::new(),
         }
     }
 
@@ -63,6 +68,9 @@ impl<'a> Health<'a> {
     ) -> Result<(), Error> {
         if let Some(language) = run.uncaught_exception {
             self.hint.call_once(|| self.hint_at_crash_output(language, run));
+        }
+        if runner.lacks_its_server() {
+            self.outage.call_once(|| self.live.warn(NO_SERVER.to_owned()));
         }
         if self.is_varied.load(Relaxed) || !self.extend_streak(run, runner.scratch()) {
             return Ok(());

@@ -65,13 +65,11 @@ impl Campaign<'_> {
             return Ok(None);
         };
         let is_from_engine = self.engine.engine != Engine::Spawn && diagnosis.run.trace.is_none();
-        if is_from_engine && !diagnosis.is_vague && findings.verdict(&diagnosis.signature).is_none()
+        // An engine has frames of its own, which replays would not show. After a rebuild, the old
+        // addresses may have been named from the new file, or from none.
+        if findings.verdict(&diagnosis.signature).is_none()
+            && ((is_from_engine && !diagnosis.is_vague) || self.is_rebuilt())
         {
-            // An engine has frames of its own, which replays would not show.
-            diagnosis = examiner.afresh(input, &diagnosis, timeout)?.unwrap_or(diagnosis);
-        }
-        if findings.verdict(&diagnosis.signature).is_none() && self.is_rebuilt() {
-            // The old build's addresses may have been named from the new file, or from none.
             diagnosis = examiner.afresh(input, &diagnosis, timeout)?.unwrap_or(diagnosis);
         }
         let signature = &diagnosis.signature;

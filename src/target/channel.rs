@@ -50,8 +50,8 @@ pub(super) struct Request {
 pub(super) enum Job {
     /// A run in a fresh process.
     Fresh(Mode),
-    /// A run in a fork, if a server can be had.
-    Fuzz,
+    /// A run in a fork, if a server can be had. The runner waits on this core.
+    Fuzz { core: Option<usize> },
     /// Only the start of a server.
     Probe,
 }

@@ -19,6 +19,7 @@ mod outcome;
 pub(crate) mod probe;
 mod reports;
 mod runner;
+mod seat;
 mod supervisor;
 #[cfg(test)]
 mod tests;

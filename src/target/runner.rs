@@ -12,11 +12,14 @@ use super::channel::{Channel, Ending, Finished, Job, Reply, Request, Service, Se
 use super::coverage::Map;
 use super::judge::Judge;
 use super::method::{Kind, Method};
-use super::{Choice, Error, Mode, Run, Status, Target, Trace, probe, supervisor};
+use super::{Choice, Error, Mode, Run, Status, Target, Trace, probe, seat, supervisor};
 
 /// How long a program may be missing or busy, as it is while it is being rebuilt.
 const REBUILD_PATIENCE: Duration = Duration::from_secs(30);
 const REBUILD_CHECK: Duration = Duration::from_millis(50);
+
+/// So many runs without a server are more than the loss of one costs.
+const LONG_OUTAGE: u64 = 100;
 
 /// Runs one target, one input at a time. Dropping it ends its processes and removes its folder.
 pub(crate) struct Runner {
@@ -29,6 +32,7 @@ pub(crate) struct Runner {
     scratch: PathBuf,
     map: Option<Map>,
     has_run: bool,
+    spawned_in_a_row: u64,
 }
 
 /// The connection to a supervisor, and the process that keeps it.
@@ -71,6 +75,7 @@ impl Runner {
             scratch: PathBuf::new(),
             map,
             has_run: false,
+            spawned_in_a_row: 0,
         };
         runner.supervisor = Some(runner.connect()?);
         Ok(runner)
@@ -78,7 +83,12 @@ impl Runner {
 
     /// As [`Runner::run`], with the chosen engine. While its server is down, runs are spawned.
     pub(crate) fn fuzz(&mut self, input: &[u8], timeout: Duration) -> Result<Run, Error> {
-        Ok(self.fuzz_and_tell(input, timeout)?.0)
+        Ok(self.fuzz_and_tell(input, timeout, seat::take())?.0)
+    }
+
+    /// Whether the engine's server has been down for long.
+    pub(crate) fn lacks_its_server(&self) -> bool {
+        self.setup.service.is_some() && self.spawned_in_a_row >= LONG_OUTAGE
     }
 
     /// How often the latest [`Runner::fuzz`] passed each edge of the target, if that is known.
@@ -100,6 +110,7 @@ impl Runner {
         input: &[u8],
         timeout: Duration,
     ) -> Result<Run, Error> {
+        seat::leave();
         Ok(self.insist(&Request { timeout, job: Job::Fresh(mode) }, input)?.0)
     }
 
@@ -127,12 +138,18 @@ impl Runner {
 
     /// As [`Runner::fuzz`], but `None` if the run had to be spawned.
     pub(super) fn fork(&mut self, input: &[u8], timeout: Duration) -> Result<Option<Run>, Error> {
-        let (run, finished) = self.fuzz_and_tell(input, timeout)?;
+        let (run, finished) = self.fuzz_and_tell(input, timeout, None)?;
         Ok(finished.is_forked.then_some(run))
     }
 
-    fn fuzz_and_tell(&mut self, input: &[u8], timeout: Duration) -> Result<(Run, Finished), Error> {
-        let (run, finished) = self.insist(&Request { timeout, job: Job::Fuzz }, input)?;
+    fn fuzz_and_tell(
+        &mut self,
+        input: &[u8],
+        timeout: Duration,
+        core: Option<usize>,
+    ) -> Result<(Run, Finished), Error> {
+        let (run, finished) = self.insist(&Request { timeout, job: Job::Fuzz { core } }, input)?;
+        self.spawned_in_a_row = if finished.is_forked { 0 } else { self.spawned_in_a_row + 1 };
         if let Some(map) = &mut self.map {
             map.set_edges(finished.edges);
         }
@@ -193,6 +210,7 @@ impl Runner {
     }
 
     fn connect(&mut self) -> Result<Supervisor, Error> {
+        seat::leave();
         let (ours, theirs) = UnixStream::pair().map_err(Error::Supervisor)?;
         let channel = Channel::stoppable(ours, Arc::clone(&self.stop));
         let keeper = supervisor::start(theirs, &self.scratch_parent)?;

@@ -85,6 +85,17 @@ fn nothing_is_left_when_quickfuzz_is_killed(folder: Rig) {
     assert_all_dead(&folder);
 }
 
+#[test]
+fn a_run_has_all_our_cores_though_its_parent_keeps_to_one() {
+    let cores = rustix::thread::sched_getaffinity(None).unwrap().count();
+    let check = format!(
+        "sh -c 'test $(nproc) = {cores} && grep -Eq \"^Cpus_allowed_list:.[0-9]+$\" /proc/$PPID/status'"
+    );
+    for folder in [Rig::spawn(), Rig::preload()] {
+        fuzz(&folder, &check, "-t 20").accepts_all();
+    }
+}
+
 under_each_engine!(
     children_that_hold_the_output_die_with_their_run_and_cause_no_hang,
     children_die_at_a_timeout,

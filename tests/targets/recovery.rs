@@ -72,6 +72,19 @@ fn a_lost_fork_server_is_replaced_and_is_no_finding() {
 }
 
 #[test]
+fn a_server_that_cannot_be_replaced_gets_a_warning() {
+    let folder = Rig::preload();
+    let running = start_logger(&folder, "0");
+    shell(&folder, "cc -static -o new logger.c -DEND=0 && mv new logger");
+    let [.., server] = line_below(&running);
+    send(server, Signal::KILL);
+    let goal = runs(&folder) + 250;
+    wait_until("runs go on", || runs(&folder) >= goal);
+    running.signal(Signal::INT);
+    running.finish().exits(0).says("the fork server keeps failing");
+}
+
+#[test]
 fn a_run_that_stops_afls_server_is_no_hang() {
     let command = "sh -c 'kill -STOP $PPID'";
     fuzz(&Rig::afl(), command, "-t 1 --timeout 500ms").accepts_all();

@@ -11,6 +11,7 @@ use std::os::unix::net::UnixStream;
 use std::{io, mem, ptr};
 
 use rustix::process::Pid;
+use rustix::thread::{CpuSet, sched_setaffinity};
 
 use super::{Signal, Status};
 pub(super) use shared::SharedMemory;
@@ -192,6 +193,8 @@ pub(super) struct Launch<'a> {
     pub(super) sandbox: Option<BorrowedFd<'a>>,
     /// Whether this process is to be its tracer.
     pub(super) is_traced: bool,
+    /// The cores that it may use, if they are not ours.
+    pub(super) cores: Option<CpuSet>,
 }
 
 /// What parent and child share until the child's `execve`.
@@ -243,6 +246,10 @@ impl Launch<'_> {
             check(unsafe {
                 libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0)
             })?;
+        }
+        if let Some(cores) = &self.cores {
+            // This fails only if all of them have been taken away.
+            let _ = sched_setaffinity(None, cores);
         }
         set_signal_mask(0)?;
         let (words, env) = (self.words.pointers.as_ptr(), self.env.pointers.as_ptr());

@@ -12,7 +12,7 @@ use rustix::process::Pid;
 use super::sandbox;
 use crate::target::channel::{Failure, Stage};
 use crate::target::linux::{CStrings, Launch};
-use crate::target::{Mode, Status, Target};
+use crate::target::{Mode, Status, Target, seat};
 
 /// A way of starting runs. Time, memory, output and the scratch folder are the supervisor's job.
 pub(super) trait Engine {
@@ -87,7 +87,16 @@ impl Program {
     pub(super) fn launch<'a>(&'a self, stdio: [BorrowedFd<'a>; 3]) -> Launch<'a> {
         let Self { words, env, cwd, sandbox, is_traced } = self;
         let sandbox = sandbox.as_ref().map(AsFd::as_fd);
-        Launch { words, env, cwd, stdio, passed: &[], sandbox, is_traced: *is_traced }
+        Launch {
+            words,
+            env,
+            cwd,
+            stdio,
+            passed: &[],
+            sandbox,
+            is_traced: *is_traced,
+            cores: seat::allowed(),
+        }
     }
 
     /// A variable's value, which is empty if it is not set.

@@ -14,8 +14,8 @@ use super::family::Family;
 use super::fork::Forker;
 use super::spawn::Spawn;
 use super::traced::Traced;
-use crate::target::Mode;
 use crate::target::channel::{Channel, Failure, Finished, Job, Reply, Request, Setup};
+use crate::target::{Mode, seat};
 
 /// The largest file that a target may write.
 const FILE_LIMIT: u64 = 256 << 20;
@@ -38,6 +38,10 @@ pub(super) fn serve(channel: &mut Channel, scratch: &Path) -> Result<(), Failure
     channel.send(&Reply::Ready { scratch: scratch.into() }, &[])?;
     let mut output = Vec::new();
     while let Ok((Request { timeout, job }, input)) = channel.receive() {
+        match job {
+            Job::Fuzz { core: Some(core) } => seat::move_to(core),
+            _ => seat::leave(),
+        }
         let reply = server.answer(job, &input, timeout, channel)?;
         server.arena.take_output(&mut output)?;
         channel.send(&reply, &output)?;
@@ -90,7 +94,7 @@ impl Server {
                 let refusal = forker.probe(&mut self.arena, input, timeout, channel)?;
                 return Ok(Reply::Probed { refusal });
             }
-            (Job::Fuzz, Some(forker)) => {
+            (Job::Fuzz { .. }, Some(forker)) => {
                 match forker.run(&mut self.arena, input, timeout, channel)? {
                     Some(finished) => return Ok(Reply::Finished(finished)),
                     None => Mode::Quick,

@@ -25,7 +25,7 @@ use super::engine::{Engine, Program};
 use super::family::{self, Family};
 use crate::target::channel::{Channel, Ending, Failure, Finished, Service};
 use crate::target::method::AflBuild;
-use crate::target::{FileWatch, Mode, Status, Target};
+use crate::target::{FileWatch, Mode, Status, Target, seat};
 use afl::Afl;
 use link::{Boot, Link, Wiring};
 use preload::Preload;
@@ -61,6 +61,8 @@ struct Server {
     engine: Box<dyn Engine>,
     /// The program, its libraries and the files in its arguments.
     files: FileWatch,
+    /// The core that its processes are kept on.
+    core: Option<usize>,
     check_at: Instant,
     retire_at: Instant,
 }
@@ -175,7 +177,7 @@ impl Forker {
         arena.discard_output()?;
         let now = Instant::now();
         let retire_at = now + LIFETIME.max((now - started) * LIFETIME_IN_STARTS);
-        Ok(Server { engine, files, check_at: now + CHECK_EVERY, retire_at })
+        Ok(Server { engine, files, core: None, check_at: now + CHECK_EVERY, retire_at })
     }
 
     fn program(&self, folder: &Path) -> io::Result<Program> {
@@ -236,6 +238,16 @@ impl Server {
         !self.files.changed().is_empty()
     }
 
+    /// Between runs, all that is below the supervisor belongs to the server.
+    fn follow_supervisor(&mut self) {
+        if let Some(core) = seat::core().filter(|&core| self.core != Some(core)) {
+            for process in family::descendants() {
+                seat::confine(Some(process), core);
+            }
+            self.core = Some(core);
+        }
+    }
+
     /// `None` if the server can no longer be trusted.
     fn run(
         &mut self,
@@ -244,6 +256,7 @@ impl Server {
         timeout: Duration,
         channel: &Channel,
     ) -> Option<Finished> {
+        self.follow_supervisor();
         let finished = arena.run(&mut *self.engine, input, None, timeout, channel).ok()?;
         // Old code may crash where the new does not, as may a library overwritten while mapped.
         let has_exited = matches!(finished.ending, Ending::Ended(Status::Exit(_)));
