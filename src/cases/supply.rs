@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, mpsc};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use std::{mem, thread};
 
 use quickfuzz_formats::EncodeError;
@@ -22,6 +22,11 @@ const HOPELESS: u64 = 100;
 
 /// How many cases an outside mutator may be ahead of the target, besides one batch.
 const LEAD: usize = 4;
+
+/// Cases are made in bursts, as every run pushes the generator out of the processor's caches. A
+/// burst lasts its worker about this long, so that none holds work that another could do.
+const BURST_TIME: Duration = Duration::from_millis(20);
+const LONGEST_BURST: usize = 32;
 
 /// The cases numbered from 0, each given to one worker.
 pub(crate) struct Supply<'a> {
@@ -47,6 +52,8 @@ struct Cases<'a> {
     /// For each action, the cases that are yet to be mutated.
     waiting: Vec<Vec<Draft>>,
     ready: VecDeque<Case>,
+    /// The length of the latest burst, and when it began.
+    burst: (usize, Instant),
 }
 
 impl<'a> Supply<'a> {
@@ -98,6 +105,7 @@ impl<'a> Supply<'a> {
             has_files: true,
             waiting: self.mutators.iter().map(|_| Vec::new()).collect(),
             ready: VecDeque::new(),
+            burst: (0, Instant::now()),
         };
         if !self.recipe.actions.iter().any(|action| action.is_outside()) {
             return work(&mut cases);
@@ -191,6 +199,14 @@ impl<'a> Supply<'a> {
 }
 
 impl Cases<'_> {
+    fn make_burst(&mut self) {
+        let (length, started) = self.burst;
+        let length = if started.elapsed() < BURST_TIME { length + 1 } else { length / 2 };
+        let length = length.clamp(1, LONGEST_BURST);
+        self.burst = (length, Instant::now());
+        while self.ready.len() < length && self.refill().is_some() {}
+    }
+
     /// Drafts cases until one is complete or some action has a batch. At the end, any batch will do.
     fn refill(&mut self) -> Option<()> {
         let supply = self.supply;
@@ -225,7 +241,7 @@ impl Iterator for Cases<'_> {
             self.has_files = !self.ready.is_empty();
         }
         if self.ready.is_empty() {
-            self.refill()?;
+            self.make_burst();
         }
         self.ready.pop_front().filter(|_| self.supply.is_open())
     }
