@@ -146,7 +146,7 @@ impl Dice<'_> {
             (scrambled(key, id.into()) >> 63 == 0) & (terminating(id) == terminating(first))
         };
         // Drawing two at once is quicker than a branch that goes each way half of the time.
-        let [is_first, is_second] = [first, second].map(is_favoured);
+        let (is_first, is_second) = (is_favoured(first), is_favoured(second));
         if is_first | is_second {
             return select_unpredictable(is_first, first, second);
         }
