@@ -19,8 +19,8 @@ use core::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 use core::{mem, ptr};
 
 use protocol::{CONTROL, FOR_LOADER, GREETING, LIBRARY, STATUS, SUPERVISOR};
-use system::{CLONE, GET_ROBUST_LIST, GETPID, GETPPID, PRCTL, SET_ROBUST_LIST, SETPGID};
-use system::{SCHED_GETAFFINITY, SCHED_SETAFFINITY, at, close, exit, receive, send};
+use system::{CLONE, GET_ROBUST_LIST, PRCTL, SET_ROBUST_LIST, SETPGID};
+use system::{SCHED_GETAFFINITY, SCHED_SETAFFINITY, at, close, exit, parent_id, process_id, receive, send};
 
 type Strings = *mut *mut c_char;
 type Opaque = *mut c_void;
@@ -89,7 +89,7 @@ unsafe fn become_a_run(variables: Strings) {
     let supervisor = unsafe { take_our_variables(variables) };
     close(LIBRARY);
     // A process that a constructor started has the variables too, but is no server.
-    if supervisor == Some(GETPPID.plain([])) {
+    if supervisor == Some(parent_id()) {
         serve();
     }
     for descriptor in [LIBRARY, CONTROL, STATUS] {
@@ -137,14 +137,15 @@ fn serve() {
             receive();
         }
     }
-    // SAFETY: the list is the one that glibc gave the kernel, and `cores` is only read.
+    // SAFETY: the list is the one that glibc gave the kernel, `cores` is only read, and the other
+    // calls take numbers.
     unsafe {
         SET_ROBUST_LIST.make([thread.robust_list, thread.robust_list_bytes]);
         SCHED_SETAFFINITY.make([0, size_of_val(&cores), at(&raw const cores)]);
+        PRCTL.make([PR_SET_PDEATHSIG, SIGKILL]);
+        SETPGID.make([0, 0]);
     }
-    PRCTL.plain([PR_SET_PDEATHSIG, SIGKILL]);
-    SETPGID.plain([0, 0]);
-    send(GETPID.plain([]) as u32);
+    send(process_id() as u32);
 }
 
 /// True in each run that was made by rewinding.

@@ -75,6 +75,7 @@ pub(crate) fn serve(thread: &Thread) -> Option<()> {
 fn move_in() -> Option<*mut Home> {
     let (length, mode) = (size_of::<Home>(), PROT_READ | PROT_WRITE);
     // SAFETY: the address is only a wish, so the mapping is new. Its zeroes are a valid `Home`.
+    // The supervisor has seen that there is no other thread.
     unsafe {
         let start = MMAP.make([HOME, length, mode, MAP_PRIVATE_ANONYMOUS, usize::MAX]);
         let start = usize::try_from(start).ok()?;

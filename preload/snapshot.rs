@@ -51,7 +51,10 @@ impl Snapshot {
     /// Notes what is mapped. `None` if the process is too large for this to pay.
     ///
     /// Whatever lies in `own` is neither saved nor restored.
-    pub(crate) fn plan(&mut self, own: Range<usize>) -> Option<()> {
+    ///
+    /// # Safety
+    /// The process must have one thread.
+    pub(crate) unsafe fn plan(&mut self, own: Range<usize>) -> Option<()> {
         let Self { contents, copied, dropped, unmapped, .. } = self;
         let mut mapped_until = 0;
         for line in read_file(c"/proc/self/maps", contents)?.split(|&byte| byte == b'\n') {
@@ -72,7 +75,8 @@ impl Snapshot {
                 return None;
             }
             let mut rest = start;
-            while is_anonymous && let Some(zeroes) = long_zeroes(rest..end) {
+            // SAFETY: the kernel has just listed the mapping as readable, and this is the only thread.
+            while is_anonymous && let Some(zeroes) = unsafe { long_zeroes(rest..end) } {
                 copied.push(rest..zeroes.start)?;
                 rest = zeroes.end;
                 dropped.push(zeroes)?;
@@ -147,10 +151,13 @@ impl Spans {
     }
 }
 
-/// The first long stretch of zero pages in a readable mapping.
-fn long_zeroes(span: Range<usize>) -> Option<Range<usize>> {
+/// The first long stretch of zero pages in `span`.
+///
+/// # Safety
+/// `span` must be whole pages that are mapped and readable, and that no thread writes to.
+unsafe fn long_zeroes(span: Range<usize>) -> Option<Range<usize>> {
     let is_zero = |&page: &usize| {
-        // SAFETY: the page is mapped and readable, and this is the only thread.
+        // SAFETY: the caller's promise.
         let words = unsafe { slice::from_raw_parts(ptr::with_exposed_provenance(page), PAGE / 8) };
         words.iter().fold(0, |all, word: &u64| all | word) == 0
     };

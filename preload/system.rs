@@ -11,10 +11,10 @@ pub(crate) struct Call(usize, usize);
 pub(crate) const READ: Call = Call(0, 63);
 pub(crate) const WRITE: Call = Call(1, 64);
 pub(crate) const CLOSE: Call = Call(3, 57);
-pub(crate) const GETPID: Call = Call(39, 172);
+const GETPID: Call = Call(39, 172);
 pub(crate) const CLONE: Call = Call(56, 220);
 pub(crate) const SETPGID: Call = Call(109, 154);
-pub(crate) const GETPPID: Call = Call(110, 173);
+const GETPPID: Call = Call(110, 173);
 pub(crate) const PRCTL: Call = Call(157, 167);
 pub(crate) const SCHED_SETAFFINITY: Call = Call(203, 122);
 pub(crate) const SCHED_GETAFFINITY: Call = Call(204, 123);
@@ -59,11 +59,6 @@ impl Call {
         }
     }
 
-    /// For the calls of this file that take no pointer.
-    pub(crate) fn plain<const N: usize>(self, given: [usize; N]) -> isize {
-        // SAFETY: such a call touches no memory.
-        unsafe { self.make(given) }
-    }
 }
 
 /// A pointer as an argument.
@@ -71,13 +66,25 @@ pub(crate) fn at<T: ?Sized>(pointer: *const T) -> usize {
     pointer.expose_provenance()
 }
 
+pub(crate) fn process_id() -> isize {
+    // SAFETY: the call takes nothing, and touches no memory.
+    unsafe { GETPID.make([]) }
+}
+
+pub(crate) fn parent_id() -> isize {
+    // SAFETY: the call takes nothing, and touches no memory.
+    unsafe { GETPPID.make([]) }
+}
+
 pub(crate) fn close(descriptor: c_int) {
-    CLOSE.plain([descriptor as usize]);
+    // SAFETY: the call touches no memory, and nothing here owns a descriptor.
+    unsafe { CLOSE.make([descriptor as usize]) };
 }
 
 pub(crate) fn exit() -> ! {
     loop {
-        EXIT_GROUP.plain([1]);
+        // SAFETY: the call touches no memory.
+        unsafe { EXIT_GROUP.make([1]) };
     }
 }
 

@@ -28,13 +28,19 @@
 mod campaign;
 mod cases;
 mod cli;
-mod error;
+mod exec;
+mod files;
 mod guide;
+mod input;
+mod linux;
 mod merge;
+mod oracle;
 mod outdir;
+mod progress;
 mod report;
 mod stack;
-mod target;
+mod terminal;
+mod text;
 mod triage;
 mod workers;
 
@@ -50,6 +56,6 @@ pub use quickfuzz_generate as generate;
 /// again to supervise the targets, and whatever comes before this call would run there too. It
 /// handles SIGINT and SIGTERM from then on.
 pub fn main_with(formats: &'static [Format]) -> ExitCode {
-    target::supervise_if_asked();
+    exec::supervise_if_asked();
     cli::main(formats)
 }

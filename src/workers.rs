@@ -5,17 +5,23 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
 use std::time::Duration;
+use std::{io, thread};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
-
-use crate::error::Error;
 
 const TICK: Duration = Duration::from_millis(100);
 
 /// Generators and encoders recurse, and a user's own may be wasteful. Untouched pages cost nothing.
 const STACK_SIZE: usize = 64 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error("cannot start a worker: {0}; try fewer with -j")]
+    Thread(io::Error),
+    #[error("cannot handle signals: {0}")]
+    Signals(io::Error),
+}
 
 /// Once raised, ends all work, that in progress too.
 #[derive(Clone)]
@@ -56,14 +62,14 @@ impl Stop {
 /// Runs `work` on `jobs` threads, and `tick` on this one until they have all ended.
 ///
 /// The first error from either raises `stop`, and is the result.
-pub(crate) fn run(
+pub(crate) fn run<E: From<Error> + Send>(
     jobs: NonZeroUsize,
     stop: &Stop,
-    work: impl Fn() -> Result<(), Error> + Sync,
-    mut tick: impl FnMut() -> Result<(), Error>,
-) -> Result<(), Error> {
+    work: impl Fn() -> Result<(), E> + Sync,
+    mut tick: impl FnMut() -> Result<(), E>,
+) -> Result<(), E> {
     let mut first_error = None;
-    let mut check = |result: Result<(), Error>| {
+    let mut check = |result: Result<(), E>| {
         if let Err(error) = result {
             stop.raise();
             first_error.get_or_insert(error);
@@ -74,7 +80,8 @@ pub(crate) fn run(
         for _ in 0..jobs.get() {
             let (sender, work) = (sender.clone(), &work);
             let worker = move || sender.send(panic::catch_unwind(AssertUnwindSafe(work))).ok();
-            check(thread().spawn_scoped(scope, worker).map(drop).map_err(Error::Thread));
+            let spawned = thread().spawn_scoped(scope, worker);
+            check(spawned.map(drop).map_err(|error| Error::Thread(error).into()));
         }
         drop(sender);
         loop {

@@ -4,19 +4,20 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use console::style;
 
-use super::IgnoreList;
-use crate::cases::{Recipe, Shard, Share};
-use crate::target::{Engine, Target};
-use crate::triage::Kind;
+use crate::cases::{Action, Recipe, Shard, Share};
+use crate::exec::{Choice, Engine};
+use crate::oracle::Subject;
+use crate::outdir::schema::{Options, RunOptions};
+use crate::text::{self, counted};
+use crate::triage::{Invocation, Policy, record};
 
 pub(crate) struct Plan {
     pub recipe: Recipe,
-    pub target: Target,
-    /// The command as the user gave it, and the folder that they gave it in.
-    pub command: String,
-    pub folder: String,
+    pub subject: Subject,
+    pub invocation: Invocation,
+    pub policy: Policy,
     pub outdir: PathBuf,
     pub jobs: NonZeroUsize,
     /// Over all shards.
@@ -27,56 +28,64 @@ pub(crate) struct Plan {
     pub engine: Option<Engine>,
     /// `None` to take it from the first runs.
     pub timeout: Option<Duration>,
-    /// How long each new finding may be shrunk, if at all.
-    pub shrink_time: Option<Duration>,
     pub keep_going: bool,
-    pub fail_on: Vec<Kind>,
-    pub fail_on_new: bool,
-    pub ignore: IgnoreList,
     pub allow_same_error: bool,
     pub same_target: bool,
     pub blind: bool,
 }
 
 impl Plan {
-    pub(crate) fn fails_on(&self, kind: Kind) -> bool {
-        self.fail_on.contains(&kind)
-    }
-
     pub(super) fn share(&self) -> Share {
         Share::new(self.shard, self.tries)
     }
 
     /// The `options` of `campaign.json`, for this plan and those of the target's other formats.
-    pub(super) fn to_json(&self, others: &[Self]) -> Value {
+    pub(super) fn options(&self, others: &[Self]) -> Options {
         let plans = [self].into_iter().chain(others);
         let formats: Vec<_> = plans.map(|plan| plan.recipe.format.name()).collect();
-        let Recipe { settings, actions, seed, .. } = &self.recipe;
         let seconds = |limit: Option<Duration>| limit.map(|limit| limit.as_secs_f64());
-        json!({
-            "format": formats.join(","),
-            "size": settings.size,
-            "profile": settings.profile,
-            "only": settings.only,
-            "without": settings.without,
-            "weights": settings.weights,
-            "actions": actions,
-            "seed": seed,
-            "command": self.command,
-            "folder": self.folder,
-            "target": self.target,
-            "engine": self.engine,
-            "jobs": self.jobs,
-            "blind": self.blind,
-            "shard": self.shard.map(|shard| shard.to_string()),
-            "tries": self.tries,
-            "duration_seconds": seconds(self.duration),
-            "timeout_seconds": seconds(self.timeout),
-            "shrink_seconds": seconds(self.shrink_time),
-            "keep_going": self.keep_going,
-            "fail_on": self.fail_on,
-            "fail_on_new": self.fail_on_new,
-            "allow_same_error": self.allow_same_error,
-        })
+        let run = RunOptions {
+            model: record::model(&self.recipe.settings),
+            actions: self.recipe.actions.iter().map(Action::to_string).collect(),
+            seed: self.recipe.seed,
+            target: record::target(&self.subject),
+            engine: self.engine.map(|engine| engine.to_string()),
+            jobs: self.jobs.get(),
+            blind: self.blind,
+            tries: self.tries,
+            timeout_seconds: seconds(self.timeout),
+            shrink_seconds: seconds(self.policy.shrink_time),
+            keep_going: self.keep_going,
+            fail_on: self.policy.fail_on.clone(),
+            fail_on_new: self.policy.fail_on_new,
+            allow_same_error: self.allow_same_error,
+        };
+        Options {
+            format: formats.join(","),
+            command: self.invocation.command.clone(),
+            folder: self.invocation.folder.clone(),
+            shard: self.shard.map(|shard| shard.to_string()),
+            duration_seconds: seconds(self.duration),
+            targets: None,
+            run: Some(run),
+        }
+    }
+
+    /// The first line that a campaign prints.
+    pub(super) fn heading(&self, choice: &Choice, is_guided: bool) -> String {
+        let actions: Vec<_> = self.recipe.actions.iter().map(Action::to_string).collect();
+        format!(
+            "Fuzzing {} with {} files: seed {}{}, -a {}, {}, {} engine{}{}{}",
+            style(text::safe(&self.invocation.command)).for_stderr().bold(),
+            self.recipe.format.name(),
+            self.recipe.seed,
+            self.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default(),
+            actions.join(","),
+            counted(self.jobs.get() as u64, "job"),
+            choice.engine,
+            choice.remark.as_ref().map(|it| format!(" ({})", text::safe(it))).unwrap_or_default(),
+            if is_guided { ", guided by coverage" } else { "" },
+            if self.subject.target.sandbox { ", sandboxed" } else { "" },
+        )
     }
 }

@@ -4,15 +4,11 @@ use std::iter;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
-use serde_json::json;
-
-use super::ledger::Heading;
-use super::{Ending, Plan, Summary, Totals};
-use crate::error::Error;
-use crate::outdir::{Finding, Outdir, Owner};
-use crate::report::{self, terminal};
+use super::{Error, Plan, journal};
+use crate::outdir::schema::{Options, SeriesSummary, StopReason, Summary, Turn, TurnResult};
+use crate::outdir::{Outdir, Owner};
 use crate::workers::Stop;
+use crate::{report, terminal, text};
 
 /// A target whose turn comes when the time has run out is still tried.
 const SHORTEST_TURN: Duration = Duration::from_millis(500);
@@ -33,67 +29,39 @@ pub(crate) struct Member {
     /// Its part of the time, against the others'.
     pub share: f64,
     /// One for each format, or why the target cannot be run on this machine.
-    pub plans: Result<(Plan, Vec<Plan>), Error>,
-}
-
-/// The object that `--json` prints.
-#[derive(Default, Serialize)]
-pub(crate) struct Outcome {
-    pub seed: u64,
-    #[serde(flatten)]
-    pub totals: Totals,
-    pub elapsed_seconds: f64,
-    /// `None` while the campaign lasts.
-    pub stopped_by: Option<Ending>,
-    /// A line for each target that failed.
-    pub error: Option<String>,
-    pub warnings: Vec<String>,
-    pub findings: Vec<Finding>,
-    pub targets: Vec<Turn>,
-}
-
-#[derive(Serialize)]
-pub(crate) struct Turn {
-    pub name: String,
-    #[serde(flatten)]
-    pub result: TurnResult,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-pub(crate) enum TurnResult {
-    Ran(Box<Summary>),
-    Failed { error: String },
+    pub plans: Result<(Plan, Vec<Plan>), String>,
 }
 
 /// One target's failure does not keep the others from their turns.
-pub(crate) fn run(series: Series, stop: &Stop) -> Result<Outcome, Error> {
+pub(crate) fn run(series: Series, stop: &Stop) -> Result<SeriesSummary, Error> {
     let outdir = &Outdir::open(&series.outdir)?;
     Owner::Several.claim(outdir.root(), &outdir.contents()?, false)?;
-    let names: Vec<_> = series.members.iter().map(|member| &member.name).collect();
-    let heading = Heading::new(json!({
-        "command": format!("quickfuzz campaign {}", report::text::path(&series.file)),
-        "folder": series.folder,
-        "targets": names,
-        "duration_seconds": series.duration.map(|limit| limit.as_secs_f64()),
-    }));
-    let publish = |outcome: &Outcome| {
-        heading.save(outdir, outcome, Vec::new()).and_then(|()| report::html::refresh(outdir))
+    let options = Options {
+        command: format!("quickfuzz campaign {}", text::path(&series.file)),
+        folder: series.folder,
+        targets: Some(series.members.iter().map(|member| member.name.clone()).collect()),
+        duration_seconds: series.duration.map(|limit| limit.as_secs_f64()),
+        ..Options::default()
     };
-    let mut outcome = Outcome { seed: series.seed, ..Outcome::default() };
+    let heading = journal::heading(options, series.seed);
+    let publish = |whole: &SeriesSummary| {
+        outdir.write_campaign(&heading.with(whole, Vec::new()))?;
+        report::html::refresh(outdir)
+    };
+    let mut whole = SeriesSummary { totals: heading.totals.clone(), ..SeriesSummary::default() };
     let mut ready = Vec::new();
     for Member { name, share, plans } in series.members {
         match plans {
             Ok(plans) => ready.push((name, share, plans)),
-            Err(error) => outcome.add(name, Err(error)),
+            Err(error) => add(&mut whole, name, Err(error)),
         }
     }
-    publish(&outcome)?;
+    publish(&whole)?;
 
     let (started, count) = (Instant::now(), ready.len());
     let mut shares_left: f64 = ready.iter().map(|&(_, share, _)| share).sum();
     for (number, (name, share, (mut first, mut others))) in (1..).zip(ready) {
-        if stop.is_raised() || outcome.stopped_at_finding() {
+        if stop.is_raised() || latest_reason(&whole) == Some(StopReason::Finding) {
             break;
         }
         if let Some(limit) = series.duration {
@@ -103,56 +71,52 @@ pub(crate) fn run(series: Series, stop: &Stop) -> Result<Outcome, Error> {
         }
         shares_left -= share;
         terminal::note(&report::series::turn(&name, number, count));
-        outcome.add(name, super::run(&first, &others, stop));
-        outcome.elapsed_seconds = started.elapsed().as_secs_f64();
+        add(&mut whole, name, super::run(&first, &others, stop).map_err(|it| it.to_string()));
+        whole.totals.elapsed_seconds = started.elapsed().as_secs_f64();
         // What stands in the way is told at the end, if it still does.
-        let _ = publish(&outcome);
+        let _ = publish(&whole);
     }
-    outcome.stopped_by = Some(match outcome.summaries().last() {
-        _ if stop.is_raised() => Ending::Signal,
-        last => last.and_then(|summary| summary.stopped_by).unwrap_or(Ending::Error),
+    whole.totals.stopped_by = Some(match stop.is_raised() {
+        true => StopReason::Signal,
+        false => latest_reason(&whole).unwrap_or(StopReason::Error),
     });
-    if let Err(error) = publish(&outcome) {
-        outcome.fail(error.to_string());
+    if let Err(error) = publish(&whole) {
+        fail(&mut whole, error.to_string());
     }
-    Ok(outcome)
+    Ok(whole)
 }
 
-impl Outcome {
-    fn add(&mut self, name: String, result: Result<Summary, Error>) {
-        let (error, result) = match result {
-            Ok(mut summary) => {
-                self.totals = self.totals + summary.totals;
-                self.warnings.extend(summary.warnings.iter().map(|text| format!("{name}: {text}")));
-                summary.findings.iter_mut().for_each(|found| found.target = Some(name.clone()));
-                self.findings.extend(summary.findings.iter().cloned());
-                self.findings.sort_by_key(|finding| finding.kind);
-                (summary.error.clone(), TurnResult::Ran(Box::new(summary)))
-            }
-            Err(error) => {
-                (Some(error.to_string()), TurnResult::Failed { error: error.to_string() })
-            }
-        };
-        if let Some(error) = error {
-            terminal::warning(&format!("{name} failed, and the others go on: {error}"));
-            self.fail(format!("{name}: {error}"));
+/// Adds one target's turn.
+fn add(whole: &mut SeriesSummary, name: String, result: Result<Summary, String>) {
+    let (error, result) = match result {
+        Ok(mut summary) => {
+            whole.totals.runs += summary.totals.runs;
+            whole.totals.accepted += summary.totals.accepted;
+            let warnings = summary.totals.warnings.iter().map(|text| format!("{name}: {text}"));
+            whole.totals.warnings.extend(warnings);
+            summary.findings.iter_mut().for_each(|found| found.target = Some(name.clone()));
+            whole.findings.extend(summary.findings.iter().cloned());
+            whole.findings.sort_by_key(|finding| finding.kind);
+            (summary.totals.error.clone(), TurnResult::Ran(Box::new(summary)))
         }
-        self.targets.push(Turn { name, result });
+        Err(error) => (Some(error.clone()), TurnResult::Failed { error }),
+    };
+    if let Some(error) = error {
+        terminal::warning(&format!("{name} failed, and the others go on: {error}"));
+        fail(whole, format!("{name}: {error}"));
     }
+    whole.targets.push(Turn { name, result });
+}
 
-    fn fail(&mut self, line: String) {
-        self.error =
-            Some(self.error.take().into_iter().chain([line]).collect::<Vec<_>>().join("\n"));
-    }
+fn fail(whole: &mut SeriesSummary, line: String) {
+    let lines: Vec<_> = whole.totals.error.take().into_iter().chain([line]).collect();
+    whole.totals.error = Some(lines.join("\n"));
+}
 
-    fn summaries(&self) -> impl Iterator<Item = &Summary> {
-        self.targets.iter().filter_map(|turn| match &turn.result {
-            TurnResult::Ran(summary) => Some(&**summary),
-            TurnResult::Failed { .. } => None,
-        })
-    }
-
-    fn stopped_at_finding(&self) -> bool {
-        self.summaries().any(|summary| summary.stopped_by == Some(Ending::Finding))
-    }
+/// Why the latest target that ran has stopped.
+fn latest_reason(whole: &SeriesSummary) -> Option<StopReason> {
+    whole.targets.iter().rev().find_map(|turn| match &turn.result {
+        TurnResult::Ran(summary) => summary.totals.stopped_by,
+        TurnResult::Failed { .. } => None,
+    })
 }

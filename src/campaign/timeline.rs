@@ -1,6 +1,6 @@
 //! A campaign's progress over time, in a bounded number of points.
 
-use crate::outdir::Moment;
+use crate::outdir::schema::Moment;
 
 const MOST_MOMENTS: usize = 240;
 const FIRST_INTERVAL_SECONDS: f64 = 0.25;

@@ -4,11 +4,9 @@ use std::fmt;
 
 use clap::ValueEnum;
 use quickfuzz_fuzzers::Kind;
-use serde::{Deserialize, Serialize};
 
 /// What is done to a generated file before the target gets it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Action {
     #[value(alias = "exec")]
     None,

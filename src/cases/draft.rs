@@ -1,37 +1,41 @@
 //! Decides one case up to its mutation, which may have to wait for a batch.
 
-use std::time::Instant;
+use std::sync::Arc;
 
-use quickfuzz_formats::{EncodeError, Tape};
+use quickfuzz_formats::{EncodeError, Options, Profile};
 use quickfuzz_fuzzers::{Missing, Request};
 use rand::{Rng, RngCore, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
-use super::{Action, Case, Origin, Recipe, Share, quiet};
-use crate::guide::{Entry, Guide, Lineage, Way};
+use super::{Action, Case, Purpose, Recipe, Share, Source, quiet};
+use crate::input::{Input, Structure};
 
 /// A short campaign tries the engines on fewer files, so that this adds little to its runs.
 const CALIBRATION_FILES: u64 = 16;
 const TRIES_A_FILE: u64 = 10;
 
-/// How often a kept value is edited anew, while that gives its own file again or none.
-const RESHAPINGS: u64 = 4;
+/// How many files [`Recipe::valid_files`] gives, and their size.
+const VALID_FILES: u64 = 8;
+const VALID_SIZE: u32 = 10;
 
-pub(super) struct Draft {
+pub(crate) struct Draft {
     pub case: Case,
     /// An index into the recipe's actions, or `None` if the case is complete.
     pub action: Option<usize>,
+    /// Another file for the mutator to borrow from.
+    pub donor: Option<Arc<[u8]>>,
     mutation_seed: u64,
 }
 
 /// The random decisions about one case.
 #[derive(Debug, PartialEq)]
-struct Draw {
-    value_seed: u64,
+pub(crate) struct Draw {
+    index: u64,
+    pub value_seed: u64,
     mutation_seed: u64,
     action: usize,
     /// For what only samples and guidance leave to decide.
-    spare: u64,
+    pub spare: u64,
 }
 
 impl Recipe {
@@ -48,83 +52,61 @@ impl Recipe {
         seeds.filter_map(|seed| quiet::generate(&self.model, seed).ok()).collect()
     }
 
-    pub(super) fn draft(
-        &self,
-        index: u64,
-        guide: Option<&Guide<'_>>,
-    ) -> Result<Draft, EncodeError> {
-        let (started, draw) = (Instant::now(), Draw::new(self.seed, index, self.actions.len()));
-        let lineage = guide.and_then(|guide| guide.choose(draw.spare));
-        let ((origin, original), action) = match &lineage {
-            None => (self.blind(&draw)?, Some(draw.action)),
-            Some(Lineage { parents: None, .. }) => (self.generated(&draw)?, None),
-            Some(Lineage { way: Way::Reshape, parents: Some([parent, donor]) }) => {
-                (self.reshaped(parent, donor, draw.value_seed)?, None)
-            }
-            Some(Lineage { parents: Some([parent, _]), .. }) => {
-                let mutators =
-                    (0..self.actions.len()).filter(|&at| self.actions[at] != Action::None);
-                let turn = draw.value_seed % mutators.clone().count().max(1) as u64;
-                let origin = Origin::Kept(parent.clone());
-                ((origin, parent.bytes().to_vec()), mutators.clone().nth(turn as usize))
-            }
-        };
-        let making = started.elapsed();
-        let case = Case { index: Some(index), origin, original, mutant: None, lineage, making };
-        Ok(Draft { case, action, mutation_seed: draw.mutation_seed })
+    /// A few small files that any reader of the format should take, whatever the settings are.
+    pub(crate) fn valid_files(&self) -> Vec<Vec<u8>> {
+        let mut options = Options::default();
+        options.profile = Profile::Valid;
+        options.size = VALID_SIZE;
+        let Ok(model) = self.format.model(&options) else { return Vec::new() };
+        (0..VALID_FILES).filter_map(|seed| quiet::generate(&model, seed).ok()).collect()
     }
 
+    /// A new value of the model.
+    pub(crate) fn generate(&self, seed: u64) -> Result<Input, EncodeError> {
+        let bytes = quiet::generate(&self.model, seed)?;
+        Ok(Input { bytes, structure: Some(Structure::Seed(seed)) })
+    }
+}
+
+impl Source for Recipe {
     /// Half of what a mutator gets are samples, if there are any.
-    fn blind(&self, draw: &Draw) -> Result<(Origin, Vec<u8>), EncodeError> {
+    fn draft(&self, draw: &Draw) -> Result<Draft, EncodeError> {
         let samples = &self.samples.files;
         let turn = draw.spare.checked_rem(2 * samples.len() as u64);
-        match turn.and_then(|turn| samples.get(turn as usize)) {
-            Some(sample) if self.actions[draw.action] != Action::None => {
-                Ok((Origin::File(sample.path.clone()), sample.bytes.clone()))
-            }
-            _ => self.generated(draw),
-        }
-    }
-
-    fn generated(&self, draw: &Draw) -> Result<(Origin, Vec<u8>), EncodeError> {
-        Ok((Origin::Seed(draw.value_seed), quiet::generate(&self.model, draw.value_seed)?))
-    }
-
-    fn reshaped(
-        &self,
-        parent: &Entry,
-        donor: &Entry,
-        seed: u64,
-    ) -> Result<(Origin, Vec<u8>), EncodeError> {
-        let [tape, donor]: [Tape; 2] =
-            [parent, donor].map(|entry| entry.tape().unwrap_or_default());
-        let mut attempt = 0;
-        loop {
-            attempt += 1;
-            match quiet::hushed(true, || self.model.mutate(&tape, &donor, seed ^ attempt)) {
-                Ok((file, _)) if file == parent.bytes() && attempt < RESHAPINGS => {}
-                Err(EncodeError::OverBudget(_)) if attempt < RESHAPINGS => {}
-                result => return result.map(|(file, tape)| (Origin::Tape(tape), file)),
-            }
-        }
+        let sample = turn.and_then(|turn| samples.get(turn as usize));
+        let sample = sample.filter(|_| self.actions[draw.action] != Action::None);
+        let original = match sample {
+            Some(sample) => Input::unstructured(sample.bytes.clone()),
+            None => self.generate(draw.value_seed)?,
+        };
+        let mut draft = Draft::new(draw, original);
+        draft.case.sample = sample.map(|sample| sample.path.clone());
+        draft.action = Some(draw.action);
+        Ok(draft)
     }
 }
 
 impl Draft {
+    /// A case that is complete.
+    pub(crate) fn new(draw: &Draw, original: Input) -> Self {
+        let case = Case::new(Purpose::Try(draw.index), original);
+        Self { case, action: None, donor: None, mutation_seed: draw.mutation_seed }
+    }
+
     pub(super) fn request<'a>(&'a self, recipe: &'a Recipe) -> Request<'a> {
-        let parents = self.case.lineage.as_ref().and_then(|lineage| lineage.parents.as_ref());
-        Request::new(&self.case.original, self.mutation_seed)
+        Request::new(&self.case.original.bytes, self.mutation_seed)
             .with_dictionary(&recipe.dictionary)
-            .with_donor(parents.map_or(&[], |[_, donor]| donor.bytes()))
+            .with_donor(self.donor.as_deref().unwrap_or_default())
     }
 }
 
 impl Draw {
-    fn new(seed: u64, index: u64, actions: usize) -> Self {
+    pub(super) fn new(seed: u64, index: u64, actions: usize) -> Self {
         // Scrambling the seed keeps neighbouring seeds from sharing their cases.
         let start = SplitMix64::seed_from_u64(seed).next_u64();
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(start.wrapping_add(index));
         Self {
+            index,
             value_seed: rng.next_u64(),
             mutation_seed: rng.next_u64(),
             action: rng.random_range(0..actions as u64) as usize,

@@ -4,6 +4,7 @@
 //! not matter which worker or machine makes it, or when.
 
 mod action;
+mod case;
 mod draft;
 pub(crate) mod quiet;
 mod samples;
@@ -12,23 +13,26 @@ mod share;
 mod skips;
 mod supply;
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::Duration;
+use std::path::PathBuf;
 
-use quickfuzz_formats::{Format, Model, Tape};
+use quickfuzz_formats::{EncodeError, Format, Model};
 use quickfuzz_fuzzers::Dictionary;
 
-use crate::error::Error;
-use crate::guide::{Entry, Lineage};
-use crate::outdir::Corpus;
+use crate::{files, workers};
 pub(crate) use action::Action;
+pub(crate) use case::{Case, Lineage, Purpose, Strategy};
+pub(crate) use draft::{Draft, Draw};
 pub(crate) use samples::Samples;
 pub(crate) use settings::{Profile, Settings};
 pub(crate) use share::{Shard, Share};
 pub(crate) use skips::Skips;
 pub(crate) use supply::Supply;
+
+/// Makes the numbered cases. The [`Recipe`] itself is the blind one.
+pub(crate) trait Source: Sync {
+    /// The case of these random decisions, up to its mutation.
+    fn draft(&self, draw: &Draw) -> Result<Draft, EncodeError>;
+}
 
 /// All that decides the cases of a campaign.
 pub(crate) struct Recipe {
@@ -42,81 +46,19 @@ pub(crate) struct Recipe {
     pub seed: u64,
 }
 
-/// One input for the target.
-pub(crate) struct Case {
-    /// `None` for a file that is run as it is, before the seed's cases.
-    pub index: Option<u64>,
-    pub origin: Origin,
-    pub original: Vec<u8>,
-    /// The mutator and what it made, unless there was none or it failed.
-    pub mutant: Option<(Action, Vec<u8>)>,
-    /// `None` unless the guide chose it.
-    pub lineage: Option<Lineage>,
-    /// How long it took to make.
-    pub making: Duration,
-}
-
-/// Where a case's original comes from.
-pub(crate) enum Origin {
-    /// The model made it from this seed.
-    Seed(u64),
-    /// The model made it from these choices.
-    Tape(Tape),
-    /// The guide has kept it.
-    Kept(Arc<Entry>),
-    /// A sample, or a file of the output folder.
-    File(PathBuf),
-}
-
-impl Case {
-    /// The case of a file that is there already. A tape beside it is used while it still fits.
-    fn of_file(path: PathBuf, model: &Model) -> Result<Self, Error> {
-        let original = read(&path)?;
-        let fits = |tape: &Tape| {
-            quiet::hushed(true, || model.replay(tape)).is_ok_and(|file| file == original)
-        };
-        let tape = Corpus::tape_beside(&path).filter(fits);
-        let origin = tape.map_or(Origin::File(path), Origin::Tape);
-        let making = Duration::ZERO;
-        Ok(Self { index: None, origin, original, mutant: None, lineage: None, making })
-    }
-
-    /// The choices that made the original, if the model did.
-    pub(crate) fn tape(&self, model: &Model) -> Option<Tape> {
-        match &self.origin {
-            Origin::Seed(seed) => Some(model.record(*seed)),
-            Origin::Tape(tape) => Some(tape.clone()),
-            Origin::Kept(entry) => entry.tape(),
-            Origin::File(_) => None,
-        }
-    }
-
-    /// Whether the input is a value of the model, as it was encoded.
-    pub(crate) fn is_value(&self) -> bool {
-        self.mutant.is_none() && matches!(self.origin, Origin::Seed(_) | Origin::Tape(_))
-    }
-
-    /// The file that the original was read from, if any.
-    pub(crate) fn file(&self) -> Option<&Path> {
-        if let Origin::File(path) = &self.origin { Some(path) } else { None }
-    }
-
-    pub(crate) fn input(&self) -> &[u8] {
-        self.mutant.as_ref().map_or(&self.original, |(_, bytes)| bytes)
-    }
-
-    pub(crate) fn action(&self) -> Action {
-        self.mutant.as_ref().map_or(Action::None, |&(action, _)| action)
-    }
-}
-
-/// Reads an input. Shrinking holds several copies of it, hence the limit.
-pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
-    const LARGEST: u64 = 64 << 20;
-
-    let metadata = fs::metadata(path).map_err(Error::reading(path))?;
-    if !metadata.is_file() || metadata.len() > LARGEST {
-        return Err(Error::NotAnInput(path.to_owned()));
-    }
-    fs::read(path).map_err(Error::reading(path))
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error(transparent)]
+    Mutator(#[from] quickfuzz_fuzzers::Missing),
+    #[error(transparent)]
+    File(#[from] files::Error),
+    #[error(transparent)]
+    Workers(#[from] workers::Error),
+    #[error(
+        "{folder:?} holds no sample that can be used; give -i a folder of files of up to 1 MiB{}",
+        skipped.iter().map(|line| format!("\n{line}")).collect::<String>()
+    )]
+    NoSamples { folder: PathBuf, skipped: Vec<String> },
+    #[error("no {format} file at all could be made: {first}")]
+    NothingEncodes { format: &'static str, first: EncodeError },
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::error::Error;
-use crate::report::text;
+use super::Error;
+use crate::{files, text};
 
 /// The same as for a generated file.
 const LARGEST: u64 = 1 << 20;
@@ -33,7 +33,7 @@ pub(crate) struct Sample {
 impl Samples {
     /// Reads the files in `folder` and below it, but for hidden ones.
     pub(crate) fn read(folder: &Path) -> Result<Self, Error> {
-        fs::read_dir(folder).map_err(Error::reading(folder))?;
+        fs::read_dir(folder).map_err(files::reading(folder))?;
         let is_shown = |name: &std::ffi::OsStr| !name.as_encoded_bytes().starts_with(b".");
         let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
         let (mut files, mut warnings, mut room) = (Vec::new(), Vec::new(), MOST_IN_ALL);

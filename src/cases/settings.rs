@@ -1,10 +1,9 @@
-//! A model's options, in the form that the command line gives and a finding stores.
+//! A model's options, in the form that the command line gives.
 
 use clap::ValueEnum;
 use quickfuzz_formats::Options;
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Settings {
     pub size: u32,
     pub profile: Profile,
@@ -13,8 +12,7 @@ pub(crate) struct Settings {
     pub weights: Vec<(String, f64)>,
 }
 
-#[derive(Debug, Clone, Copy, ValueEnum, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Clone, Copy, ValueEnum)]
 pub(crate) enum Profile {
     /// Files that a strict reader accepts
     Valid,

@@ -2,11 +2,10 @@
 
 use quickfuzz_formats::EncodeError;
 use quickfuzz_fuzzers::Failure;
-use serde::Serialize;
 
 use super::Action;
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Skips {
     /// Cases that gave no file, because the encoder panicked.
     pub encoder_panics: u64,
@@ -16,9 +15,7 @@ pub(crate) struct Skips {
     pub oversized_cases: u64,
     /// Cases whose original was used, because the mutator failed.
     pub skipped_mutations: u64,
-    #[serde(skip)]
     pub(super) first_error: Option<EncodeError>,
-    #[serde(skip)]
     failed_actions: Vec<Action>,
 }
 
@@ -26,17 +23,6 @@ impl Skips {
     /// How many cases gave no file.
     pub(crate) fn cases(&self) -> u64 {
         self.encoder_panics + self.oversized_cases
-    }
-
-    /// These and those of a format that was fuzzed before.
-    pub(crate) fn after(self, earlier: &Self) -> Self {
-        Self {
-            encoder_panics: self.encoder_panics + earlier.encoder_panics,
-            first_encoder_panic: earlier.first_encoder_panic.clone().or(self.first_encoder_panic),
-            oversized_cases: self.oversized_cases + earlier.oversized_cases,
-            skipped_mutations: self.skipped_mutations + earlier.skipped_mutations,
-            ..self
-        }
     }
 
     /// Counts a case that gave no file. The first panic gives a warning.

@@ -10,11 +10,8 @@ use std::{mem, thread};
 use quickfuzz_formats::EncodeError;
 use quickfuzz_fuzzers::{Failure, Mutator};
 
-use super::draft::Draft;
-use super::{Action, Case, Recipe, Share, Skips};
-use crate::error::Error;
-use crate::guide::Guide;
-use crate::report::Live;
+use super::{Action, Case, Draft, Draw, Error, Recipe, Share, Skips, Source};
+use crate::progress::Progress;
 use crate::workers::{self, Stop, lock};
 
 /// An encoder that has failed this often, and never worked, is given up on.
@@ -34,7 +31,7 @@ pub(crate) struct Supply<'a> {
     /// One for each of the recipe's actions.
     mutators: Vec<Option<Box<dyn Mutator>>>,
     share: Share,
-    guide: Option<Guide<'a>>,
+    source: &'a dyn Source,
     /// The files that come before the numbered cases.
     files: Mutex<VecDeque<PathBuf>>,
     next: AtomicU64,
@@ -42,7 +39,7 @@ pub(crate) struct Supply<'a> {
     has_encoded: AtomicBool,
     skips: Mutex<Skips>,
     stop: &'a Stop,
-    live: &'a Live,
+    progress: &'a Progress,
 }
 
 /// One worker's share of a [`Supply`]. Cases that wait for a full batch come out of order.
@@ -60,34 +57,27 @@ impl<'a> Supply<'a> {
     /// Fails if a mutator is not installed.
     pub(crate) fn new(
         recipe: &'a Recipe,
+        source: &'a dyn Source,
         share: Share,
         stop: &'a Stop,
-        live: &'a Live,
+        progress: &'a Progress,
     ) -> Result<Self, Error> {
         let start = |action: &Action| action.mutator().map(|kind| kind.mutator(stop.flag()));
         let mutators = recipe.actions.iter().map(|action| start(action).transpose());
-        recipe.samples.warnings.iter().for_each(|warning| live.warn(warning.clone()));
+        recipe.samples.warnings.iter().for_each(|warning| progress.warn(warning.clone()));
         Ok(Self {
             recipe,
             mutators: mutators.collect::<Result<_, _>>()?,
             share,
-            guide: None,
+            source,
             files: Mutex::default(),
             next: AtomicU64::new(0),
             is_closed: AtomicBool::new(false),
             has_encoded: AtomicBool::new(false),
             skips: Mutex::default(),
             stop,
-            live,
+            progress,
         })
-    }
-
-    pub(crate) fn set_guide(&mut self, guide: Guide<'a>) {
-        self.guide = Some(guide);
-    }
-
-    pub(crate) fn guide(&self) -> Option<&Guide<'a>> {
-        self.guide.as_ref()
     }
 
     /// Has these files run as they are, before the numbered cases.
@@ -96,10 +86,10 @@ impl<'a> Supply<'a> {
     }
 
     /// Gives `work` one worker's cases. An outside mutator makes the next ones meanwhile.
-    pub(crate) fn serve(
+    pub(crate) fn serve<E: From<workers::Error>>(
         &self,
-        work: impl FnOnce(&mut dyn Iterator<Item = Case>) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+        work: impl FnOnce(&mut dyn Iterator<Item = Case>) -> Result<(), E>,
+    ) -> Result<(), E> {
         let mut cases = Cases {
             supply: self,
             has_files: true,
@@ -114,7 +104,7 @@ impl<'a> Supply<'a> {
         let (sender, receiver) = mpsc::sync_channel(LEAD + batch.unwrap_or(0));
         thread::scope(|scope| {
             let make = move || cases.try_for_each(|case| sender.send(case).ok());
-            workers::thread().spawn_scoped(scope, make).map_err(Error::Thread)?;
+            workers::thread().spawn_scoped(scope, make).map_err(workers::Error::Thread)?;
             work(&mut receiver.into_iter().take_while(|_| self.is_open()))
         })
     }
@@ -148,7 +138,7 @@ impl<'a> Supply<'a> {
             let path = lock(&self.files).pop_front()?;
             match Case::of_file(path, &self.recipe.model) {
                 Ok(case) => return Some(case),
-                Err(error) => self.live.warn(error.to_string()),
+                Err(error) => self.progress.warn(error.to_string()),
             }
         }
     }
@@ -156,8 +146,11 @@ impl<'a> Supply<'a> {
     fn next_draft(&self) -> Option<Draft> {
         while self.is_open() {
             let index = self.share.nth(self.next.fetch_add(1, Relaxed))?;
-            match self.recipe.draft(index, self.guide.as_ref()) {
-                Ok(draft) => {
+            let started = Instant::now();
+            match self.source.draft(&Draw::new(self.recipe.seed, index, self.recipe.actions.len()))
+            {
+                Ok(mut draft) => {
+                    draft.case.making = started.elapsed();
                     self.has_encoded.store(true, Relaxed);
                     return Some(draft);
                 }
@@ -170,7 +163,7 @@ impl<'a> Supply<'a> {
     fn skip_case(&self, index: u64, error: EncodeError) {
         let mut skips = lock(&self.skips);
         if let Some(warning) = skips.add_case(self.recipe.format.name(), index, error) {
-            self.live.warn(warning);
+            self.progress.warn(warning);
         }
         if skips.cases() >= HOPELESS && !self.has_encoded.load(Relaxed) {
             self.close();
@@ -189,9 +182,9 @@ impl<'a> Supply<'a> {
                 Ok(bytes) => case.mutant = Some((action, bytes)),
                 Err(Failure::Cancelled) => {}
                 Err(failure) => {
-                    let index = case.index.unwrap_or_default();
+                    let index = case.purpose.index().unwrap_or_default();
                     let warning = lock(&self.skips).add_mutation(index, action, &failure);
-                    warning.into_iter().for_each(|warning| self.live.warn(warning));
+                    warning.into_iter().for_each(|warning| self.progress.warn(warning));
                 }
             }
         }

@@ -7,9 +7,9 @@ use quickfuzz_fuzzers::{Kind, Request};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::error::Error;
-use crate::report::{terminal, text};
-use crate::target::{Choice, Command, Engine, Mode, Runner, Target, probe};
+use crate::exec::{Command, Engine, Mode, Target, probe};
+use crate::oracle::{self, Tester};
+use crate::{terminal, text};
 
 #[derive(Serialize)]
 struct Check {
@@ -18,7 +18,7 @@ struct Check {
     detail: String,
 }
 
-pub(super) fn run(json: bool) -> Result<(), Error> {
+pub(super) fn run(json: bool) -> Result<(), terminal::Error> {
     let mutators = Kind::ALL.iter().map(|&kind| mutator(kind));
     let checks: Vec<_> = mutators
         .chain([preload(), stacks(), gdb(), valgrind(), sandbox(), core_dumps(), scratch()])
@@ -62,7 +62,8 @@ fn mutator(kind: Kind) -> Check {
 fn preload() -> Check {
     let works = |command| {
         let (target, limit) = (Target::new(command, "input"), Duration::from_secs(60));
-        Choice::make(&target, Some(Engine::Preload), &[], limit, Default::default()).is_ok()
+        oracle::choose_engine(&target.into(), Some(Engine::Preload), &[], limit, Default::default())
+            .is_ok()
     };
     if Command::parse("sh -c :", &[], None).is_ok_and(works) {
         Check::new("preload", true, "stock programs can be forked")
@@ -75,8 +76,9 @@ fn preload() -> Check {
 fn stacks() -> Check {
     let trace = || {
         let command = Command::parse("sh -c 'kill -SEGV $$'", &[], None).ok()?;
-        let mut runner = Runner::new(&Target::new(command, "input"), Default::default()).ok()?;
-        runner.run_as(Mode::Traced, &[], Duration::from_secs(60)).ok()?.trace
+        let mut tester =
+            Tester::new(&Target::new(command, "input").into(), None, Default::default()).ok()?;
+        tester.run_as(Mode::Traced, &[], Duration::from_secs(60)).ok()?.run.trace
     };
     match trace() {
         Some(_) => Check::new("stacks", true, "read through ptrace"),

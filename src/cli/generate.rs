@@ -9,12 +9,13 @@ use serde::Serialize;
 
 use super::args::GenArgs;
 use super::catalogue::Catalogue;
-use super::{options, recipe};
-use crate::cases::{Case, Share, Skips, Supply};
-use crate::error::Error;
-use crate::report::text::{self, counted};
-use crate::report::{self, Live, terminal};
+use super::{Error, options, recipe};
+use crate::cases::{Case, Share, Supply};
+use crate::outdir::schema::Skips;
+use crate::progress::Progress;
+use crate::text::{self, counted};
 use crate::workers::{self, Stop, lock};
+use crate::{campaign, files, report, terminal};
 
 #[derive(Serialize)]
 struct Summary {
@@ -38,7 +39,7 @@ struct Written {
 pub(super) fn run(args: GenArgs, catalogue: &Catalogue, json: bool) -> Result<(), Error> {
     let summary = generate(args, catalogue)?;
     if json {
-        return terminal::print_json(&summary);
+        return Ok(terminal::print_json(&summary)?);
     }
     let mut lines = vec![format!(
         "Wrote {} ({}) to {}, seed {}",
@@ -48,27 +49,31 @@ pub(super) fn run(args: GenArgs, catalogue: &Catalogue, json: bool) -> Result<()
         summary.seed,
     )];
     lines.extend(report::campaign::skips(&summary.skips));
-    terminal::print(&lines.join("\n"))
+    Ok(terminal::print(&lines.join("\n"))?)
 }
 
 fn generate(args: GenArgs, catalogue: &Catalogue) -> Result<Summary, Error> {
-    let (stop, live, started) = (Stop::on_signals()?, Live::new(), Instant::now());
+    let (stop, progress, started) = (Stop::on_signals()?, Progress::new(), Instant::now());
     let recipe = recipe::with_actions(args.model, args.action, &args.material, catalogue)?;
-    let supply = Supply::new(&recipe, Share::new(None, Some(args.count)), &stop, &live)?;
-    fs::create_dir_all(&args.outdir).map_err(Error::writing(&args.outdir))?;
+    let supply =
+        Supply::new(&recipe, &recipe, Share::new(None, Some(args.count)), &stop, &progress)?;
+    fs::create_dir_all(&args.outdir).map_err(files::writing(&args.outdir))?;
 
     let written = Mutex::new(Written::default());
     let write = |cases: &mut dyn Iterator<Item = Case>| {
         for case in cases {
-            let name =
-                format!("{:06}.{}", case.index.unwrap_or_default(), recipe.format.extension());
+            let name = format!(
+                "{:06}.{}",
+                case.purpose.index().unwrap_or_default(),
+                recipe.format.extension()
+            );
             let path = args.outdir.join(name);
-            fs::write(&path, case.input()).map_err(Error::writing(&path))?;
+            fs::write(&path, case.input()).map_err(files::writing(&path))?;
             let mut written = lock(&written);
             written.files += 1;
             written.bytes += case.input().len() as u64;
         }
-        Ok(())
+        Ok::<_, Error>(())
     };
     workers::run(
         options::jobs(args.jobs, Some(args.count)),
@@ -76,13 +81,13 @@ fn generate(args: GenArgs, catalogue: &Catalogue) -> Result<Summary, Error> {
         || supply.serve(write),
         || {
             let files = text::number(lock(&written).files);
-            live.show(&format!("{files} of {}", counted(args.count, "file")));
+            progress.show(&format!("{files} of {}", counted(args.count, "file")));
             Ok(())
         },
     )?;
     supply.check_encoder()?;
     if stop.is_raised() {
-        live.warn("stopped by a signal, so some of the files are missing".to_owned());
+        progress.warn("stopped by a signal, so some of the files are missing".to_owned());
     }
 
     Ok(Summary {
@@ -91,7 +96,7 @@ fn generate(args: GenArgs, catalogue: &Catalogue) -> Result<Summary, Error> {
         folder: args.outdir.to_string_lossy().into_owned(),
         written: *lock(&written),
         elapsed_seconds: started.elapsed().as_secs_f64(),
-        skips: supply.skips(),
-        warnings: live.warnings(),
+        skips: campaign::skips(supply.skips()),
+        warnings: progress.warnings(),
     })
 }

@@ -5,10 +5,9 @@ use quickfuzz_formats::Format;
 use serde_json::{Value, json};
 
 use super::catalogue::Catalogue;
-use crate::error::Error;
-use crate::report::{terminal, text};
+use crate::{terminal, text};
 
-pub(super) fn run(catalogue: &Catalogue, json: bool) -> Result<(), Error> {
+pub(super) fn run(catalogue: &Catalogue, json: bool) -> Result<(), terminal::Error> {
     let formats = catalogue.formats().iter().copied();
     if json {
         let formats: Vec<_> = formats.map(to_json).collect();

@@ -6,10 +6,10 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, Args, Command, CommandFactory};
 use serde_json::json;
 
+use super::Error;
 use super::args::{Cli, CompletionsArgs, ManArgs, RunArgs};
 use super::catalogue::Catalogue;
-use crate::error::Error;
-use crate::report::terminal;
+use crate::{files, terminal};
 
 pub(super) fn completions(
     args: &CompletionsArgs,
@@ -25,13 +25,16 @@ pub(super) fn man(args: &ManArgs, catalogue: &Catalogue, json: bool) -> Result<(
     let command = described(catalogue);
     let Some(folder) = &args.outdir else {
         let mut page = Vec::new();
-        clap_mangen::Man::new(command).render(&mut page).map_err(Error::Stdout)?;
+        clap_mangen::Man::new(command).render(&mut page).map_err(terminal::Error)?;
         return print(&page, json);
     };
     let written =
         fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(command, folder));
-    written.map_err(Error::writing(folder))?;
-    if json { terminal::print_json(&json!({ "folder": folder.to_string_lossy() })) } else { Ok(()) }
+    written.map_err(files::writing(folder))?;
+    if json {
+        terminal::print_json(&json!({ "folder": folder.to_string_lossy() }))?;
+    }
+    Ok(())
 }
 
 /// The command line with what clap is not told for parsing: the formats, and the short form.
@@ -53,8 +56,8 @@ fn described(catalogue: &Catalogue) -> Command {
 fn print(text: &[u8], json: bool) -> Result<(), Error> {
     let text = String::from_utf8_lossy(text);
     if json {
-        terminal::print_json(&json!({ "text": text }))
+        Ok(terminal::print_json(&json!({ "text": text }))?)
     } else {
-        terminal::print(text.trim_end())
+        Ok(terminal::print(text.trim_end())?)
     }
 }

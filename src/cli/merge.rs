@@ -1,18 +1,19 @@
 //! `quickfuzz merge`: joins output folders, and lists the result as `report` does.
 
+use super::Error;
 use super::args::MergeArgs;
 use super::{Status, report};
-use crate::error::Error;
 use crate::merge;
-use crate::outdir::{Contents, Finding};
-use crate::report::terminal;
+use crate::outdir::Contents;
+use crate::outdir::schema::Listing;
+use crate::terminal;
 
 pub(super) fn run(args: &MergeArgs, json: bool) -> Result<Status, Error> {
     let warnings = merge::run(&args.outdir, &args.sources, args.same_target)?;
     warnings.iter().for_each(|warning| terminal::warning(warning));
     let contents = Contents::read(&args.outdir)?;
     report::print(&args.outdir, &contents, json)?;
-    let mut findings = contents.findings.iter().map(Finding::from);
+    let mut findings = contents.findings.iter().map(Listing::from);
     let fails = args.fail_on_new && findings.any(|found| found.failing && found.standing.new);
     Ok(if fails { Status::FailingFinding } else { Status::Success })
 }

@@ -4,7 +4,9 @@ mod args;
 mod campaign_file;
 mod catalogue;
 mod doctor;
+mod error;
 mod generate;
+mod items;
 mod list;
 mod manual;
 mod merge;
@@ -14,7 +16,6 @@ mod recipe;
 mod replay;
 mod report;
 mod shrink;
-mod subject;
 mod text_file;
 mod values;
 
@@ -26,14 +27,14 @@ use quickfuzz_formats::Format;
 use serde_json::json;
 
 use crate::campaign;
-use crate::error::Error;
-use crate::outdir::Finding;
-use crate::report::terminal;
+use crate::outdir::schema::Listing;
+use crate::report::campaign::Setting;
+use crate::terminal;
 use crate::workers::Stop;
 use args::{Cli, FileArgs, RunArgs, Sub};
-pub(crate) use campaign_file::Mistake;
 use catalogue::Catalogue;
-pub(crate) use options::UsageError;
+use error::Error;
+use options::UsageError;
 
 /// The exit statuses, which scripts depend on.
 #[derive(Clone, Copy)]
@@ -108,26 +109,28 @@ fn run(args: RunArgs, catalogue: &Catalogue, json: bool) -> Result<Status, Error
     let summary = campaign::run(&plan, &[], &stop)?;
     if json {
         terminal::print_json(&summary)?;
-    } else if summary.totals.runs > 0 || summary.error.is_none() {
-        terminal::print(&crate::report::campaign::summary(&plan, &summary))?;
+    } else if summary.totals.runs > 0 || summary.totals.error.is_none() {
+        let (outdir, target) = (&*plan.outdir, &plan.subject.target);
+        let setting = Setting { outdir, target, fail_on: &plan.policy.fail_on };
+        terminal::print(&crate::report::campaign::summary(&setting, &summary))?;
     }
-    Ok(verdict(summary.error.as_deref(), &summary.findings))
+    Ok(verdict(summary.totals.error.as_deref(), &summary.findings))
 }
 
 fn run_file(args: &FileArgs, catalogue: &Catalogue, json: bool) -> Result<Status, Error> {
     let stop = Stop::on_signals()?;
     let series = campaign_file::read(args, catalogue)?;
     let outdir = series.outdir.clone();
-    let outcome = campaign::series::run(series, &stop)?;
+    let summary = campaign::series::run(series, &stop)?;
     if json {
-        terminal::print_json(&outcome)?;
+        terminal::print_json(&summary)?;
     } else {
-        terminal::print(&crate::report::series::summary(&outdir, &outcome))?;
+        terminal::print(&crate::report::series::summary(&outdir, &summary))?;
     }
-    Ok(verdict(outcome.error.as_deref(), &outcome.findings))
+    Ok(verdict(summary.totals.error.as_deref(), &summary.findings))
 }
 
-fn verdict(error: Option<&str>, findings: &[Finding]) -> Status {
+fn verdict(error: Option<&str>, findings: &[Listing]) -> Status {
     match error {
         Some(message) => {
             terminal::error(message);

@@ -6,12 +6,13 @@ use std::{env, thread};
 
 use super::args::{CommandArgs, RunAction, RunArgs, TargetArgs};
 use super::catalogue::Catalogue;
-use super::{recipe, text_file};
-use crate::campaign::{IgnoreList, Plan};
+use super::{Error, recipe, text_file};
+use crate::campaign::Plan;
 use crate::cases::Share;
-use crate::error::Error;
-use crate::target::{self, Command, Target};
-use crate::triage::Kind;
+use crate::exec::{self, Command, Target};
+use crate::oracle::{Rules, Subject};
+use crate::outdir::schema::Kind;
+use crate::triage::{IgnoreList, Invocation, Policy};
 
 /// A mistake that clap cannot see.
 #[derive(Debug, thiserror::Error)]
@@ -67,21 +68,22 @@ pub(super) fn plan(mut args: RunArgs, catalogue: &Catalogue) -> Result<Plan, Err
     let usual = Target { sandbox: format.needs_sandbox(), ..usual };
     Ok(Plan {
         timeout: args.target.timeout,
-        target: target(usual, &args.target, campaign.fail_on.contains(&Kind::Leak))?,
+        subject: subject(usual.into(), &args.target, campaign.fail_on.contains(&Kind::Leak))?,
         recipe: recipe::for_campaign(args.model, &args.inputs, catalogue)?,
-        command: typed,
-        folder: here(),
+        invocation: Invocation { command: typed, folder: here() },
         outdir: campaign.outdir,
         jobs: jobs(campaign.jobs, Share::new(campaign.shard, tries).count()),
         tries,
         shard: campaign.shard,
         duration: campaign.duration,
         engine: campaign.engine,
-        shrink_time: (!campaign.no_shrink).then_some(campaign.shrink_time),
+        policy: Policy {
+            fail_on: campaign.fail_on,
+            fail_on_new: campaign.fail_on_new,
+            ignore: IgnoreList::parse(&ignore.unwrap_or_default()),
+            shrink_time: (!campaign.no_shrink).then_some(campaign.shrink_time),
+        },
         keep_going: campaign.keep_going,
-        fail_on: campaign.fail_on,
-        fail_on_new: campaign.fail_on_new,
-        ignore: IgnoreList::parse(&ignore.unwrap_or_default()),
         allow_same_error: campaign.allow_same_error,
         same_target: campaign.same_target,
         blind: campaign.blind,
@@ -122,27 +124,28 @@ pub(super) fn command(
     }
 }
 
-/// Lays the options over a new or a stored target, and checks the result.
-pub(super) fn target(
-    mut target: Target,
+/// Lays the options over a new or a stored subject, and checks the result.
+pub(super) fn subject(
+    Subject { mut target, mut rules }: Subject,
     args: &TargetArgs,
     finds_leaks: bool,
-) -> Result<Target, Error> {
+) -> Result<Subject, Error> {
     target.input_name = args.name.clone().unwrap_or(target.input_name);
     target.memory_limit = args.memory.unwrap_or(target.memory_limit);
     target.sandbox = args.sandbox || (target.sandbox && !args.no_sandbox);
     for folder in &args.allow_write {
         target.allow_write.push(absolute(folder.clone())?);
     }
-    target.crash_exit.extend(&args.crash_exit);
-    target.crash_output = args.crash_output.clone().or(target.crash_output);
+    rules.crash_exit.extend(&args.crash_exit);
+    let pattern = args.crash_output.as_deref().map(Rules::pattern).transpose()?;
+    rules.crash_output = pattern.or(rules.crash_output);
     if args.valgrind {
         target.command.use_valgrind(finds_leaks)?;
     }
     target.check()?;
-    Ok(target)
+    Ok(Subject { target, rules })
 }
 
-fn absolute(path: PathBuf) -> Result<PathBuf, target::Error> {
-    std::path::absolute(&path).map_err(|source| target::Error::AllowWrite { path, source })
+fn absolute(path: PathBuf) -> Result<PathBuf, exec::Error> {
+    std::path::absolute(&path).map_err(|source| exec::Error::AllowWrite { path, source })
 }

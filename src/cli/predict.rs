@@ -3,12 +3,12 @@
 use console::style;
 use serde::Serialize;
 
+use super::Error;
 use super::args::PredictArgs;
 use super::catalogue::Catalogue;
 use super::recipe;
 use crate::cases::Action;
-use crate::error::Error;
-use crate::report::{terminal, text};
+use crate::{terminal, text};
 
 /// The length of the longest bar, in characters.
 const BAR_WIDTH: usize = 24;
@@ -56,9 +56,9 @@ pub(super) fn run(args: PredictArgs, catalogue: &Catalogue, json: bool) -> Resul
         constructions: constructions.collect(),
     };
     if json {
-        terminal::print_json(&prediction)
+        Ok(terminal::print_json(&prediction)?)
     } else {
-        terminal::print(&format!("{}\n\n{}", prediction.title(), prediction.table()))
+        Ok(terminal::print(&format!("{}\n\n{}", prediction.title(), prediction.table()))?)
     }
 }
 

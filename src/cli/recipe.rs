@@ -6,11 +6,12 @@ use quickfuzz_fuzzers::Dictionary;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
+use super::Error;
 use super::UsageError;
 use super::args::{InputArgs, MaterialArgs, ModelArgs, RunAction};
 use super::catalogue::Catalogue;
-use crate::cases::{self, Action, Recipe, Samples, Settings};
-use crate::error::Error;
+use crate::cases::{Action, Recipe, Samples, Settings};
+use crate::files;
 
 pub(super) fn for_campaign(
     model: ModelArgs,
@@ -47,7 +48,7 @@ pub(super) fn with_actions(
 }
 
 fn dictionary(path: &Path) -> Result<Dictionary, Error> {
-    match Dictionary::parse(&cases::read(path)?) {
+    match Dictionary::parse(&files::read(path)?) {
         Ok(dictionary) if !dictionary.is_empty() => Ok(dictionary),
         Ok(_) => Err(UsageError::EmptyDictionary(path.to_owned()).into()),
         Err(entry) => Err(UsageError::BadDictionary(path.to_owned(), entry).into()),

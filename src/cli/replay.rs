@@ -4,15 +4,16 @@ use console::style;
 use serde::Serialize;
 use serde_json::json;
 
+use super::Error;
 use super::Status;
 use super::args::ReplayArgs;
 use super::catalogue::Catalogue;
-use super::subject::{Subject, Subjects, Trial};
-use crate::cases;
-use crate::error::Error;
-use crate::report::{terminal, text};
-use crate::triage::{Examiner, Kind};
+use super::items::{Item, Items, Trial};
+use crate::files;
+use crate::outdir::schema::Kind;
+use crate::triage::Examiner;
 use crate::workers::Stop;
+use crate::{terminal, text};
 
 #[derive(Serialize)]
 struct Replayed {
@@ -38,15 +39,15 @@ enum Verdict {
 
 pub(super) fn run(args: &ReplayArgs, catalogue: &Catalogue, json: bool) -> Result<Status, Error> {
     let stop = Stop::on_signals()?;
-    let subjects = Subjects::find(&args.subject, catalogue)?;
-    subjects.damaged.iter().for_each(|cause| terminal::error(cause));
+    let items = Items::find(&args.subject, catalogue)?;
+    items.damaged.iter().for_each(|cause| terminal::error(cause));
     let mut results = Vec::new();
-    for subject in &subjects.list {
-        let mut result = replay(subject, &stop)?;
-        let record = subject.saved.as_ref().map(|saved| &saved.record);
+    for item in &items.list {
+        let mut result = replay(item, &stop)?;
+        let record = item.saved.as_ref().map(|saved| &saved.record);
         result.failing = result.kind.is_some_and(|kind| match &args.fail_on {
             Some(kinds) => kinds.contains(&kind),
-            None if kind == Kind::Crash || !subjects.is_outdir => true,
+            None if kind == Kind::Crash || !items.is_outdir => true,
             None => record.is_some_and(|record| record.failing),
         });
         if !json {
@@ -55,23 +56,23 @@ pub(super) fn run(args: &ReplayArgs, catalogue: &Catalogue, json: bool) -> Resul
         results.push(result);
     }
     if json {
-        terminal::print_json(&json!({ "findings": results, "damaged": subjects.damaged }))?;
-    } else if subjects.is_outdir {
+        terminal::print_json(&json!({ "findings": results, "damaged": items.damaged }))?;
+    } else if items.is_outdir {
         terminal::print(&conclusion(&results))?;
     }
     Ok(match results.iter().any(|result| result.failing) {
         true => Status::FailingFinding,
-        false if subjects.damaged.is_empty() => Status::Success,
+        false if items.damaged.is_empty() => Status::Success,
         false => Status::CouldNotWork,
     })
 }
 
 /// A finding is gone only if each of its files passes: a fix may cover one and miss another.
-fn replay(subject: &Subject, stop: &Stop) -> Result<Replayed, Error> {
-    let examiner = &mut Examiner::new(&subject.target, stop.flag())?;
-    let record = subject.saved.as_ref().map(|saved| &saved.record);
+fn replay(item: &Item, stop: &Stop) -> Result<Replayed, Error> {
+    let examiner = &mut Examiner::new(&item.subject, None, stop.flag())?;
+    let record = item.saved.as_ref().map(|saved| &saved.record);
     let mut result = Replayed {
-        path: subject.path.to_string_lossy().into_owned(),
+        path: item.path.to_string_lossy().into_owned(),
         id: record.map(|record| record.id.clone()),
         verdict: Verdict::Passes,
         kind: None,
@@ -79,18 +80,18 @@ fn replay(subject: &Subject, stop: &Stop) -> Result<Replayed, Error> {
         signature: None,
         failing: false,
     };
-    for file in subject.files() {
-        match subject.try_input(examiner, &cases::read(&file)?)? {
+    for file in item.files() {
+        match item.try_input(examiner, &files::read(&file)?)? {
             Trial::Clean(outcome) if result.outcome.is_empty() => {
                 result.outcome = outcome.to_string();
             }
             Trial::Clean(_) => {}
             Trial::Finding(found) => {
-                let is_same = record.is_none_or(|record| record.has(&found.signature));
+                let is_same = record.is_none_or(|record| found.signature.is_of(record));
                 return Ok(Replayed {
                     verdict: if is_same { Verdict::Reproduces } else { Verdict::Differs },
                     kind: Some(found.signature.kind),
-                    outcome: found.run.outcome.to_string(),
+                    outcome: found.verdict.outcome.to_string(),
                     signature: Some(found.signature.key),
                     ..result
                 });

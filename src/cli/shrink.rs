@@ -8,17 +8,16 @@ use std::sync::Mutex;
 use serde::Serialize;
 use serde_json::json;
 
-use super::UsageError;
 use super::args::ShrinkArgs;
 use super::catalogue::Catalogue;
-use super::subject::{Subject, Subjects, Trial};
-use crate::cases;
-use crate::error::Error;
+use super::items::{Item, Items, Trial};
+use super::{Error, UsageError};
+use crate::outdir::schema::Kind;
 use crate::outdir::{Contents, Outdir, Saved};
-use crate::report::{self, Live, terminal, text};
-use crate::target;
-use crate::triage::{Diagnosis, Examiner, Origin, Shrinker, Shrunk};
+use crate::progress::Progress;
+use crate::triage::{Diagnosis, Examiner, Shrinker, Shrunk, Value, record};
 use crate::workers::{self, Stop, lock};
+use crate::{exec, files, report, terminal, text};
 
 struct Job<'a> {
     args: &'a ShrinkArgs,
@@ -38,21 +37,21 @@ struct Done {
 }
 
 pub(super) fn run(args: &ShrinkArgs, catalogue: &Catalogue, json: bool) -> Result<(), Error> {
-    let (stop, live) = (&Stop::on_signals()?, &Live::new());
-    let subjects = Subjects::find(&args.subject, catalogue)?;
-    if subjects.is_outdir && (subjects.has_command || args.output.is_some()) {
+    let (stop, progress) = (&Stop::on_signals()?, &Progress::new());
+    let items = Items::find(&args.subject, catalogue)?;
+    if items.is_outdir && (items.has_command || args.output.is_some()) {
         return Err(UsageError::OneFindingOnly.into());
     }
-    subjects.damaged.iter().for_each(|cause| live.warn(cause.clone()));
+    items.damaged.iter().for_each(|cause| progress.warn(cause.clone()));
     let (job, results) = (Job { args, catalogue, stop }, Mutex::new(Vec::new()));
     let work = || {
-        for subject in subjects.list.iter().take_while(|_| !stop.is_raised()) {
-            match job.shrink(subject, subjects.has_command) {
+        for item in items.list.iter().take_while(|_| !stop.is_raised()) {
+            match job.shrink(item, items.has_command) {
                 Ok(done) => lock(&results).push(done),
                 Err(gone @ (Error::NothingToShrink { .. } | Error::OtherSignature { .. }))
-                    if subjects.is_outdir =>
+                    if items.is_outdir =>
                 {
-                    live.warn(gone.to_string())
+                    progress.warn(gone.to_string())
                 }
                 Err(error) => return Err(error),
             }
@@ -60,8 +59,8 @@ pub(super) fn run(args: &ShrinkArgs, catalogue: &Catalogue, json: bool) -> Resul
         Ok(())
     };
     workers::run(NonZeroUsize::MIN, stop, work, || {
-        let (done, all) = (lock(&results).len(), subjects.list.len());
-        live.show(&format!(
+        let (done, all) = (lock(&results).len(), items.list.len());
+        progress.show(&format!(
             "Shrinking {} of {all}; Ctrl-C keeps the best so far",
             all.min(done + 1)
         ));
@@ -69,30 +68,34 @@ pub(super) fn run(args: &ShrinkArgs, catalogue: &Catalogue, json: bool) -> Resul
     })?;
     let results = lock(&results);
     if json {
-        return terminal::print_json(&json!({ "shrunk": *results, "warnings": live.warnings() }));
+        return Ok(terminal::print_json(
+            &json!({ "shrunk": *results, "warnings": progress.warnings() }),
+        )?);
     }
-    results.iter().try_for_each(|done| live.suspend(|| terminal::print(&done.line())))
+    Ok(results.iter().try_for_each(|done| progress.suspend(|| terminal::print(&done.line())))?)
 }
 
 impl Job<'_> {
     /// With another command the signature is another, so the result is not the finding's.
-    fn shrink(&self, subject: &Subject, has_command: bool) -> Result<Done, Error> {
-        let examiner = &mut Examiner::new(&subject.target, self.stop.flag())?;
-        let own = subject.finding().filter(|_| !has_command && self.args.output.is_none());
+    fn shrink(&self, item: &Item, has_command: bool) -> Result<Done, Error> {
+        let examiner = &mut Examiner::new(&item.subject, None, self.stop.flag())?;
+        let own = item.finding().filter(|_| !has_command && self.args.output.is_none());
         let outdir = own.map(|saved| Outdir::around(&saved.folder)).transpose()?;
-        let (source, input, goal) = starting_point(subject, examiner, own)?;
+        let (source, input, goal) = starting_point(item, examiner, own)?;
 
-        let model = subject.finding().and_then(|Saved { record, .. }| {
-            self.catalogue.find(&record.format).ok()?.model(&record.model.to_options()).ok()
+        let model = item.finding().and_then(|saved| {
+            let options = record::settings(&saved.record.model)?.to_options();
+            self.catalogue.find(&saved.record.format).ok()?.model(&options).ok()
         });
-        let tape = subject.finding().zip(model.as_ref()).and_then(|(it, model)| it.tape(model));
+        let tape =
+            item.finding().zip(model.as_ref()).and_then(|(it, model)| record::tape(it, model));
         let shrinker = Shrinker {
             input: &input,
             goal: &goal,
-            origin: model.as_ref().zip(tape.as_ref()).map(|(model, tape)| Origin { model, tape }),
+            value: model.as_ref().zip(tape.as_ref()).map(|(model, tape)| Value { model, tape }),
             cuts_bytes: self.args.bytes,
-            is_reliable: subject.saved.as_ref().is_none_or(|it| !it.record.repeats.is_flaky()),
-            timeout: subject.timeout.for_shrinking(goal.signature.kind),
+            is_reliable: item.saved.as_ref().is_none_or(|it| !it.record.repeats.is_flaky()),
+            timeout: lock(&item.timing).shrinking_limit(goal.signature.kind == Kind::Hang),
             budget: self.args.duration,
         };
         let (shrunk, result) = shrinker.run(examiner);
@@ -100,7 +103,7 @@ impl Job<'_> {
             Some((saved, outdir)) => {
                 // A campaign may have counted on, up to the moment at which we got the lock.
                 let saved = &mut Saved::load(&saved.folder)?;
-                outdir.set_minimized(saved, &shrunk, model.as_ref())?;
+                outdir.set_minimized(saved, record::minimized(&shrunk, model.as_ref()))?;
                 if Contents::is_in(outdir.root()) {
                     report::html::refresh(&outdir)?;
                 }
@@ -108,10 +111,9 @@ impl Job<'_> {
             }
             None => self.write_apart(&source, &shrunk)?,
         };
-        result
-            .or_else(|error| matches!(error, target::Error::Stopped).then_some(()).ok_or(error))?;
+        result.or_else(|error| matches!(error, exec::Error::Stopped).then_some(()).ok_or(error))?;
         Ok(Done {
-            path: subject.path.to_string_lossy().into_owned(),
+            path: item.path.to_string_lossy().into_owned(),
             signature: goal.signature.key,
             input_bytes: input.len() as u64,
             minimized: minimized.to_string_lossy().into_owned(),
@@ -127,23 +129,23 @@ impl Job<'_> {
             extension.extend(source.extension().into_iter().flat_map(|old| [".".as_ref(), old]));
             source.with_extension(extension)
         });
-        fs::write(&path, &shrunk.bytes).map_err(Error::writing(&path))?;
+        fs::write(&path, &shrunk.bytes).map_err(files::writing(&path))?;
         Ok(path)
     }
 }
 
-/// The smallest of a subject's files that fails as it should, and how it does.
+/// The smallest of an item's files that fails as it should, and how it does.
 fn starting_point(
-    subject: &Subject,
+    item: &Item,
     examiner: &mut Examiner<'_>,
     own: Option<&Saved>,
 ) -> Result<(PathBuf, Vec<u8>, Diagnosis), Error> {
     let mut try_file = |path: PathBuf| {
-        let input = cases::read(&path)?;
-        match subject.try_input(examiner, &input)? {
+        let input = files::read(&path)?;
+        match item.try_input(examiner, &input)? {
             Trial::Clean(outcome) => Err(Error::NothingToShrink { path, outcome }),
             Trial::Finding(found)
-                if own.is_some_and(|saved| !saved.record.has(&found.signature)) =>
+                if own.is_some_and(|saved| !found.signature.is_of(&saved.record)) =>
             {
                 Err(Error::OtherSignature { path, signature: found.signature.key })
             }
@@ -151,7 +153,7 @@ fn starting_point(
         }
     };
     let resumed = own.and_then(Saved::minimized).and_then(|path| try_file(path).ok());
-    resumed.map_or_else(|| try_file(subject.files().swap_remove(0)), Ok)
+    resumed.map_or_else(|| try_file(item.files().swap_remove(0)), Ok)
 }
 
 impl Done {

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
+use super::Error;
 use super::UsageError;
-use crate::cases;
-use crate::error::Error;
+use crate::files;
 
 /// UTF-8, or what a byte order mark says. Every line of the result ends in a line feed.
 pub(super) fn read(path: &Path) -> Result<String, Error> {
-    let bytes = cases::read(path)?;
+    let bytes = files::read(path)?;
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     // UTF-16 without its mark passes for UTF-8 with many NULs.

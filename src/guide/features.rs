@@ -1,5 +1,7 @@
 //! What tells one run's coverage from another's: which edges it passed, and about how often.
 
+use crate::exec::Hit;
+
 /// An edge that was passed 1, 2, 3, 4 to 7, 8 to 15, 16 to 31, 32 to 127 or more times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Feature {
@@ -42,15 +44,13 @@ impl Seen {
     /// Adds a run's features, and tells `on_news` of each that it is the best for.
     pub(super) fn absorb(
         &mut self,
-        hits: &[u8],
+        hits: &[Hit],
         rank: Rank,
         mut on_news: impl FnMut(Feature, News),
     ) {
-        if self.ranks.len() < hits.len() {
-            self.ranks.resize(hits.len(), [Rank::UNSEEN; 8]);
-        }
-        for_each_hit(hits, |edge, count| {
-            let (ranks, range) = (&mut self.ranks[edge], range(count));
+        self.ranks.resize(self.ranks.len().max(span(hits)), [Rank::UNSEEN; 8]);
+        for &Hit { edge, count } in hits {
+            let (ranks, range) = (&mut self.ranks[edge as usize], range(count));
             let best = ranks[usize::from(range)];
             if rank < best {
                 let news = match best {
@@ -60,9 +60,9 @@ impl Seen {
                 };
                 ranks[usize::from(range)] = rank;
                 self.edges += u64::from(news == News::Edge);
-                on_news(Feature { edge: edge as u32, range }, news);
+                on_news(Feature { edge, range }, news);
             }
-        });
+        }
     }
 
     pub(super) fn edges(&self) -> u64 {
@@ -70,19 +70,9 @@ impl Seen {
     }
 }
 
-/// Most of a map is zero, so it is read by words, and only their other bytes are visited.
-pub(super) fn for_each_hit(hits: &[u8], mut visit: impl FnMut(usize, u8)) {
-    let (words, rest) = hits.as_chunks::<8>();
-    let mut last = [0; 8];
-    last[..rest.len()].copy_from_slice(rest);
-    for (index, bytes) in words.iter().chain([&last]).enumerate() {
-        let mut word = u64::from_le_bytes(*bytes);
-        while word != 0 {
-            let byte = word.trailing_zeros() as usize / 8;
-            visit(index * 8 + byte, bytes[byte]);
-            word &= !(0xff << (byte * 8));
-        }
-    }
+/// The length of a table that has a place for each of these edges.
+pub(super) fn span(hits: &[Hit]) -> usize {
+    hits.last().map_or(0, |hit| hit.edge as usize + 1)
 }
 
 fn range(count: u8) -> u8 {
@@ -108,10 +98,11 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::exec::Feedback;
 
     fn news(seen: &mut Seen, hits: &[u8], rank: Rank) -> Vec<(u32, News)> {
         let mut all = Vec::new();
-        seen.absorb(hits, rank, |feature, news| all.push((feature.edge, news)));
+        seen.absorb(&Feedback::of(hits).hits, rank, |feature, news| all.push((feature.edge, news)));
         all
     }
 

@@ -1,117 +1,127 @@
 //! Follows the target's coverage: keeps the inputs that reach something new, and decides what
 //! each next case is made from. `docs/guidance.md` describes it.
 
+mod corpus;
 mod features;
-mod pool;
-mod ways;
+mod scheduler;
+mod strategies;
 
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
-use quickfuzz_formats::Model;
+use quickfuzz_formats::EncodeError;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
-use serde::Serialize;
 
-use crate::cases::Case;
-use crate::error::Error;
-use crate::outdir::Corpus;
-use crate::target::Run;
-use crate::triage::Kind;
+use crate::cases::{Action, Case, Draft, Draw, Lineage, Recipe, Source, Strategy};
+use crate::files;
+use crate::oracle::Verdict;
+use crate::outdir::CorpusFolder;
+use crate::outdir::schema::Coverage;
 use crate::workers::lock;
+use corpus::{Corpus, Entry};
 use features::{Feature, Rank, Seen};
-pub(crate) use pool::Entry;
-use pool::Pool;
-pub(crate) use ways::Way;
-use ways::Ways;
+use scheduler::Scheduler;
 
 /// One run in this many is tallied, to tell the rare edges from the common ones.
 const TALLY_EVERY: u64 = 8;
 
-/// What a campaign has reached.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct Reach {
-    pub edges: u64,
-    pub guided: bool,
-    /// The inputs that are kept.
-    pub corpus: u64,
-}
-
 pub(crate) struct Guide<'a> {
-    /// `None` if the edges are only counted.
-    corpus: Option<Corpus<'a>>,
-    model: &'a Model,
+    recipe: &'a Recipe,
+    /// `None` in a blind campaign, where edges are at most counted.
+    folder: Option<CorpusFolder<'a>>,
     state: Mutex<State>,
 }
 
 struct State {
     seen: Seen,
-    pool: Pool,
-    ways: Ways,
+    corpus: Corpus,
+    scheduler: Scheduler,
 }
 
-/// What a guided case is made from.
-pub(crate) struct Lineage {
-    pub way: Way,
-    /// The entry to change, and another to borrow from. `None` for a new value.
-    pub parents: Option<[Arc<Entry>; 2]>,
-}
-
-/// One worker's way to the guide. It knows most of what has been seen, and so scans without a lock.
-pub(crate) struct Scout<'a> {
+/// One worker's link to the guide. It knows most of what has been seen, and so scans without a lock.
+pub(crate) struct Observer<'a> {
     guide: &'a Guide<'a>,
     seen: Seen,
     runs: u64,
 }
 
 impl<'a> Guide<'a> {
-    /// Without a corpus it chooses nothing.
-    pub(crate) fn new(model: &'a Model, corpus: Option<Corpus<'a>>, has_mutator: bool) -> Self {
-        let state =
-            State { seen: Seen::default(), pool: Pool::default(), ways: Ways::new(has_mutator) };
-        Self { corpus, model, state: Mutex::new(state) }
+    /// Without a folder it keeps nothing, and its cases are the recipe's own.
+    pub(crate) fn new(recipe: &'a Recipe, folder: Option<CorpusFolder<'a>>) -> Self {
+        let has_mutator = recipe.actions.iter().any(|&action| action != Action::None);
+        let scheduler = Scheduler::new(has_mutator);
+        let state = State { seen: Seen::default(), corpus: Corpus::default(), scheduler };
+        Self { recipe, folder, state: Mutex::new(state) }
     }
 
-    pub(crate) fn scout(&self) -> Scout<'_> {
-        Scout { guide: self, seen: Seen::default(), runs: 0 }
+    pub(crate) fn observer(&self) -> Observer<'_> {
+        Observer { guide: self, seen: Seen::default(), runs: 0 }
     }
 
-    pub(crate) fn choose(&self, seed: u64) -> Option<Lineage> {
-        self.corpus.as_ref()?;
-        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
-        let State { pool, ways, .. } = &mut *lock(&self.state);
-        let way = ways.draw(rng);
-        let parents = pool.draw(way, rng);
-        Some(Lineage { way: if parents.is_some() { way } else { Way::Generate }, parents })
+    pub(crate) fn is_guiding(&self) -> bool {
+        self.folder.is_some()
     }
 
-    pub(crate) fn reach(&self) -> Reach {
+    pub(crate) fn coverage(&self) -> Coverage {
         let state = lock(&self.state);
-        Reach { edges: state.seen.edges(), guided: self.corpus.is_some(), corpus: state.pool.len() }
+        Coverage {
+            edges: state.seen.edges(),
+            guided: self.is_guiding(),
+            corpus: state.corpus.len(),
+        }
     }
 
     /// Adds a case to the corpus, and drops those that it leaves without a feature.
     fn keep(
         &self,
-        corpus: &Corpus<'_>,
+        folder: &CorpusFolder<'_>,
         case: &Case,
         features: Vec<Feature>,
         seconds: f64,
-    ) -> Result<(), Error> {
-        let tape = case.is_value().then(|| case.tape(self.model)).flatten().map(|it| it.to_bytes());
-        let entry = Entry::new(corpus.add(case.input(), tape.as_deref())?, case.input(), tape);
-        let dropped = lock(&self.state).pool.add(entry, features, seconds);
-        dropped.into_iter().for_each(|name| corpus.remove(name));
+    ) -> Result<(), files::Error> {
+        let tape = case.is_value().then(|| case.original.tape(&self.recipe.model)).flatten();
+        let tape = tape.map(|tape| tape.to_bytes());
+        let entry = Entry::new(folder.add(case.input(), tape.as_deref())?, case.input(), tape);
+        let dropped = lock(&self.state).corpus.add(entry, features, seconds);
+        dropped.into_iter().for_each(|name| folder.remove(name));
         Ok(())
     }
 }
 
-impl Scout<'_> {
-    /// Takes note of a run, in which the target passed each edge as often as `hits` says.
-    pub(crate) fn learn(&mut self, case: &Case, run: &Run, hits: &[u8]) -> Result<(), Error> {
+impl Source for Guide<'_> {
+    fn draft(&self, draw: &Draw) -> Result<Draft, EncodeError> {
+        if !self.is_guiding() {
+            return self.recipe.draft(draw);
+        }
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(draw.spare);
+        let (strategy, parents) = {
+            let State { corpus, scheduler, .. } = &mut *lock(&self.state);
+            let strategy = scheduler.draw(rng);
+            (strategy, corpus.draw(strategy, rng))
+        };
+        let parents = parents.as_ref().map(|[parent, donor]| [&**parent, donor]);
+        let (strategy, mut draft) = match (strategy, parents) {
+            (Strategy::MutateTape, Some(parents)) => {
+                (strategy, strategies::mutate_tape(self.recipe, parents, draw)?)
+            }
+            (Strategy::MutateBytes, Some(parents)) => {
+                (strategy, strategies::mutate_bytes(self.recipe, parents, draw))
+            }
+            _ => (Strategy::Generate, Draft::new(draw, self.recipe.generate(draw.value_seed)?)),
+        };
+        draft.case.lineage = Some(Lineage { strategy, parent: parents.map(|[it, _]| it.name) });
+        Ok(draft)
+    }
+}
+
+impl Observer<'_> {
+    /// Takes note of what a case has reached, and of the time that it took.
+    pub(crate) fn learn(&mut self, case: &Case, verdict: &Verdict) -> Result<(), files::Error> {
         // A finding is saved as such. As a parent it would only breed more of itself.
-        let hits = if Kind::of(&run.outcome).is_none() { hits } else { &[] };
+        let feedback = verdict.run.feedback.as_ref().filter(|_| verdict.outcome.is_clean());
+        let hits = feedback.map_or(&[][..], |feedback| &feedback.hits);
         let rank = Rank::new(case.input().len(), case.is_value());
-        let seconds = (case.making + run.elapsed).as_secs_f64();
+        let seconds = (case.making + verdict.run.elapsed).as_secs_f64();
         let (mut may_be_news, mut news) = (false, Vec::new());
         self.seen.absorb(hits, rank, |_, _| may_be_news = true);
         self.runs += 1;
@@ -120,24 +130,20 @@ impl Scout<'_> {
         if may_be_news {
             state.seen.absorb(hits, rank, |feature, why| news.push((feature, why)));
         }
-        let Some(corpus) = &self.guide.corpus else { return Ok(()) };
+        let Some(folder) = &self.guide.folder else { return Ok(()) };
         if self.runs.is_multiple_of(TALLY_EVERY) {
-            state.pool.tally(hits);
+            state.corpus.tally(hits);
         }
-        if let Some(Lineage { way, parents }) = &case.lineage {
-            state.ways.pay(*way, news.iter().map(|&(_, why)| why), seconds);
-            parents.iter().for_each(|[parent, _]| state.pool.charge(parent, seconds));
+        if let Some(Lineage { strategy, parent }) = case.lineage {
+            state.scheduler.pay(strategy, news.iter().map(|&(_, why)| why), seconds);
+            parent.into_iter().for_each(|parent| state.corpus.charge(parent, seconds));
         }
         drop(state);
 
         if news.is_empty() {
             return Ok(());
         }
-        self.guide.keep(
-            corpus,
-            case,
-            news.into_iter().map(|(feature, _)| feature).collect(),
-            seconds,
-        )
+        let features = news.into_iter().map(|(feature, _)| feature).collect();
+        self.guide.keep(folder, case, features, seconds)
     }
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::Source;
-use crate::cases;
-use crate::error::Error;
-use crate::outdir::{Outdir, Record, Saved};
+use crate::files;
+use crate::outdir::schema::Record;
+use crate::outdir::{Error, Outdir, Saved};
+use crate::triage::Signature;
 
 /// Those of a folder's targets are left to the merge of each target.
 pub(super) fn join(outdir: &Outdir, mut own: Vec<Saved>, sources: &[Source]) -> Result<(), Error> {
@@ -37,13 +38,13 @@ pub(super) fn join(outdir: &Outdir, mut own: Vec<Saved>, sources: &[Source]) -> 
 
 fn is_same(ours: &Record, theirs: &Record) -> bool {
     ours.kind == theirs.kind
-        && (ours.id == theirs.id || theirs.signatures().any(|it| ours.has(&it)))
+        && (ours.id == theirs.id || Signature::all_of(theirs).any(|it| it.is_of(ours)))
 }
 
 /// `was_open` tells that the finding was in the folder before this merge, and not fixed.
 fn absorb(outdir: &Outdir, saved: &mut Saved, other: &Saved, was_open: bool) -> Result<(), Error> {
     let (ours, theirs) = (&mut saved.record, &other.record);
-    theirs.signatures().for_each(|signature| ours.add_alias(&signature));
+    theirs.signatures().for_each(|signature| ours.add_alias(signature));
     let grown = theirs.counts.iter().filter(|&(campaign, &count)| ours.count_for(campaign, count));
     let has_news = grown.count() > 0;
     let is_back =
@@ -63,7 +64,7 @@ fn absorb(outdir: &Outdir, saved: &mut Saved, other: &Saved, was_open: bool) -> 
         outdir.adopt_minimized(saved, other)?;
     }
     match other.inputs().pop().filter(|file| is_back && !file.is_symlink()) {
-        Some(file) => outdir.set_latest(saved, &cases::read(&file)?),
+        Some(file) => outdir.set_latest(saved, &files::read(&file)?),
         None => outdir.update(saved),
     }
 }

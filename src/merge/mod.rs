@@ -9,9 +9,8 @@ mod totals;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::error::Error;
-use crate::outdir::{Contents, Outdir, TARGETS};
-use crate::report::{self, text};
+use crate::outdir::{Contents, Error, Outdir, TARGETS};
+use crate::{report, text};
 
 /// A folder to take from.
 struct Source {

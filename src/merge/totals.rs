@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Source;
 use crate::cases::Shard;
-use crate::outdir::{Campaign, Options, Part, Totals};
-use crate::report::text;
+use crate::outdir::schema::{Campaign, Options, Part, Totals, Versions};
+use crate::text;
 
 /// Further missing shards are not named.
 const MOST_NAMED: usize = 20;
@@ -33,6 +33,7 @@ pub(super) fn join(own: Campaign, sources: &[Source]) -> (Campaign, Vec<String>)
     }
     let campaign = Campaign {
         id: String::new(),
+        versions: Versions::current(),
         started_at: campaigns().map(|it| it.started_at.clone()).min().unwrap_or_default(),
         options: Options { shard: None, ..first.options.clone() },
         totals: sum(&parts, &first.totals, &warnings),
@@ -58,7 +59,7 @@ fn sum(parts: &[Part], first: &Totals, warnings: &[String]) -> Totals {
         runs: totals().map(|it| it.runs).fold(0, u64::saturating_add),
         accepted: totals().map(|it| it.accepted).fold(0, u64::saturating_add),
         elapsed_seconds: totals().map(|it| it.elapsed_seconds).fold(0.0, f64::max),
-        stopped_by: first.stopped_by.clone().filter(|_| totals().all(|it| it.stopped_by.is_some())),
+        stopped_by: first.stopped_by.filter(|_| totals().all(|it| it.stopped_by.is_some())),
         error: totals().find_map(|it| it.error.clone()),
         warnings: warnings.filter(|&warning| said.insert(warning)).cloned().collect(),
         ..first.clone()

@@ -3,11 +3,8 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
-
+use super::schema::{Campaign, Kind};
 use super::{CAMPAIGN, Refusal, Saved, TARGETS};
-use crate::triage::Kind;
 
 /// All that an output folder holds.
 #[derive(Default)]
@@ -19,62 +16,6 @@ pub(crate) struct Contents {
     pub findings: Vec<Saved>,
     /// Why each of the other findings cannot be read.
     pub damaged: Vec<String>,
-}
-
-/// What reports and merges need of `campaign.json`, which describes the latest campaign.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Campaign {
-    pub id: String,
-    pub started_at: String,
-    pub options: Options,
-    pub totals: Totals,
-    pub timeline: Vec<Moment>,
-    /// The campaigns that were merged into this one.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub parts: Vec<Part>,
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Options {
-    pub format: String,
-    pub command: String,
-    pub folder: String,
-    pub shard: Option<String>,
-    #[serde(flatten)]
-    pub others: Map<String, Value>,
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Totals {
-    pub seed: u64,
-    pub engine: Option<String>,
-    pub runs: u64,
-    pub accepted: u64,
-    pub elapsed_seconds: f64,
-    pub stopped_by: Option<String>,
-    pub error: Option<String>,
-    pub warnings: Vec<String>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Part {
-    pub id: String,
-    pub shard: Option<String>,
-    pub totals: Totals,
-}
-
-/// How far a campaign had come at some time.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Moment {
-    pub seconds: f64,
-    pub runs: u64,
-    pub findings: u64,
-    /// `None` without coverage.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub edges: Option<u64>,
 }
 
 impl Contents {
@@ -116,12 +57,5 @@ impl Contents {
             }
         }
         Ok(())
-    }
-}
-
-impl Campaign {
-    /// The most edges that it had reached, if it could tell.
-    pub(crate) fn edges(&self) -> Option<u64> {
-        self.timeline.iter().filter_map(|moment| moment.edges).max()
     }
 }

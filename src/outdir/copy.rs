@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::corpus::CORPUS;
 use super::finding::MINIMIZED_TAPE;
-use super::{Entry, MINIMIZED_VALUE, Outdir, RECORD, Record, STAGING, Saved};
-use crate::cases;
-use crate::error::Error;
+use super::schema::Record;
+use super::{Entry, Error, MINIMIZED_VALUE, Outdir, RECORD, STAGING, Saved};
+use crate::files;
 
 impl Outdir {
     /// Saves the files of a finding with this record, whole or not at all.
@@ -36,7 +36,7 @@ impl Outdir {
                 fs::rename(&staged, &path)
             };
             if !path.exists() {
-                copy().map_err(Error::writing(&path))?;
+                copy().map_err(files::writing(&path))?;
             }
         }
         Ok(())
@@ -47,7 +47,7 @@ fn entries(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Entry>
     let mut entries = Vec::new();
     for path in super::list(folder)?.iter().filter(|path| is_regular(path)) {
         if let Some(name) = path.file_name().and_then(|it| it.to_str()).filter(|it| is_wanted(it)) {
-            entries.push(Entry::new(name, cases::read(path)?));
+            entries.push(Entry::new(name, files::read(path)?));
         }
     }
     Ok(entries)

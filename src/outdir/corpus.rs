@@ -4,28 +4,26 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use quickfuzz_formats::Tape;
-
-use super::{Outdir, STAGING, id};
-use crate::error::Error;
+use super::{Error, Outdir, STAGING, id};
+use crate::files;
+use crate::input::TAPE_EXTENSION as TAPE;
 
 pub(super) const CORPUS: &str = "corpus";
-const TAPE: &str = "tape";
 
 /// The files of one format in an output folder's corpus.
-pub(crate) struct Corpus<'a> {
+pub(crate) struct CorpusFolder<'a> {
     outdir: &'a Outdir,
     extension: &'a str,
     /// What was there before this campaign.
     inherited: BTreeSet<PathBuf>,
 }
 
-impl<'a> Corpus<'a> {
+impl<'a> CorpusFolder<'a> {
     pub(crate) fn open(outdir: &'a Outdir, extension: &'a str) -> Result<Self, Error> {
         let folder = outdir.root.join(CORPUS);
-        fs::create_dir_all(&folder).map_err(Error::writing(&folder))?;
+        fs::create_dir_all(&folder).map_err(files::writing(&folder))?;
         let is_ours = |path: &PathBuf| path.extension().is_some_and(|it| it == extension);
         let inherited = super::list(&folder)?.into_iter().filter(is_ours).collect();
         Ok(Self { outdir, extension, inherited })
@@ -38,13 +36,8 @@ impl<'a> Corpus<'a> {
         files
     }
 
-    /// The tape that is stored with one of its files.
-    pub(crate) fn tape_beside(file: &Path) -> Option<Tape> {
-        Tape::from_bytes(&crate::cases::read(&file.with_extension(TAPE)).ok()?)
-    }
-
     /// Saves an input and its tape, unless they are there, and gives their name.
-    pub(crate) fn add(&self, input: &[u8], tape: Option<&[u8]>) -> Result<u64, Error> {
+    pub(crate) fn add(&self, input: &[u8], tape: Option<&[u8]>) -> Result<u64, files::Error> {
         let name = id::fnv1a(input);
         let files = tape.map(|tape| (TAPE, tape)).into_iter().chain([(self.extension, input)]);
         for (extension, content) in files {
@@ -55,7 +48,7 @@ impl<'a> Corpus<'a> {
             // Two workers may have made the same file.
             let staged = self.path(STAGING, name, &format!("{:?}", std::thread::current().id()));
             let written = fs::write(&staged, content).and_then(|()| fs::rename(&staged, &path));
-            written.map_err(Error::writing(&path))?;
+            written.map_err(files::writing(&path))?;
         }
         Ok(name)
     }

@@ -1,18 +1,15 @@
 //! The names of findings' folders.
 
-use crate::triage::Signature;
-
 /// The longest readable part of an ID.
 const SLUG_LENGTH: usize = 48;
 
 /// A name such as `memory-error-in-draw-frame-5b1c07e94a2d`, which is the same on every machine.
-pub(crate) fn identify(signature: &Signature) -> String {
-    let innermost = signature.key.split(" < ").next().unwrap_or_default().to_ascii_lowercase();
+pub(crate) fn identify(signature: &str) -> String {
+    let innermost = signature.split(" < ").next().unwrap_or_default().to_ascii_lowercase();
     let words = innermost.split(|letter: char| !letter.is_ascii_alphanumeric());
     let mut slug = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
     slug.truncate(SLUG_LENGTH);
-    let id =
-        format!("{}-{:012x}", slug.trim_end_matches('-'), fnv1a(signature.key.as_bytes()) >> 16);
+    let id = format!("{}-{:012x}", slug.trim_end_matches('-'), fnv1a(signature.as_bytes()) >> 16);
     id.trim_start_matches('-').to_owned()
 }
 
@@ -37,10 +34,9 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::triage::Kind;
 
     fn id(key: &str) -> String {
-        identify(&Signature { kind: Kind::Crash, key: key.to_owned() })
+        identify(key)
     }
 
     #[test]

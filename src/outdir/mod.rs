@@ -4,13 +4,14 @@
 //! reader never sees half of a file or of a finding, whenever we are killed.
 
 mod contents;
+mod convert;
 mod copy;
 mod corpus;
 mod finding;
 mod id;
-mod listing;
 mod owner;
 mod refusal;
+pub(crate) mod schema;
 mod script;
 
 use std::fs::{self, File, TryLockError};
@@ -18,32 +19,33 @@ use std::io::{self, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
-use quickfuzz_formats::Model;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
-use crate::error::Error;
-use crate::triage::Shrunk;
-pub(crate) use contents::{Campaign, Contents, Moment, Options, Part, Totals};
-pub(crate) use corpus::Corpus;
-pub(crate) use finding::{
-    Evidence, MINIMIZED_VALUE, OUTPUT, Record, Saved, Shrinking, Standing, TAPE, VALUE, Versions,
-    now,
-};
+use crate::files;
+pub(crate) use contents::Contents;
+pub(crate) use convert::frames;
+pub(crate) use corpus::CorpusFolder;
+pub(crate) use finding::{Evidence, MINIMIZED_VALUE, Minimized, OUTPUT, Saved, TAPE, VALUE, Value};
 pub(crate) use id::identify;
-pub(crate) use listing::Finding;
 pub(crate) use owner::Owner;
 pub(crate) use refusal::Refusal;
+use schema::{Campaign, FORMAT_VERSION, Record, Versioned};
 pub(crate) use script::SCRIPT;
-
-/// Raised only when an older quickfuzz would misread the folder. Adding a file or a key does not.
-const FORMAT_VERSION: u64 = 1;
 
 pub(crate) const PAGE: &str = "report.html";
 pub(crate) const TARGETS: &str = "targets";
 const CAMPAIGN: &str = "campaign.json";
 const RECORD: &str = "finding.json";
 const STAGING: &str = ".partial";
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error(transparent)]
+    File(#[from] files::Error),
+}
 
 /// An output folder that this process alone may write to.
 pub(crate) struct Outdir {
@@ -62,13 +64,6 @@ impl Entry {
     fn new(name: impl Into<String>, content: impl Into<Vec<u8>>) -> Self {
         Self { name: name.into(), content: content.into() }
     }
-}
-
-#[derive(Serialize, Deserialize)]
-struct Versioned<T> {
-    format_version: u64,
-    #[serde(flatten)]
-    content: T,
 }
 
 impl Outdir {
@@ -102,7 +97,7 @@ impl Outdir {
     }
 
     /// Replaces `campaign.json`.
-    pub(crate) fn write_campaign(&self, campaign: &impl Serialize) -> Result<(), Error> {
+    pub(crate) fn write_campaign(&self, campaign: &Campaign<impl Serialize>) -> Result<(), Error> {
         self.replace_json(&self.root.join(CAMPAIGN), campaign)
     }
 
@@ -121,7 +116,7 @@ impl Outdir {
     }
 
     /// Saves a finding, whole or not at all.
-    pub(crate) fn add(&self, record: Record, evidence: &Evidence<'_>) -> Result<Saved, Error> {
+    pub(crate) fn add(&self, record: Record, evidence: Evidence<'_>) -> Result<Saved, Error> {
         let entries = evidence.entries(&record);
         self.place(record, entries)
     }
@@ -146,7 +141,7 @@ impl Outdir {
         };
         // What is left there would be in the way of the next worker with this finding.
         let clear = |_: &io::Error| drop(fs::remove_dir_all(&staged));
-        place().inspect_err(clear).map_err(Error::writing(&folder))?;
+        place().inspect_err(clear).map_err(files::writing(&folder))?;
         Ok(Saved { folder, record, target: None })
     }
 
@@ -165,15 +160,14 @@ impl Outdir {
         self.amend(saved, [Entry::new(saved.record.file_name("latest"), input)])
     }
 
-    /// Replaces the minimized file, with its value if `model` made it.
+    /// Replaces the minimized file.
     pub(crate) fn set_minimized(
         &self,
         saved: &mut Saved,
-        shrunk: &Shrunk,
-        model: Option<&Model>,
+        minimized: Minimized<'_>,
     ) -> Result<(), Error> {
         forget_minimized_value(saved);
-        let entries = saved.take_minimized(shrunk, model);
+        let entries = saved.take_minimized(minimized);
         self.amend(saved, entries)
     }
 
@@ -189,13 +183,13 @@ impl Outdir {
     }
 
     fn replace_json(&self, path: &Path, content: &impl Serialize) -> Result<(), Error> {
-        self.replace(path, &to_json(content).map_err(Error::writing(path))?)
+        self.replace(path, &to_json(content).map_err(files::writing(path))?)
     }
 
     fn replace(&self, path: &Path, content: &[u8]) -> Result<(), Error> {
         let staged = self.root.join(STAGING).join(path.file_name().unwrap_or_default());
         let replaced = write_durably(&staged, content).and_then(|()| fs::rename(&staged, path));
-        replaced.map_err(Error::writing(path))
+        Ok(replaced.map_err(files::writing(path))?)
     }
 }
 

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::path::Path;
 
-use super::{Campaign, Contents, Refusal};
-use crate::report::text;
-use crate::stack::file_name;
+use super::schema::Campaign;
+use super::{Contents, Refusal};
+use crate::text::{self, file_name};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Owner {
@@ -58,7 +58,7 @@ impl Contents {
     pub(crate) fn owner(&self) -> Option<Owner> {
         let Campaign { options, totals, .. } = &self.campaign;
         let is_used = totals.accepted > 0 || !self.findings.is_empty() || !self.targets.is_empty();
-        is_used.then(|| match options.others.contains_key("targets") {
+        is_used.then(|| match options.targets.is_some() {
             true => Owner::Several,
             false => Owner::Target(options.command.clone()),
         })

@@ -3,8 +3,9 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::{CAMPAIGN, FORMAT_VERSION, Owner};
-use crate::error;
+use super::schema::FORMAT_VERSION;
+use super::{CAMPAIGN, Owner};
+use crate::files;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Refusal {
@@ -35,5 +36,5 @@ pub(crate) enum Refusal {
 }
 
 fn remedy(cause: &io::Error) -> &'static str {
-    Some(error::remedy(cause)).filter(|it| !it.is_empty()).unwrap_or("; name another with -o")
+    Some(files::remedy(cause)).filter(|it| !it.is_empty()).unwrap_or("; name another with -o")
 }

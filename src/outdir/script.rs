@@ -1,23 +1,23 @@
 //! `reproduce.sh`.
 
-use quickfuzz_formats::Format;
 use shell_words::quote;
 
-use super::Record;
-use crate::report::text;
-use crate::triage::Kind;
+use super::schema::{Kind, Record};
+use crate::exec::Target;
+use crate::text;
 
 pub(crate) const SCRIPT: &str = "reproduce.sh";
 
 /// A POSIX script that needs only the finding's folder and the target.
-pub(super) fn write(record: &Record, format: &Format) -> String {
+pub(super) fn write(record: &Record, is_dangerous: bool) -> String {
     let outcome = text::safe(&record.outcome);
-    let warnings: String = warnings(record.kind, format)
+    let warnings: String = warnings(record.kind, is_dangerous)
         .map(|warning| format!("echo {} >&2\n", quote(&format!("warning: {warning}"))))
         .collect();
     let input = quote(&record.input);
     let name = quote(&record.target.input_name);
-    let command = record.target.command.script_line("scratch", &record.target.input_name);
+    let command =
+        Target::from(&record.target).command.script_line("scratch", &record.target.input_name);
     format!(
         r#"#!/bin/sh
 # Runs the target on this finding's input, or on the file given, and exits as the target does.
@@ -32,8 +32,8 @@ cp -- "$input" "$scratch"/{name} || exit 2
     )
 }
 
-fn warnings(kind: Kind, format: &Format) -> impl Iterator<Item = &'static str> {
-    let by_format = format.needs_sandbox().then_some(
+fn warnings(kind: Kind, is_dangerous: bool) -> impl Iterator<Item = &'static str> {
+    let by_format = is_dangerous.then_some(
         "the input is code or an archive, and this script has no sandbox: \
          the target can do whatever you can",
     );

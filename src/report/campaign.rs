@@ -1,39 +1,28 @@
-//! A campaign's first line, its running status and its summary.
+//! A campaign's running status, its news and its summary.
 
+use std::path::Path;
 use std::time::Duration;
 
 use console::{StyledObject, style};
 
 use super::findings::{self, tally};
-use super::text::{self, capitalised, counted};
-use crate::campaign::{Ending, Plan, Summary, Totals};
-use crate::cases::{Action, Skips};
-use crate::guide::Reach;
-use crate::outdir::{Finding, PAGE};
+use crate::exec::Target;
+use crate::outdir::schema::{Coverage, Kind, Listing, Skips, StopReason, Summary, Totals};
+use crate::outdir::{self, PAGE};
 use crate::stack;
-use crate::target::Choice;
+use crate::text::{self, capitalised, counted};
 
 const SHOWN_FRAMES: usize = 5;
 
-pub(crate) fn heading(plan: &Plan, choice: &Choice, is_guided: bool) -> String {
-    let actions: Vec<_> = plan.recipe.actions.iter().map(Action::to_string).collect();
-    format!(
-        "Fuzzing {} with {} files: seed {}{}, -a {}, {}, {} engine{}{}{}",
-        style(text::safe(&plan.command)).for_stderr().bold(),
-        plan.recipe.format.name(),
-        plan.recipe.seed,
-        plan.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default(),
-        actions.join(","),
-        counted(plan.jobs.get() as u64, "job"),
-        choice.engine,
-        choice.remark.as_ref().map(|it| format!(" ({})", text::safe(it))).unwrap_or_default(),
-        if is_guided { ", guided by coverage" } else { "" },
-        if plan.target.sandbox { ", sandboxed" } else { "" },
-    )
+/// What a summary refers to, and does not hold.
+pub(crate) struct Setting<'a> {
+    pub outdir: &'a Path,
+    pub target: &'a Target,
+    pub fail_on: &'a [Kind],
 }
 
 pub(crate) fn status(summary: &Summary, time_left: Option<Duration>) -> String {
-    let Totals { runs, accepted } = summary.totals;
+    let Totals { runs, accepted, .. } = summary.totals;
     let findings = style(tally(&summary.findings)).for_stderr();
     let mut parts = vec![
         text::duration(elapsed(summary)),
@@ -45,13 +34,13 @@ pub(crate) fn status(summary: &Summary, time_left: Option<Duration>) -> String {
             false => alarm(findings, summary.has_failing_finding()).to_string(),
         },
     ];
-    parts.extend(summary.reach.as_ref().map(|reach| counted(reach.edges, "edge")));
+    parts.extend(summary.coverage.map(|coverage| counted(coverage.edges, "edge")));
     parts.extend(time_left.map(|left| format!("{} left", text::duration(left))));
     parts.join(" | ")
 }
 
 /// The line that tells of a finding when a campaign first meets it.
-pub(crate) fn announcement(finding: &Finding) -> String {
+pub(crate) fn announcement(finding: &Listing) -> String {
     let state = capitalised(findings::state(finding));
     format!(
         "{} {}, saved in {}",
@@ -62,14 +51,14 @@ pub(crate) fn announcement(finding: &Finding) -> String {
 }
 
 /// The line that tells of a known finding whose files now pass.
-pub(crate) fn fixed(finding: &Finding) -> String {
+pub(crate) fn fixed(finding: &Listing) -> String {
     let label = style(format!("Fixed {}:", finding.kind)).for_stderr().green().bold();
     format!("{label} {}, kept in {}", findings::title(finding), text::path(&finding.path))
 }
 
-pub(crate) fn summary(plan: &Plan, summary: &Summary) -> String {
-    let Totals { runs, accepted } = summary.totals;
-    let mut lines: Vec<_> = summary.findings.iter().map(|found| details(plan, found)).collect();
+pub(crate) fn summary(setting: &Setting<'_>, summary: &Summary) -> String {
+    let Totals { runs, accepted, .. } = summary.totals;
+    let mut lines: Vec<_> = summary.findings.iter().map(|found| details(setting, found)).collect();
     lines.push(format!(
         "\n{}: {} in {} ({}/s), {} accepted, seed {}",
         style(capitalised(&tally(&summary.findings))).bold(),
@@ -77,9 +66,9 @@ pub(crate) fn summary(plan: &Plan, summary: &Summary) -> String {
         text::duration(elapsed(summary)),
         rate(summary),
         text::percent(accepted, runs),
-        summary.seed,
+        summary.totals.seed,
     ));
-    lines.extend(summary.reach.map(|Reach { edges, guided, corpus }| {
+    lines.extend(summary.coverage.map(|Coverage { edges, guided, corpus }| {
         let corpus = if guided {
             format!(", with {} kept", counted(corpus, "input"))
         } else {
@@ -106,18 +95,21 @@ pub(crate) fn summary(plan: &Plan, summary: &Summary) -> String {
         let unsaved = counted(summary.unsaved_findings, "run");
         lines.push(format!("{unsaved} gave findings past the limit, which were not saved."));
     }
-    if !summary.warnings.is_empty() {
-        lines.push(format!("See {} above.", counted(summary.warnings.len() as u64, "warning")));
+    if !summary.totals.warnings.is_empty() {
+        lines.push(format!(
+            "See {} above.",
+            counted(summary.totals.warnings.len() as u64, "warning")
+        ));
     }
-    lines.extend(match summary.stopped_by {
-        Some(Ending::Finding) => {
+    lines.extend(match summary.totals.stopped_by {
+        Some(StopReason::Finding) => {
             Some("Stopped at the first failing finding; -k keeps going.".into())
         }
-        Some(Ending::Signal) => Some("Stopped by a signal.".into()),
+        Some(StopReason::Signal) => Some("Stopped by a signal.".into()),
         _ => None,
     });
     if !summary.findings.is_empty() {
-        lines.push(format!("Details: {}", text::path(&plan.outdir.join(PAGE))));
+        lines.push(format!("Details: {}", text::path(&setting.outdir.join(PAGE))));
     }
     lines.join("\n")
 }
@@ -133,19 +125,20 @@ pub(crate) fn skips(skips: &Skips) -> impl Iterator<Item = String> {
     happened.map(|(count, what, why)| format!("{} skipped: {why}.", counted(count, what)))
 }
 
-fn details(plan: &Plan, finding: &Finding) -> String {
+fn details(setting: &Setting<'_>, finding: &Listing) -> String {
     let title = format!("{}: {}", capitalised(finding.kind.name()), findings::title(finding));
     let mut lines = vec![format!("\n{}", alarm(style(title), finding.failing))];
     if !finding.message.is_empty() {
         lines.push(text::excerpt(finding.message.as_bytes()));
     }
     let mut field = |name: &str, value: String| lines.push(format!("  {name:<9}{value}"));
-    for (depth, frame) in stack::own_frames(&finding.stack).take(SHOWN_FRAMES).enumerate() {
+    let frames = outdir::frames(&finding.stack);
+    for (depth, frame) in stack::own_frames(&frames).take(SHOWN_FRAMES).enumerate() {
         field(if depth == 0 { "stack" } else { "" }, text::safe(&frame.to_string()));
     }
     field("seen", sightings(finding));
     field("input", findings::size(finding));
-    if !plan.fails_on(finding.kind) {
+    if !setting.fail_on.contains(&finding.kind) {
         field("note", format!("fails the campaign only with --fail-on {}", finding.kind));
     } else if !finding.standing.new {
         field(
@@ -161,13 +154,13 @@ fn details(plan: &Plan, finding: &Finding) -> String {
     field("saved", text::path(&finding.path));
     field("repeat", findings::script_command(&finding.path));
     // Outside the script there is no scratch folder, no --name and no warning.
-    if !plan.target.sandbox && finding.input.ends_with(&plan.target.input_name) {
-        field("or", text::safe(&plan.target.command.shell_line(findings::best_input(finding))));
+    if !setting.target.sandbox && finding.input.ends_with(&setting.target.input_name) {
+        field("or", text::safe(&setting.target.command.shell_line(findings::best_input(finding))));
     }
     lines.join("\n")
 }
 
-fn sightings(finding: &Finding) -> String {
+fn sightings(finding: &Listing) -> String {
     let first = if finding.standing.new {
         format!(", first {}", findings::origin(finding))
     } else {
@@ -181,9 +174,9 @@ fn alarm(text: StyledObject<String>, is_failing: bool) -> StyledObject<String> {
 }
 
 fn elapsed(summary: &Summary) -> Duration {
-    Duration::from_secs_f64(summary.elapsed_seconds)
+    Duration::from_secs_f64(summary.totals.elapsed_seconds)
 }
 
 fn rate(summary: &Summary) -> String {
-    text::rate(summary.totals.runs, summary.elapsed_seconds)
+    text::rate(summary.totals.runs, summary.totals.elapsed_seconds)
 }

@@ -6,16 +6,16 @@ use std::time::Duration;
 
 use console::style;
 
-use super::text::{self, counted};
 use crate::cases::Action;
-use crate::outdir::{Contents, Finding, PAGE, SCRIPT, Standing};
+use crate::outdir::schema::{Listing, Repeats, Standing};
+use crate::outdir::{self, Contents, PAGE, SCRIPT};
 use crate::stack::{self, Frame};
-use crate::triage::Repeats;
+use crate::text::{self, counted};
 
 const NEW: &str = "new";
 
 /// `no findings`, `2 crashes, 1 hang`, or `3 crashes (1 new, 1 fixed)`.
-pub(super) fn tally(findings: &[Finding]) -> String {
+pub(super) fn tally(findings: &[Listing]) -> String {
     let (mut kinds, mut states) = (BTreeMap::new(), BTreeMap::new());
     for finding in findings {
         *kinds.entry(finding.kind).or_default() += 1;
@@ -34,7 +34,7 @@ pub(super) fn tally(findings: &[Finding]) -> String {
 }
 
 /// `new`, `known`, `ignored` or `fixed`.
-pub(super) fn state(finding: &Finding) -> &'static str {
+pub(super) fn state(finding: &Listing) -> &'static str {
     match finding.standing {
         Standing { fixed_at: Some(_), .. } => "fixed",
         Standing { ignored: true, .. } => "ignored",
@@ -44,11 +44,11 @@ pub(super) fn state(finding: &Finding) -> &'static str {
 }
 
 /// Such as `in case 12, mutated by havoc`.
-pub(super) fn origin(finding: &Finding) -> String {
+pub(super) fn origin(finding: &Listing) -> String {
     let sample = finding.sample.as_ref().map(|path| text::path(path.as_ref()));
-    let mutator = match finding.action {
-        Action::None => "unmutated".to_owned(),
-        action => format!("mutated by {action}"),
+    let mutator = match finding.action == Action::None.to_string() {
+        true => "unmutated".to_owned(),
+        false => format!("mutated by {}", text::safe(&finding.action)),
     };
     match (finding.case, sample) {
         (Some(case), Some(sample)) => format!("in case {case}: {sample}, {mutator}"),
@@ -58,7 +58,7 @@ pub(super) fn origin(finding: &Finding) -> String {
 }
 
 /// Such as `SIGSEGV in draw_frame`.
-pub(super) fn title(finding: &Finding) -> String {
+pub(super) fn title(finding: &Listing) -> String {
     let outcome = &finding.outcome;
     let outcome = outcome.split_once(" (inferred").map_or(&**outcome, |(signal, _)| signal);
     text::safe(&match culprit(finding) {
@@ -77,11 +77,11 @@ pub(super) fn title(finding: &Finding) -> String {
 }
 
 /// The innermost frame of the target's own code.
-pub(super) fn culprit(finding: &Finding) -> Option<&Frame> {
-    stack::own_frames(&finding.stack).next()
+pub(super) fn culprit(finding: &Listing) -> Option<Frame> {
+    stack::own_frames(&outdir::frames(&finding.stack)).next().cloned()
 }
 
-pub(super) fn repeats(finding: &Finding) -> String {
+pub(super) fn repeats(finding: &Listing) -> String {
     let Repeats { reruns, reproduced } = finding.repeats;
     let mark = caveat(finding).map(|caveat| format!("{caveat}: ")).unwrap_or_default();
     let rerun = if finding.engine_only { "fresh run" } else { "rerun" };
@@ -92,15 +92,15 @@ pub(super) fn repeats(finding: &Finding) -> String {
 }
 
 /// Why it may not repeat for the reader.
-pub(super) fn caveat(finding: &Finding) -> Option<String> {
+pub(super) fn caveat(finding: &Listing) -> Option<String> {
     if finding.engine_only {
-        return Some(format!("only under the {} engine", finding.engine));
+        return Some(format!("only under the {} engine", text::safe(&finding.engine)));
     }
     finding.repeats.is_flaky().then(|| "flaky".to_owned())
 }
 
 /// Such as `35 bytes, down from 1,204`.
-pub(super) fn size(finding: &Finding) -> String {
+pub(super) fn size(finding: &Listing) -> String {
     match &finding.shrinking {
         None => format!("{}, not shrunk", counted(finding.input_bytes, "byte")),
         Some(shrinking) => format!(
@@ -113,7 +113,7 @@ pub(super) fn size(finding: &Finding) -> String {
 }
 
 /// The minimized file, or else the input.
-pub(super) fn best_input(finding: &Finding) -> &Path {
+pub(super) fn best_input(finding: &Listing) -> &Path {
     finding.minimized.as_deref().map_or(&finding.input, Path::new)
 }
 
@@ -124,10 +124,12 @@ pub(super) fn script_command(folder: &Path) -> String {
 }
 
 /// All that a CI service should show of a finding, as plain text.
-pub(super) fn account(finding: &Finding) -> String {
+pub(super) fn account(finding: &Listing) -> String {
     let mut lines = vec![text::safe(&finding.signature)];
     lines.extend(
-        finding.stack.iter().map(|frame| format!("    {}", text::safe(&frame.to_string()))),
+        outdir::frames(&finding.stack)
+            .iter()
+            .map(|frame| format!("    {}", text::safe(&frame.to_string()))),
     );
     lines.extend(Some(text::excerpt(finding.message.as_bytes())).filter(|it| !it.is_empty()));
     lines.push(format!("Seen {}; {}", counted(finding.count, "time"), repeats(finding)));
@@ -139,7 +141,7 @@ pub(super) fn account(finding: &Finding) -> String {
 /// What `quickfuzz report` prints.
 pub(crate) fn overview(root: &Path, contents: &Contents) -> String {
     let (options, totals) = (&contents.campaign.options, &contents.campaign.totals);
-    let findings: Vec<_> = contents.findings.iter().map(Finding::from).collect();
+    let findings: Vec<_> = contents.findings.iter().map(Listing::from).collect();
     let elapsed = Duration::try_from_secs_f64(totals.elapsed_seconds).unwrap_or_default();
     let mut lines = vec![
         style(text::capitalised(&tally(&findings))).bold().to_string(),
@@ -165,14 +167,14 @@ pub(crate) fn overview(root: &Path, contents: &Contents) -> String {
     lines.join("\n")
 }
 
-pub(super) fn table(findings: &[Finding]) -> String {
+pub(super) fn table(findings: &[Listing]) -> String {
     let heading = ["KIND", "STATE", "SEEN", "BYTES", "WHAT", "WHERE", "FOLDER"];
     let mut rows = vec![heading.map(|name| style(name).dim().to_string())];
     rows.extend(findings.iter().map(row));
     text::table(&rows)
 }
 
-fn row(finding: &Finding) -> [String; 7] {
+fn row(finding: &Listing) -> [String; 7] {
     let caveat = caveat(finding).map(|caveat| format!(" ({caveat})")).unwrap_or_default();
     let state = style(state(finding));
     [
@@ -187,7 +189,7 @@ fn row(finding: &Finding) -> [String; 7] {
 }
 
 /// Such as `reader.c:57`, or nothing.
-pub(super) fn short_location(finding: &Finding) -> String {
-    let location = culprit(finding).map(Frame::location).unwrap_or_default();
-    text::safe(stack::file_name(&location))
+pub(super) fn short_location(finding: &Listing) -> String {
+    let location = culprit(finding).map(|frame| frame.location()).unwrap_or_default();
+    text::safe(text::file_name(&location))
 }

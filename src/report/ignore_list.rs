@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::text;
-use crate::campaign::ignore_entry;
 use crate::outdir::Contents;
+use crate::text;
+use crate::triage::ignore_entry;
 
 const HEADING: &str = "\
 # Known findings, for `quickfuzz --ignore FILE`: an ID or a signature on each line, in which * stands

@@ -5,15 +5,17 @@ use std::io;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::{findings, text};
-use crate::outdir::{Contents, Finding};
+use super::findings;
+use crate::outdir::Contents;
+use crate::outdir::schema::Listing;
+use crate::text;
 
 type Xml = Writer<Vec<u8>>;
 
 /// A fixed finding passes. Any other that does not fail is a skipped test, so that it shows.
 pub(crate) fn write(contents: &Contents) -> io::Result<Vec<u8>> {
     let campaign = &contents.campaign;
-    let findings: Vec<_> = contents.findings.iter().map(Finding::from).collect();
+    let findings: Vec<_> = contents.findings.iter().map(Listing::from).collect();
     let failures = findings.iter().filter(|finding| finding.failing).count();
     let attributes = [
         ("name", text::safe(&format!("quickfuzz: {}", campaign.options.command))),
@@ -52,7 +54,7 @@ fn campaign_case(xml: &mut Xml, error: Option<&str>) -> io::Result<()> {
     written.map(drop)
 }
 
-fn finding_case(xml: &mut Xml, finding: &Finding) -> io::Result<()> {
+fn finding_case(xml: &mut Xml, finding: &Listing) -> io::Result<()> {
     let target = finding.target.iter().map(|name| text::safe(name) + ".").collect::<String>();
     let class = format!("quickfuzz.{target}{}", finding.kind.plural());
     let case = xml.create_element("testcase");

@@ -5,10 +5,5 @@ pub(crate) mod findings;
 pub(crate) mod html;
 pub(crate) mod ignore_list;
 pub(crate) mod junit;
-mod live;
 pub(crate) mod sarif;
 pub(crate) mod series;
-pub(crate) mod terminal;
-pub(crate) mod text;
-
-pub(crate) use live::Live;

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{findings, text};
-use crate::outdir::{Contents, Finding, Saved};
+use super::findings;
+use crate::outdir::schema::{Kind, Listing};
+use crate::outdir::{self, Contents, Saved};
 use crate::stack::{self, Frame};
-use crate::triage::Kind;
+use crate::text;
 
 /// The name for the folder that the campaign was started in, which is mostly the checkout (§3.4.4).
 const ROOT: &str = "SRCROOT";
@@ -46,16 +47,17 @@ fn rule(kind: Kind) -> Value {
 }
 
 fn result(saved: &Saved, root: &Path) -> Value {
-    let finding = &Finding::from(saved);
+    let finding = &Listing::from(saved);
     let input = findings::best_input(finding);
     let input = artifact(&std::path::absolute(input).unwrap_or_else(|_| input.into()), root);
     // Services drop a result that has no file, so without a source file the input stands in.
-    let source = stack::own_frames(&finding.stack).find(|frame| frame.file.is_some());
+    let frames = outdir::frames(&finding.stack);
+    let source = stack::own_frames(&frames).find(|frame| frame.file.is_some());
     let place = match source {
         Some(frame) => location(frame, root),
         None => json!({ "physicalLocation": { "artifactLocation": input } }),
     };
-    let frames = finding.stack.iter().map(|frame| json!({ "location": location(frame, root) }));
+    let frames = frames.iter().map(|frame| json!({ "location": location(frame, root) }));
     let stack = json!({ "frames": frames.collect::<Vec<_>>() });
     let target: String = finding.target.iter().map(|name| format!("{name}/")).collect();
     json!({

@@ -8,7 +8,7 @@ use std::fs;
 use object::elf::{ET_CORE, NT_AUXV, NT_PRSTATUS, PF_R, PF_W, PT_LOAD, PT_NOTE};
 
 use super::Thread;
-use super::process::Mapping;
+use crate::linux::maps::Mapping;
 
 const MOST_BYTES: u64 = 16 << 20;
 const MOST_SEGMENTS: usize = 4096;

@@ -11,6 +11,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::file_name;
 pub(crate) use core_file::core_file;
 pub(crate) use process::Thread;
 pub(crate) use symbols::resolve;
@@ -100,8 +101,4 @@ impl fmt::Display for Frame {
 pub(crate) fn own_frames(stack: &[Frame]) -> impl Iterator<Item = &Frame> + Clone {
     let has_own = stack.iter().any(|frame| !frame.runtime);
     stack.iter().filter(move |frame| !(has_own && frame.runtime))
-}
-
-pub(crate) fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
 }

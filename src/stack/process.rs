@@ -2,11 +2,12 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 
 use rustix::process::Pid;
+
+use crate::linux::maps::{self, Mapping};
 
 /// What unwinding and core files need to know of a 64-bit, little-endian processor.
 pub(super) struct Machine {
@@ -49,15 +50,6 @@ pub(crate) struct Thread {
     memory: File,
 }
 
-/// A line of `/proc/PID/maps`.
-pub(super) struct Mapping {
-    pub(super) range: Range<u64>,
-    pub(super) is_readable: bool,
-    pub(super) is_code: bool,
-    pub(super) start_in_file: u64,
-    pub(super) path: String,
-}
-
 impl Thread {
     /// Fails for a processor, or a 32-bit mode of one, that we cannot unwind.
     pub(crate) fn open(id: Pid, register_set: Vec<u64>) -> io::Result<Self> {
@@ -67,12 +59,11 @@ impl Thread {
             _ => None,
         };
         let machine = machine.filter(|machine| machine.words == register_set.len());
-        let maps = fs::read(format!("/proc/{id}/maps"))?;
         Ok(Self {
             id,
             machine: machine.ok_or(io::ErrorKind::Unsupported)?,
             register_set,
-            mappings: String::from_utf8_lossy(&maps).lines().filter_map(Mapping::parse).collect(),
+            mappings: maps::read(id)?,
             memory: File::open(format!("/proc/{id}/mem"))?,
         })
     }
@@ -94,21 +85,5 @@ impl Thread {
     pub(super) fn word(&self, address: u64) -> Option<u64> {
         let mut word = [0; 8];
         self.read(address, &mut word).ok().map(|()| u64::from_ne_bytes(word))
-    }
-}
-
-impl Mapping {
-    fn parse(line: &str) -> Option<Self> {
-        let hex = |text| u64::from_str_radix(text, 16).ok();
-        let mut fields = line.splitn(6, ' ');
-        let (start, end) = fields.next()?.split_once('-')?;
-        let permissions = fields.next()?;
-        Some(Self {
-            range: hex(start)?..hex(end)?,
-            is_readable: permissions.contains('r'),
-            is_code: permissions.contains('x'),
-            start_in_file: hex(fields.next()?)?,
-            path: fields.nth(2).unwrap_or_default().trim_start().to_owned(),
-        })
     }
 }

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Frame, file_name};
+use super::Frame;
+use crate::text::file_name;
 
 static LIBRARY: LazyLock<Regex> = LazyLock::new(|| {
     any_at_start(&[

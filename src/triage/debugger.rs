@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use crate::target::{Command, Runner, Target, Trace};
+use crate::exec::{Command, Mode, Runner, Target, Trace};
 
 /// Reading the debug information of a large program is slow.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -29,8 +29,8 @@ pub(super) fn is_installed() -> bool {
 pub(super) fn backtrace(trace: &Trace, stop: Arc<AtomicBool>) -> Option<Vec<String>> {
     let words = WORDS.into_iter().chain([trace.program.as_str(), "@@"]).map(str::to_owned);
     let command = Command::from_words(&words.collect::<Vec<_>>(), &[], None).ok()?;
-    let mut runner = Runner::new(&Target::new(command, "core"), stop).ok()?;
-    let output = runner.run(&trace.core, PATIENCE).ok()?.output;
+    let mut runner = Runner::new(&Target::new(command, "core"), Vec::new(), None, stop).ok()?;
+    let output = runner.run(Mode::Quick, &trace.core, PATIENCE).ok()?.output;
     let output = String::from_utf8_lossy(&output);
     // Before the mark, gdb greets with the innermost frame.
     let frames = output.split_once("\n--\n")?.1.lines().filter(|line| line.starts_with('#'));

@@ -15,6 +15,7 @@ use libcasr::stacktrace::{ParseStacktrace, StacktraceEntry};
 use regex::Regex;
 
 use crate::stack::{self, Address, Frame};
+use crate::text;
 use crate::workers::lock;
 
 const MOST_FRAMES: usize = 256;
@@ -98,7 +99,7 @@ pub(super) fn assertion(output: &str) -> Option<String> {
     let glibc = pattern!(r"([^ :]+):([0-9]+):.*(?:Assertion .* failed|assertion failed)");
     let musl = pattern!(r"Assertion failed: .* \(([^ :]+): .*: ([0-9]+)\)");
     let found = glibc.captures_iter(output).last().or_else(|| musl.captures(output))?;
-    Some(format!("{}:{}", stack::file_name(&found[1]), &found[2]))
+    Some(format!("{}:{}", text::file_name(&found[1]), &found[2]))
 }
 
 /// The exception that ended a Python, Java or Node program.

@@ -5,9 +5,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Kind, printed};
+use super::printed;
+use crate::linux::Signal;
+use crate::oracle::{Cause, Exhaustion, Outcome, Subject, Verdict};
+use crate::outdir::schema::{Kind, Record};
 use crate::stack::{self, Frame};
-use crate::target::{Cause, Exhaustion, Outcome, Run, Signal};
+use crate::text;
 
 /// Fewer would join the callers of one `fail` helper, and more would split one bug by its callers.
 const KEY_FRAMES: usize = 3;
@@ -38,7 +41,7 @@ pub(crate) struct Diagnosis {
     pub stack: Vec<Frame>,
     /// Whether the signature has no place in the code, so that different bugs may share it.
     pub is_vague: bool,
-    pub run: Run,
+    pub verdict: Verdict,
 }
 
 /// A signature in the making.
@@ -53,6 +56,19 @@ struct Clues {
 }
 
 impl Signature {
+    /// A finding's first signature, and then its aliases.
+    pub(crate) fn all_of(record: &Record) -> impl Iterator<Item = Self> {
+        record.signatures().map(|key| Self { kind: record.kind, key: key.to_owned() })
+    }
+
+    pub(crate) fn is_of(&self, record: &Record) -> bool {
+        self.kind == record.kind && record.signatures().any(|key| key == self.key)
+    }
+
+    pub(super) fn resembles_any_of(&self, record: &Record) -> bool {
+        Self::all_of(record).any(|own| own.resembles(self))
+    }
+
     /// Whether a rebuild could turn one into the other: they have the same error and innermost
     /// function, or without names the same file.
     pub(crate) fn resembles(&self, other: &Self) -> bool {
@@ -66,24 +82,25 @@ impl Signature {
 }
 
 impl Diagnosis {
-    /// What one run shows by itself, or `None` if it is no finding. `input_name` is the input's file.
-    pub(crate) fn of(run: &Run, input_name: &str) -> Option<Self> {
-        let kind = Kind::of(&run.outcome)?;
-        let mut clues = Clues::gather(run);
+    /// What one run shows by itself, or `None` if it is no finding.
+    pub(crate) fn of(verdict: &Verdict, subject: &Subject) -> Option<Self> {
+        let kind = kind_of(&verdict.outcome)?;
+        let input_name = &*subject.target.input_name;
+        let mut clues = Clues::gather(verdict);
         // A line of the input, in an interpreter's stack, is not where the bug is.
-        clues.stack.retain(|frame| frame.file.as_deref().map(stack::file_name) != Some(input_name));
+        clues.stack.retain(|frame| frame.file.as_deref().map(text::file_name) != Some(input_name));
         Some(Self {
             signature: Signature { kind, key: clues.key().chars().take(LONGEST_KEY).collect() },
             is_vague: clues.place.is_none() && clues.stack.is_empty(),
             stack: clues.stack,
-            run: run.clone(),
+            verdict: verdict.clone(),
         })
     }
 
     /// Whether it died of a signal that a tracer is told of in time, and yet has no stack.
     pub(crate) fn lacks_trace(&self) -> bool {
         let Outcome::Crash(Cause::Signal(signal) | Cause::InferredSignal(signal)) =
-            self.run.outcome
+            self.verdict.outcome
         else {
             return false;
         };
@@ -92,18 +109,25 @@ impl Diagnosis {
 
     /// The output from the line on which the deciding report begins, if there is one.
     pub(crate) fn report(&self) -> Option<String> {
-        report(&self.run)
+        report(&self.verdict)
     }
 }
 
-fn report(run: &Run) -> Option<String> {
-    let before = &run.output[..run.report_at?];
+fn report(verdict: &Verdict) -> Option<String> {
+    let before = &verdict.run.output[..verdict.report_at?];
     let line = before.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
-    Some(plain_text(&run.output[line..]))
+    Some(text::plain(&verdict.run.output[line..]))
 }
 
-fn plain_text(output: &[u8]) -> String {
-    console::strip_ansi_codes(&String::from_utf8_lossy(output)).into_owned()
+/// `None` if the outcome is no finding.
+pub(super) fn kind_of(outcome: &Outcome) -> Option<Kind> {
+    match outcome {
+        Outcome::Accepted | Outcome::Rejected(_) | Outcome::Cut => None,
+        Outcome::Crash(_) => Some(Kind::Crash),
+        Outcome::Hang => Some(Kind::Hang),
+        Outcome::Oom(_) => Some(Kind::Oom),
+        Outcome::Leak => Some(Kind::Leak),
+    }
 }
 
 impl Clues {
@@ -111,24 +135,24 @@ impl Clues {
         Self { error: error.into(), place: None, stack, depth: KEY_FRAMES, is_overflow: false }
     }
 
-    fn gather(run: &Run) -> Self {
-        let report = report(run).unwrap_or_default();
+    fn gather(verdict: &Verdict) -> Self {
+        let report = report(verdict).unwrap_or_default();
         let reported = |error| Self::new(error, printed::sanitizer_stack(&report));
-        let mut clues = match &run.outcome {
+        let mut clues = match &verdict.outcome {
             Outcome::Crash(Cause::Signal(signal) | Cause::InferredSignal(signal)) => {
-                Self::of_signal(*signal, run)
+                Self::of_signal(*signal, verdict)
             }
             Outcome::Crash(Cause::Sanitizer { name, error }) => {
                 Self::of_sanitizer(name, error, &report)
             }
             Outcome::Crash(Cause::Panic) => Self::of_panic(&report),
-            Outcome::Crash(Cause::CrashExit(_) | Cause::CrashOutput) => Self::of_exception(run),
+            Outcome::Crash(Cause::CrashExit(_) | Cause::CrashOutput) => Self::of_exception(verdict),
             Outcome::Oom(Exhaustion::Allocation) => reported("failed allocation"),
             Outcome::Leak => reported("leak"),
             Outcome::Hang => Self::new("timeout", Vec::new()),
             other => Self::new(other.to_string(), Vec::new()),
         };
-        if let Some(trace) = run.trace.as_ref().filter(|_| clues.stack.is_empty()) {
+        if let Some(trace) = verdict.run.trace.as_ref().filter(|_| clues.stack.is_empty()) {
             clues.stack = trace.stack.addresses.iter().flat_map(stack::resolve).collect();
             clues.is_overflow = trace.stack.faulted_on_stack;
             if trace.signal.0 == libc::SIGABRT && clues.stack.first().is_some_and(|f| !f.runtime) {
@@ -138,8 +162,8 @@ impl Clues {
         clues
     }
 
-    fn of_signal(signal: Signal, run: &Run) -> Self {
-        let output = plain_text(&run.output);
+    fn of_signal(signal: Signal, verdict: &Verdict) -> Self {
+        let output = text::plain(&verdict.run.output);
         let named = |error: &str| Self::new(error, Vec::new());
         match (signal.0, printed::assertion(&output)) {
             (libc::SIGSEGV | libc::SIGBUS, _) => named(MEMORY_ERROR),
@@ -155,7 +179,7 @@ impl Clues {
     fn of_sanitizer(name: &str, error: &str, report: &str) -> Self {
         let mut stack = printed::sanitizer_stack(report);
         if let Some(place) = printed::place(report) {
-            let place = Some(stack::file_name(place).to_owned());
+            let place = Some(text::file_name(place).to_owned());
             return Self { place, depth: 0, ..Self::new("undefined behaviour", stack) };
         }
         if name == "libFuzzer" {
@@ -182,10 +206,10 @@ impl Clues {
         Self { place: Some(place.to_owned()), depth: 0, ..Self::new("panic", stack) }
     }
 
-    fn of_exception(run: &Run) -> Self {
-        let output = plain_text(&run.output);
+    fn of_exception(verdict: &Verdict) -> Self {
+        let output = text::plain(&verdict.run.output);
         let Some(printed::Exception { name, stack }) = printed::exception(&output) else {
-            return Self::new(run.outcome.to_string(), Vec::new());
+            return Self::new(verdict.outcome.to_string(), Vec::new());
         };
         let is_overflow = matches!(&*name, "RecursionError" | "java.lang.StackOverflowError")
             || output.contains("RangeError: Maximum call stack size exceeded");

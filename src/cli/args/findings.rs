@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::{CommandArgs, TargetArgs};
 use crate::cli::values;
-use crate::triage::Kind;
+use crate::outdir::schema::Kind;
 
 #[derive(Debug, Args)]
 pub(in crate::cli) struct SubjectArgs {

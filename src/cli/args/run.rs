@@ -9,8 +9,8 @@ use clap::Args;
 use super::{InputArgs, ModelArgs};
 use crate::cases::Shard;
 use crate::cli::values;
-use crate::target::Engine;
-use crate::triage::Kind;
+use crate::exec::Engine;
+use crate::outdir::schema::Kind;
 
 #[derive(Debug, Args)]
 pub(in crate::cli) struct RunArgs {

@@ -8,12 +8,12 @@ use toml::de::{DeTable, DeValue};
 
 use super::Fault;
 use super::keys::{self, Entry, Setting};
+use crate::cli::Error;
 use crate::cli::UsageError;
 use crate::cli::args::RunArgs;
 use crate::cli::catalogue::Catalogue;
 use crate::cli::values;
-use crate::error::Error;
-use crate::target::{self, CommandError};
+use crate::exec::{self, CommandError};
 
 /// The keys that are no options of `run`, or mean more than there.
 const TOP_KEYS: [&str; 3] = ["targets", "duration", "outdir"];
@@ -156,9 +156,9 @@ impl Section {
         };
         let at = match &error {
             Error::Model(_) => line_of(&["only", "without", "weight"]),
-            Error::Target(target::Error::CrashOutput(_)) => line_of(&["crash-output"]),
-            Error::Target(target::Error::InputName(_)) => line_of(&["name"]),
-            Error::Target(target::Error::Command(
+            Error::Pattern(_) => line_of(&["crash-output"]),
+            Error::Exec(exec::Error::InputName(_)) => line_of(&["name"]),
+            Error::Exec(exec::Error::Command(
                 CommandError::Empty
                 | CommandError::UnclosedQuote
                 | CommandError::Nul

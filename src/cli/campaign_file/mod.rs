@@ -14,7 +14,8 @@ use super::catalogue::{Catalogue, nearest};
 use super::{options, recipe, text_file};
 use crate::campaign::Plan;
 use crate::campaign::series::{Member, Series};
-use crate::error::Error;
+use crate::cli::Error;
+use crate::files;
 use crate::outdir::TARGETS;
 use document::{Document, Section};
 
@@ -69,7 +70,7 @@ pub(super) fn read(args: &FileArgs, catalogue: &Catalogue) -> Result<Series, Err
         }
         let plans = match plans.into_iter().collect::<Result<Vec<Plan>, _>>() {
             Ok(mut plans) => Ok((plans.remove(0), plans)),
-            Err(error) => Err(section.blame(error)?),
+            Err(error) => Err(section.blame(error)?.to_string()),
         };
         Ok(Member { name: section.name.clone(), share: section.share, plans })
     };
@@ -101,8 +102,8 @@ fn enter_folder(args: &FileArgs, in_file: Option<&Path>) -> Result<PathBuf, Erro
     let beside_file = folder.unwrap_or("".as_ref()).join(in_file.unwrap_or("outdir".as_ref()));
     let outdir = args.outdir.clone().unwrap_or(beside_file);
     let Some(folder) = folder else { return Ok(outdir) };
-    let outdir = path::absolute(&outdir).map_err(Error::writing(&outdir))?;
-    env::set_current_dir(folder).map_err(Error::reading(folder))?;
+    let outdir = path::absolute(&outdir).map_err(files::writing(&outdir))?;
+    env::set_current_dir(folder).map_err(files::reading(folder))?;
     Ok(outdir)
 }
 

@@ -7,9 +7,11 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::hex::{self, Diff};
-use crate::outdir::{Finding, MINIMIZED_VALUE, OUTPUT, SCRIPT, Saved, TAPE, VALUE};
-use crate::report::{findings, text};
-use crate::stack::{self, Frame};
+use crate::outdir::schema::Listing;
+use crate::outdir::{self, MINIMIZED_VALUE, OUTPUT, SCRIPT, Saved, TAPE, VALUE};
+use crate::report::findings;
+use crate::stack::Frame;
+use crate::text;
 
 /// Bounds that keep a page of 400 findings quick to open.
 const MOST_LINES: usize = 120;
@@ -67,7 +69,7 @@ struct Input {
 
 impl Card {
     pub(super) fn new(saved: &Saved) -> Self {
-        let (record, finding) = (&saved.record, &Finding::from(saved));
+        let (record, finding) = (&saved.record, &Listing::from(saved));
         let lies_left = record.shrinking.as_ref().and_then(|shrinking| shrinking.lies.as_ref());
         let value = if lies_left.is_some() { MINIMIZED_VALUE } else { VALUE };
         let text_of = |name| read(&saved.folder.join(name)).unwrap_or_default();
@@ -97,7 +99,7 @@ impl Card {
             ),
             command: text::safe(&record.command),
             message: shortened(record.message.as_bytes()),
-            stack: record.stack.iter().map(Call::new).collect(),
+            stack: outdir::frames(&record.stack).iter().map(Call::new).collect(),
             backtrace: shortened(record.backtrace.join("\n").as_bytes()),
             commands: commands(saved, finding),
             input: Input::new(finding),
@@ -115,7 +117,7 @@ impl Call {
     fn new(frame: &Frame) -> Self {
         Self {
             function: text::safe(frame.function.as_deref().unwrap_or("?")),
-            location: text::safe(stack::file_name(&frame.location())),
+            location: text::safe(text::file_name(&frame.location())),
             full_location: text::safe(&frame.location()),
             runtime: frame.runtime,
         }
@@ -123,7 +125,7 @@ impl Call {
 }
 
 impl Input {
-    fn new(finding: &Finding) -> Option<Self> {
+    fn new(finding: &Listing) -> Option<Self> {
         let path = findings::best_input(finding);
         let content = read(path)?;
         let is_text = str::from_utf8(&content)
@@ -139,7 +141,7 @@ impl Input {
 }
 
 /// They are for the output folder, so that they hold wherever that is unpacked.
-fn commands(saved: &Saved, finding: &Finding) -> Vec<String> {
+fn commands(saved: &Saved, finding: &Listing) -> Vec<String> {
     let folder = saved.place();
     let input = folder.join(findings::best_input(finding).file_name().unwrap_or_default());
     vec![

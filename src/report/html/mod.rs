@@ -11,22 +11,22 @@ use std::time::Duration;
 
 use minijinja::{Environment, Value, context};
 
-use super::{findings, text};
-use crate::error::Error;
-use crate::outdir::{Campaign, Contents, Finding, Outdir, PAGE, TARGETS};
-use crate::triage::Kind;
+use super::findings;
+use crate::outdir::schema::{Campaign, Kind, Listing};
+use crate::outdir::{Contents, Error, Outdir, PAGE, TARGETS};
+use crate::{files, text};
 use card::Card;
 use plot::Plot;
 
 /// Writes the page anew from what the folder holds.
 pub(crate) fn refresh(outdir: &Outdir) -> Result<(), Error> {
     let page = render(&Contents::read(outdir.root())?).map_err(io::Error::other);
-    outdir.write_page(&page.map_err(Error::writing(&outdir.root().join(PAGE)))?)
+    outdir.write_page(&page.map_err(files::writing(&outdir.root().join(PAGE)))?)
 }
 
 fn render(contents: &Contents) -> Result<String, minijinja::Error> {
     let Contents { campaign, targets, findings, damaged } = contents;
-    let listed: Vec<_> = findings.iter().map(Finding::from).collect();
+    let listed: Vec<_> = findings.iter().map(Listing::from).collect();
     let totals = &campaign.totals;
     let groups = Kind::ALL.into_iter().filter_map(|kind| {
         let of_kind = findings.iter().filter(|saved| saved.record.kind == kind);
@@ -67,7 +67,7 @@ fn render(contents: &Contents) -> Result<String, minijinja::Error> {
 }
 
 /// A row of the table of targets.
-fn target(name: &str, campaign: &Campaign, all: &[Finding]) -> Value {
+fn target(name: &str, campaign: &Campaign, all: &[Listing]) -> Value {
     let own = all.iter().filter(|finding| finding.target.as_deref() == Some(name));
     let totals = &campaign.totals;
     context! {

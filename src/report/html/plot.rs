@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::outdir::Moment;
-use crate::report::text;
+use crate::outdir::schema::Moment;
+use crate::text;
 
 #[derive(Serialize)]
 pub(super) struct Plot {

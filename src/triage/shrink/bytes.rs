@@ -2,7 +2,7 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::search::{Search, Verdict};
+use super::search::{Answer, Search};
 
 /// In a file this short, parts of each length up to this are tried at every offset.
 const SHORT_FILE: usize = 64;
@@ -24,7 +24,7 @@ pub(super) fn shrink(search: &mut Search<'_>) -> ControlFlow<()> {
     }
 }
 
-fn delete(search: &mut Search<'_>, part: Range<usize>) -> Verdict {
+fn delete(search: &mut Search<'_>, part: Range<usize>) -> Answer {
     let best = search.best();
     search.offer(&[&best[..part.start], &best[part.end.min(best.len())..]].concat())
 }

@@ -11,9 +11,10 @@ use std::time::{Duration, Instant};
 
 use quickfuzz_formats::{Model, Tape};
 
-use super::{Diagnosis, Examiner, Kind};
+use super::{Diagnosis, Examiner};
 use crate::cases::quiet;
-use crate::target::Error;
+use crate::exec::Error;
+use crate::outdir::schema::Kind;
 use search::Search;
 
 /// A result must have the signature this many times in a row. An overflow that has been shrunk to
@@ -22,7 +23,7 @@ const CONFIRMATIONS: u32 = 4;
 
 /// The generated value that an input is, or was mutated from.
 #[derive(Clone, Copy)]
-pub(crate) struct Origin<'a> {
+pub(crate) struct Value<'a> {
     pub model: &'a Model,
     pub tape: &'a Tape,
 }
@@ -31,7 +32,7 @@ pub(crate) struct Origin<'a> {
 pub(crate) struct Shrinker<'a> {
     pub input: &'a [u8],
     pub goal: &'a Diagnosis,
-    pub origin: Option<Origin<'a>>,
+    pub value: Option<Value<'a>>,
     /// Whether to go on with the bytes of a file that has been shrunk on its tape.
     pub cuts_bytes: bool,
     /// Whether the input itself fails every time, so that the result can be held to that.
@@ -85,7 +86,7 @@ impl Shrinker<'_> {
         passes: &mut dyn FnMut(&[u8]) -> ControlFlow<(), bool>,
     ) -> Shrunk {
         let mut search = Search::new(self.input, deadline, passes);
-        let tape = self.origin.and_then(|origin| self.shrink_tape(origin, &mut search));
+        let tape = self.value.and_then(|value| self.shrink_tape(value, &mut search));
         let generated = search.best().len();
         if tape.is_none() || self.cuts_bytes {
             // A break shows in `is_complete`.
@@ -100,7 +101,7 @@ impl Shrinker<'_> {
     }
 
     /// The tape of the search's best file, unless the mutation is needed or gives a smaller one.
-    fn shrink_tape(&self, Origin { model, tape }: Origin<'_>, search: &mut Search) -> Option<Tape> {
+    fn shrink_tape(&self, Value { model, tape }: Value<'_>, search: &mut Search) -> Option<Tape> {
         let original = quiet::hushed(true, || model.replay(tape)).ok()?;
         if original != self.input && !search.restart_from(&original).continue_value()? {
             return None;

@@ -6,16 +6,16 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 /// Whether a file still fails, or `Break` if there is no more to be learnt.
-pub(super) type Verdict = ControlFlow<(), bool>;
+pub(super) type Answer = ControlFlow<(), bool>;
 
 pub(super) struct Search<'a> {
     best: Vec<u8>,
     /// By a hash of the bytes, since many edits give the same file.
-    verdicts: HashMap<u64, bool>,
+    answers: HashMap<u64, bool>,
     hasher: RandomState,
     deadline: Instant,
     is_over: bool,
-    passes: &'a mut dyn FnMut(&[u8]) -> Verdict,
+    passes: &'a mut dyn FnMut(&[u8]) -> Answer,
 }
 
 impl<'a> Search<'a> {
@@ -23,11 +23,11 @@ impl<'a> Search<'a> {
     pub(super) fn new(
         input: &[u8],
         deadline: Instant,
-        passes: &'a mut dyn FnMut(&[u8]) -> Verdict,
+        passes: &'a mut dyn FnMut(&[u8]) -> Answer,
     ) -> Self {
         let hasher = RandomState::new();
-        let verdicts = HashMap::from([(hasher.hash_one(input), true)]);
-        Self { best: input.to_vec(), verdicts, hasher, deadline, is_over: false, passes }
+        let answers = HashMap::from([(hasher.hash_one(input), true)]);
+        Self { best: input.to_vec(), answers, hasher, deadline, is_over: false, passes }
     }
 
     pub(super) fn best(&self) -> &[u8] {
@@ -39,7 +39,7 @@ impl<'a> Search<'a> {
     }
 
     /// Makes `file` the best if it still fails. One that is larger is passed over untried.
-    pub(super) fn offer(&mut self, file: &[u8]) -> Verdict {
+    pub(super) fn offer(&mut self, file: &[u8]) -> Answer {
         if file.len() > self.best.len() {
             return self.check_clock().map_continue(|()| false);
         }
@@ -47,20 +47,20 @@ impl<'a> Search<'a> {
     }
 
     /// Makes `file` the best if it fails, whatever its size.
-    pub(super) fn restart_from(&mut self, file: &[u8]) -> Verdict {
+    pub(super) fn restart_from(&mut self, file: &[u8]) -> Answer {
         let hash = self.hasher.hash_one(file);
-        let known = self.verdicts.get(&hash).copied();
+        let known = self.answers.get(&hash).copied();
         let fails = match known {
             Some(true) => true,
             Some(false) => self.check_clock().map_continue(|()| false)?,
             None => {
                 self.check_clock()?;
-                let verdict = (self.passes)(file);
-                self.is_over = verdict.is_break();
-                verdict?
+                let answer = (self.passes)(file);
+                self.is_over = answer.is_break();
+                answer?
             }
         };
-        self.verdicts.insert(hash, fails);
+        self.answers.insert(hash, fails);
         if fails {
             self.best = file.to_vec();
         }

@@ -1,0 +1,144 @@
+//! Starts the workers, minds the clock, the display and the checkpoints, and sums up at the end.
+
+use std::time::{Duration, Instant};
+
+use super::journal::Journal;
+use super::pipeline::Pipeline;
+use super::worker::Worker;
+use super::{Error, Plan};
+use crate::exec::{FileWatch, probe};
+use crate::outdir::schema::{StopReason, Summary, Totals};
+use crate::progress::Progress;
+use crate::workers::{self, Stop, lock};
+use crate::{report, text};
+
+const ARCHIVES_AS_ROOT: &str = "a mutated archive can name any path, and the sandbox does not stop \
+    an archiver from changing its mode or owner; unpack as a user other than root";
+
+/// The main thread's part of a campaign.
+pub(super) struct Watch<'a> {
+    pub plan: &'a Plan,
+    pub pipeline: &'a Pipeline<'a>,
+    pub journal: &'a Journal<'a>,
+    /// What the target's formats before this one came to.
+    pub earlier: Option<&'a Summary>,
+    pub started: Instant,
+    pub stop: &'a Stop,
+    pub progress: &'a Progress,
+}
+
+impl Watch<'_> {
+    pub(super) fn run(&self) -> Summary {
+        self.conclude(self.run_workers())
+    }
+
+    fn run_workers(&self) -> Result<(), Error> {
+        let Self { plan, pipeline, journal, stop, progress, .. } = *self;
+        journal.save(&self.summary())?;
+        self.introduce();
+        let mut files = plan.subject.target.command.watch_files();
+        let work = || Worker { plan, pipeline, stop, progress }.run();
+        let result = workers::run(plan.jobs, stop, work, || {
+            if plan.duration.is_some_and(|limit| self.started.elapsed() >= limit) {
+                pipeline.tally.stop_by(StopReason::Duration);
+                stop.raise();
+            }
+            self.warn_of_changes(&mut files);
+            let summary = self.summary();
+            progress.show(&report::campaign::status(&summary, self.time_left()));
+            Ok(journal.offer(&summary)?)
+        });
+        self.warn_of_changes(&mut files);
+        result
+    }
+
+    fn introduce(&self) {
+        let Plan { recipe, subject, .. } = self.plan;
+        let Pipeline { engine, guide, .. } = self.pipeline;
+        self.progress.note(&self.plan.heading(engine, guide.is_guiding()));
+        if let Some(gap) = probe::sandbox_gap().filter(|_| subject.target.sandbox) {
+            self.progress.warn(gap.to_owned());
+        }
+        if recipe.format.family() == "archive" && rustix::process::geteuid().is_root() {
+            self.progress.warn(ARCHIVES_AS_ROOT.to_owned());
+        }
+    }
+
+    fn time_left(&self) -> Option<Duration> {
+        let elapsed = self.started.elapsed();
+        let done = self.pipeline.tally.totals().runs + self.pipeline.supply.skips().cases();
+        let by_tries = self.plan.share().count().and_then(|tries| {
+            let left = tries.saturating_sub(done) as f64;
+            Duration::try_from_secs_f64(elapsed.as_secs_f64() * left / done as f64).ok()
+        });
+        let by_duration = self.plan.duration.map(|limit| limit.saturating_sub(elapsed));
+        by_duration.into_iter().chain(by_tries).min()
+    }
+
+    fn warn_of_changes(&self, files: &mut FileWatch) {
+        for path in files.changed() {
+            self.progress.warn(format!(
+                "{} changed during the campaign, so findings may not repeat; \
+                 if the target writes to it, put @out@ in its place",
+                text::path(&path)
+            ));
+        }
+    }
+
+    fn conclude(&self, result: Result<(), Error>) -> Summary {
+        let Pipeline { supply, tally, health, .. } = self.pipeline;
+        tally.stop_by(match result {
+            Err(_) => StopReason::Error,
+            Ok(()) if self.stop.is_raised() => StopReason::Signal,
+            Ok(()) => StopReason::Tries,
+        });
+        if result.is_ok() && self.stop.is_raised() && tally.totals().runs == 0 {
+            let message = "the campaign ended before its first run did, so nothing was tested";
+            self.progress.warn(message.to_owned());
+        }
+        let mut summary = self.summary();
+        let mut result = result.and_then(|()| Ok(supply.check_encoder()?));
+        if !summary.has_failing_finding() && !self.plan.allow_same_error {
+            result = result.and_then(|()| health.check());
+        }
+        if matches!(result, Err(Error::NothingTested { .. })) {
+            result = self.journal.findings.unset_fixed().map_err(Error::from).and(result);
+            summary.fixed.clear();
+        }
+        if let Err(error) = result {
+            summary = summary.failed(&error);
+        }
+        match self.journal.publish(&summary) {
+            Ok(()) => summary,
+            Err(error) => summary.failed(&error),
+        }
+    }
+
+    fn summary(&self) -> Summary {
+        let Pipeline { supply, engine, timing, guide, tally, .. } = self.pipeline;
+        let findings = &self.journal.findings;
+        let (limit, slow_runs, cut_runs) = {
+            let timing = lock(timing);
+            (timing.limit(), timing.slow_runs(), timing.cut_runs())
+        };
+        let summary = Summary {
+            format: self.plan.recipe.format.name().to_owned(),
+            totals: Totals {
+                seed: self.plan.recipe.seed,
+                engine: Some(engine.engine.to_string()),
+                elapsed_seconds: self.journal.elapsed().as_secs_f64(),
+                warnings: self.progress.warnings(),
+                ..tally.totals()
+            },
+            coverage: engine.has_coverage().then(|| guide.coverage()),
+            timeout_seconds: limit.as_secs_f64(),
+            slow_runs,
+            cut_runs,
+            skips: super::skips(supply.skips()),
+            unsaved_findings: findings.unsaved(),
+            findings: findings.list(),
+            fixed: findings.fixed(),
+        };
+        self.earlier.into_iter().fold(summary, Summary::after)
+    }
+}

@@ -1,0 +1,61 @@
+//! The fuzzing loop.
+
+use super::pipeline::Pipeline;
+use super::{Error, Plan};
+use crate::cases::{Case, Purpose};
+use crate::oracle::Priority;
+use crate::outdir::schema::{Listing, StopReason};
+use crate::progress::Progress;
+use crate::triage::Examiner;
+use crate::workers::{Stop, lock};
+use crate::{exec, report};
+
+/// One thread's part of a campaign.
+pub(super) struct Worker<'a> {
+    pub plan: &'a Plan,
+    pub pipeline: &'a Pipeline<'a>,
+    pub stop: &'a Stop,
+    pub progress: &'a Progress,
+}
+
+impl Worker<'_> {
+    /// Returns when there are no more cases, or the campaign is stopped.
+    pub(super) fn run(&self) -> Result<(), Error> {
+        match self.pipeline.supply.serve(|cases| self.fuzz(cases)) {
+            Err(Error::Exec(exec::Error::Stopped)) => Ok(()),
+            result => result,
+        }
+    }
+
+    fn fuzz(&self, cases: &mut dyn Iterator<Item = Case>) -> Result<(), Error> {
+        let Pipeline { engine, timing, guide, tally, triage, health, .. } = self.pipeline;
+        let examiner = &mut Examiner::new(&self.plan.subject, engine.method, self.stop.flag())?;
+        let mut observer = guide.observer();
+        for case in cases {
+            let purpose = case.purpose;
+            let verdict = examiner.tester.test(case.input(), timing, priority(purpose))?;
+            observer.learn(&case, &verdict)?;
+            tally.count(purpose, &verdict);
+            triage.submit(case, &verdict);
+            triage.work(examiner, |finding| self.announce(finding))?;
+            let limit = lock(timing).limit();
+            health.observe(purpose, &verdict, &mut examiner.tester, limit)?;
+        }
+        Ok(())
+    }
+
+    fn announce(&self, finding: &Listing) {
+        self.progress.note(&report::campaign::announcement(finding));
+        if finding.failing && !self.plan.keep_going {
+            self.pipeline.tally.stop_by(StopReason::Finding);
+            self.pipeline.supply.close();
+        }
+    }
+}
+
+fn priority(purpose: Purpose) -> Priority {
+    match purpose {
+        Purpose::Try(_) => Priority::Rationed,
+        Purpose::Replay => Priority::Whole,
+    }
+}

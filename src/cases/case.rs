@@ -1,0 +1,100 @@
+//! One input for the target, and how it came about.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use quickfuzz_formats::{Model, Tape};
+
+use super::{Action, quiet};
+use crate::files;
+use crate::input::{Input, Structure, TAPE_EXTENSION};
+
+pub(crate) struct Case {
+    pub purpose: Purpose,
+    pub original: Input,
+    /// The file that the original was read from, unless the model made it.
+    pub sample: Option<PathBuf>,
+    /// The mutator and what it made, unless there was none or it failed.
+    pub mutant: Option<(Action, Vec<u8>)>,
+    /// `None` unless the guide chose it.
+    pub lineage: Option<Lineage>,
+    /// How long it took to make.
+    pub making: Duration,
+}
+
+/// Why a case is run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// It is the seed's case with this number, and counts towards `--tries`.
+    Try(u64),
+    /// It is a file that was there already, which is run as it is and is not counted.
+    Replay,
+}
+
+/// What a guided case is made from.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lineage {
+    pub strategy: Strategy,
+    /// The name in the corpus of the input that was changed.
+    pub parent: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Strategy {
+    /// A new value from the model.
+    Generate,
+    /// A kept value, edited on its tape.
+    MutateTape,
+    /// A kept file, given to a mutator.
+    MutateBytes,
+}
+
+impl Case {
+    pub(crate) fn new(purpose: Purpose, original: Input) -> Self {
+        Self {
+            purpose,
+            original,
+            sample: None,
+            mutant: None,
+            lineage: None,
+            making: Duration::ZERO,
+        }
+    }
+
+    /// The case of a file that is there already. A tape beside it is used while it still fits.
+    pub(super) fn of_file(path: PathBuf, model: &Model) -> Result<Self, files::Error> {
+        let bytes = files::read(&path)?;
+        let fits = |tape: &Tape| {
+            quiet::hushed(true, || model.replay(tape)).is_ok_and(|file| file == bytes)
+        };
+        let tape = files::read(&path.with_extension(TAPE_EXTENSION)).ok();
+        let tape = tape.and_then(|tape| Tape::from_bytes(&tape)).filter(fits);
+        let sample = tape.is_none().then_some(path);
+        let original = Input { bytes, structure: tape.map(Structure::Tape) };
+        Ok(Self { sample, ..Self::new(Purpose::Replay, original) })
+    }
+
+    /// Whether the input is a value of the model, as it was encoded.
+    pub(crate) fn is_value(&self) -> bool {
+        self.mutant.is_none() && self.original.structure.is_some()
+    }
+
+    /// The bytes that the target gets.
+    pub(crate) fn input(&self) -> &[u8] {
+        self.mutant.as_ref().map_or(&self.original.bytes, |(_, bytes)| bytes)
+    }
+
+    pub(crate) fn action(&self) -> Action {
+        self.mutant.as_ref().map_or(Action::None, |&(action, _)| action)
+    }
+}
+
+impl Purpose {
+    /// The case's number, if it has one.
+    pub(crate) fn index(self) -> Option<u64> {
+        match self {
+            Self::Try(index) => Some(index),
+            Self::Replay => None,
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! The variables that are set for the target on top of the inherited ones.
+
+use std::collections::BTreeMap;
+use std::env;
+
+use super::paths::{UserFolder, has_placeholder};
+use super::syntax;
+use crate::exec::CommandError;
+use crate::text;
+
+type Variables = BTreeMap<String, String>;
+
+/// Lists of places that code is loaded from.
+const SEARCH_PATHS: [&str; 5] = ["PATH", "LD_LIBRARY_PATH", "PYTHONPATH", "CLASSPATH", "NODE_PATH"];
+
+/// Aborting makes an error visible even if a wrapper hides the report. `disable_coredump` would
+/// replace our core limit of 1 by 0, which a piped core handler ignores.
+const SANITIZER_OPTIONS: [(&str, &str); 4] = [
+    ("ASAN_OPTIONS", "abort_on_error=1:disable_coredump=0"),
+    ("MSAN_OPTIONS", "abort_on_error=1:disable_coredump=0"),
+    ("TSAN_OPTIONS", "abort_on_error=1:disable_coredump=0:halt_on_error=1"),
+    ("UBSAN_OPTIONS", "abort_on_error=1:disable_coredump=0:halt_on_error=1:print_stacktrace=1"),
+];
+
+/// Adds absolute search paths and sanitizer options to the variables that the user gave.
+pub(super) fn complete(
+    mut variables: Variables,
+    program: &str,
+    args: &[String],
+    folder: &UserFolder,
+) -> Result<Variables, CommandError> {
+    for (name, value) in &mut variables {
+        if !syntax::is_variable_name(name) {
+            return Err(CommandError::VariableName(name.clone()));
+        }
+        if let Some(path) = folder.existing(value).filter(|_| value.contains(['/', '.'])) {
+            *value = path;
+        }
+    }
+    add_implied_search_path(&mut variables, text::file_name(program), args);
+    resolve_search_paths(&mut variables, folder);
+    add_sanitizer_options(&mut variables);
+    Ok(variables)
+}
+
+/// The target's `PATH`.
+pub(super) fn search_path(variables: &Variables) -> String {
+    lookup(variables, "PATH").unwrap_or_else(|| "/usr/bin:/bin".to_owned())
+}
+
+fn lookup(variables: &Variables, name: &str) -> Option<String> {
+    variables.get(name).cloned().or_else(|| env::var(name).ok())
+}
+
+/// `java Main`, `python3 -m tool` and `python3 -c CODE` load code from the current folder unasked.
+fn add_implied_search_path(variables: &mut Variables, program: &str, args: &[String]) {
+    let mut options = args.iter().take_while(|arg| arg.starts_with('-'));
+    if program == "java" && lookup(variables, "CLASSPATH").is_none() {
+        variables.insert("CLASSPATH".into(), ".".into());
+    } else if program.starts_with("python") && options.any(|arg| arg == "-m" || arg == "-c") {
+        let given = lookup(variables, "PYTHONPATH");
+        let list = given.map_or_else(|| ".".to_owned(), |list| format!(".:{list}"));
+        variables.insert("PYTHONPATH".into(), list);
+    }
+}
+
+fn resolve_search_paths(variables: &mut Variables, folder: &UserFolder) {
+    for name in SEARCH_PATHS {
+        let list =
+            lookup(variables, name).filter(|list| !list.is_empty() && !has_placeholder(list));
+        let Some(list) = list else { continue };
+        let absolute = folder.join_list(&list);
+        // The others are recorded even if unchanged, as they decide which code a finding is about.
+        if name != "PATH" || absolute != list {
+            variables.insert(name.to_owned(), absolute);
+        }
+    }
+}
+
+fn add_sanitizer_options(variables: &mut Variables) {
+    let chosen = all_sanitizer_options(variables);
+    let is_free =
+        |option: &&str| option.split_inclusive('=').next().is_some_and(|key| !chosen.contains(key));
+    for (name, defaults) in SANITIZER_OPTIONS {
+        let users = lookup(variables, name);
+        let options: Vec<_> = defaults.split(':').filter(is_free).chain(users.as_deref()).collect();
+        variables.insert(name.to_owned(), options.join(":"));
+    }
+}
+
+/// One runtime reads several of these variables, so a default of ours in one would override the
+/// user's choice in another.
+fn all_sanitizer_options(variables: &Variables) -> String {
+    sanitizer_variables().filter_map(|name| lookup(variables, name)).collect()
+}
+
+fn sanitizer_variables() -> impl Iterator<Item = &'static str> {
+    SANITIZER_OPTIONS.iter().map(|&(name, _)| name).chain(["LSAN_OPTIONS"])
+}
+
+/// Turns the sanitizers' symbolizer off, unless the user has chosen, or suppresses errors by name.
+pub(super) fn leave_addresses_bare(variables: &mut Variables) {
+    let chosen = all_sanitizer_options(variables);
+    if chosen.contains("symbolize=") || chosen.contains("suppressions=") {
+        return;
+    }
+    for name in sanitizer_variables() {
+        let others = lookup(variables, name).unwrap_or_default();
+        variables.insert(name.to_owned(), format!("symbolize=0:{others}"));
+    }
+}
+
+pub(super) fn ask_for_backtraces(variables: &mut Variables) {
+    variables.entry("RUST_BACKTRACE".into()).or_insert_with(|| "full".into());
+}
+
+/// Whether a variable holds our sanitizer options and nothing of the user's.
+pub(super) fn is_our_default(name: &str, value: &str) -> bool {
+    SANITIZER_OPTIONS.contains(&(name, value))
+}

@@ -1,0 +1,111 @@
+//! The kinds of fork server, and what a program's file tells of whether one suits it.
+
+use std::fs::File;
+use std::io::Read;
+use std::ops::Range;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::time::Duration;
+
+use object::Endianness;
+use object::elf::FileHeader64;
+use object::read::ReadCache;
+use object::read::elf::{FileHeader, ProgramHeader};
+use serde::{Deserialize, Serialize};
+
+use super::Command;
+use super::command::find_in_file;
+
+/// `preload/lib.rs`, compiled. Empty on a platform that it does not support.
+pub(super) static PRELOAD_LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/preload.so"));
+
+/// The least time that a server gets to start, since that may include a deferred set-up.
+pub(super) const START_PATIENCE: Duration = Duration::from_secs(10);
+
+/// Where an ELF file names its processor.
+const MACHINE_FIELD: Range<usize> = 18..20;
+
+/// How to get a fork server out of a target.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Method {
+    pub protocol: Protocol,
+    /// Whether the loader binds every function at the start, and so not again in each run. That
+    /// breaks a program that names a function which it neither has nor calls.
+    pub(super) binds_now: bool,
+    /// Whether runs borrow the memory of our server, which then puts it back: `preload/rewind.rs`.
+    /// A program with AFL's runtime gets our server for this, and its own only tells its edges.
+    pub rewinds: bool,
+}
+
+impl Method {
+    /// The methods of one protocol, the fastest first.
+    pub(crate) fn all(protocol: Protocol, may_rewind: bool) -> impl Iterator<Item = Self> {
+        let may_rewind = may_rewind && cfg!(target_arch = "x86_64");
+        [(true, true), (true, false), (false, false)]
+            .map(|(binds_now, rewinds)| Self { protocol, binds_now, rewinds })
+            .into_iter()
+            .filter(move |method| may_rewind || !method.rewinds)
+    }
+}
+
+/// What a server speaks: our own protocol, or that of AFL, which also gives coverage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Protocol {
+    Preload,
+    Afl,
+}
+
+/// What AFL++'s compiler has marked a program with.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct AflBuild {
+    /// One process takes many inputs.
+    pub(super) is_persistent: bool,
+    /// The program starts the server itself, after its own set-up.
+    pub(super) is_deferred: bool,
+}
+
+impl AflBuild {
+    /// `None` for a program without AFL's runtime.
+    pub(super) fn of(program: &Path) -> Option<Self> {
+        let [has_runtime, is_persistent, is_deferred] = find_in_file(
+            program,
+            [r"__AFL_SHM_ID\x00", r"##SIG_AFL_PERSISTENT##\x00", r"##SIG_AFL_DEFER_FORKSRV##\x00"],
+        );
+        has_runtime.then_some(Self { is_persistent, is_deferred })
+    }
+}
+
+/// Why our library cannot be loaded into the command's program, if that shows without running it.
+pub(super) fn preload_obstacle(command: &Command) -> Option<&'static str> {
+    if PRELOAD_LIBRARY.is_empty() {
+        return Some("this build of quickfuzz has no fork server for its platform");
+    }
+    let file = File::open(command.program()).ok()?;
+    if file.metadata().ok()?.mode() & (libc::S_ISUID | libc::S_ISGID) != 0 {
+        return Some("it is setuid or setgid");
+    }
+    if is_script(command.program()) {
+        return None;
+    }
+    let file = &ReadCache::new(file);
+    let is_ours = |header: &&FileHeader64<Endianness>| {
+        object::bytes_of(&header.e_machine) == &PRELOAD_LIBRARY[MACHINE_FIELD]
+    };
+    let Some(header) = FileHeader64::parse(file).ok().filter(is_ours) else {
+        return Some("it is built for another kind of machine");
+    };
+    let endian = header.endian().ok()?;
+    let segments = header.program_headers(endian, file).ok()?;
+    match segments.iter().find_map(|segment| segment.interpreter(endian, file).ok()?) {
+        None => Some("it is statically linked"),
+        Some(loader) if !String::from_utf8_lossy(loader).contains("/ld-linux") => {
+            Some("it does not use glibc")
+        }
+        Some(_) => None,
+    }
+}
+
+pub(super) fn is_script(program: &Path) -> bool {
+    let mut start = [0; 2];
+    File::open(program).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"#!"
+}

@@ -1,0 +1,94 @@
+//! Runs the program under test.
+//!
+//! A [`Command`] says what to start, a [`Target`] adds its limits, and a [`Runner`] turns an input
+//! into a [`Run`]. A target's crash is data; an [`Error`] means that it could not be run.
+//!
+//! Each runner has processes of its own, which are this executable started again. So `main` must
+//! call [`supervise_if_asked`] before anything else.
+
+mod channel;
+mod choice;
+mod command;
+mod coverage;
+mod error;
+mod method;
+pub(crate) mod probe;
+mod run;
+mod runner;
+mod supervisor;
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use choice::{Calibration, Choice, Engine, Fitness};
+pub(crate) use command::{Command, FileWatch};
+pub(crate) use coverage::{Feedback, Hit};
+pub(crate) use error::{CommandError, Error};
+pub(crate) use method::{Method, Protocol};
+pub(crate) use run::{Ending, Run, Status, Trace};
+pub(crate) use runner::Runner;
+pub(crate) use supervisor::supervise_if_asked;
+
+/// The longest file name that Linux allows.
+const NAME_MAX: usize = 255;
+
+/// What a run is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Mode {
+    /// To judge an input. Sanitizers print bare addresses, as naming them takes many runs' time.
+    Quick,
+    /// To be read: sanitizers name their frames, and Rust prints its backtrace.
+    Verbose,
+    /// To get a [`Trace`] of the process that dies of a signal.
+    Traced,
+    /// The same, with a core file.
+    Dumped,
+}
+
+impl Mode {
+    pub(crate) fn is_traced(self) -> bool {
+        matches!(self, Self::Traced | Self::Dumped)
+    }
+}
+
+/// A command, with the limits it runs under.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Target {
+    /// What to start, where, and with which variables.
+    pub command: Command,
+    /// The input's file name in the scratch folder, such as `input.gif`.
+    pub input_name: String,
+    /// Bytes of resident memory, summed over the target and its descendants.
+    pub memory_limit: u64,
+    /// Whether Landlock confines the target. [`probe::sandbox_gap`] tells what this kernel lacks.
+    pub sandbox: bool,
+    /// Where a sandboxed target may write besides its scratch folder. Absolute, if it is stored.
+    pub allow_write: Vec<PathBuf>,
+}
+
+impl Target {
+    /// A target with 2 GiB of memory and no sandbox.
+    pub(crate) fn new(command: Command, input_name: impl Into<String>) -> Self {
+        Self {
+            command,
+            input_name: input_name.into(),
+            memory_limit: 2 << 30,
+            sandbox: false,
+            allow_write: Vec::new(),
+        }
+    }
+
+    /// Finds what would keep every run from working. Call it on a new or a loaded target.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        self.command.check()?;
+        let name = self.input_name.as_str();
+        if matches!(name, "" | "." | "..") || name.contains(['/', '\0']) || name.len() > NAME_MAX {
+            return Err(Error::InputName(name.to_owned()));
+        }
+        for path in &self.allow_write {
+            path.metadata().map_err(|source| Error::AllowWrite { path: path.clone(), source })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,82 @@
+//! What a run came to, before it is judged.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Feedback;
+use crate::linux::{Signal, Termination};
+use crate::stack::Unwound;
+
+/// One finished run of the target.
+#[derive(Clone, Debug)]
+pub(crate) struct Run {
+    pub ending: Ending,
+    /// The end of standard output, then the end of standard error: up to 64 KiB of each, and any
+    /// landmark from before that. Raw bytes, so escape them before showing them.
+    pub output: Vec<u8>,
+    /// Wall-clock time from the target's start to its end.
+    pub elapsed: Duration,
+    /// Whether a fork server made it.
+    pub is_forked: bool,
+    /// What it reached, if its engine can tell.
+    pub feedback: Option<Feedback>,
+    /// Only from a traced run, and only if one of its processes died of a signal.
+    pub trace: Option<Trace>,
+}
+
+/// What the supervisor saw of a run's end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Ending {
+    Ended(Status),
+    /// It ended by itself, but had passed the memory limit between two checks.
+    EndedOverLimit(Status),
+    TimedOut,
+    /// Killed for its resident memory.
+    TooMuchMemory,
+    /// Killed for the number of its processes.
+    TooManyProcesses,
+}
+
+/// How a run's first process ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Status {
+    Exit(u8),
+    Signal(Signal),
+    /// Killed for filling its scratch folder.
+    ScratchFull,
+    /// It killed its parent process, and so was lost.
+    KilledParent,
+}
+
+/// A process at the signal that killed it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Trace {
+    pub signal: Signal,
+    pub stack: Unwound,
+    pub program: String,
+    /// Empty unless the run was [`Dumped`](super::Mode::Dumped).
+    #[serde(skip)]
+    pub core: Vec<u8>,
+}
+
+impl From<Termination> for Status {
+    fn from(termination: Termination) -> Self {
+        match termination {
+            Termination::Exit(code) => Self::Exit(code),
+            Termination::Signal(signal) => Self::Signal(signal),
+        }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exit(code) => write!(f, "exit status {code}"),
+            Self::Signal(signal) => signal.fmt(f),
+            Self::ScratchFull => f.write_str("filled its scratch folder"),
+            Self::KilledParent => f.write_str("killed its parent process"),
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! A worker's handle on the target.
+
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+use std::process::Child;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use super::channel::{Channel, Finished, Job, Reply, Request, Service, Setup, Stage};
+use super::coverage::Map;
+use super::method::{Method, Protocol};
+use super::{Ending, Error, Mode, Run, Status, Target, Trace, probe, supervisor};
+use crate::linux::affinity;
+
+/// How long a program may be missing or busy, as it is while it is being rebuilt.
+const REBUILD_PATIENCE: Duration = Duration::from_secs(30);
+const REBUILD_CHECK: Duration = Duration::from_millis(50);
+
+/// So many runs without a server are more than the loss of one costs.
+const LONG_OUTAGE: u64 = 100;
+
+/// Runs one target, one input at a time. Dropping it ends its processes and removes its folder.
+pub(crate) struct Runner {
+    setup: Setup,
+    stop: Arc<AtomicBool>,
+    scratch_parent: PathBuf,
+    /// `None` after a supervisor was lost; the next run starts another.
+    supervisor: Option<Supervisor>,
+    scratch: PathBuf,
+    map: Option<Map>,
+    has_run: bool,
+    spawned_in_a_row: u64,
+}
+
+/// The connection to a supervisor, and the process that keeps it.
+struct Supervisor {
+    channel: Channel,
+    keeper: Child,
+}
+
+impl Runner {
+    /// Starts a supervisor for `target`, which should have passed [`Target::check`].
+    ///
+    /// `landmarks` are regular expressions, whose first matches are kept however much output
+    /// follows. `method` serves only [`Runner::fuzz`]. Once `stop` is raised, a run in progress
+    /// ends with [`Error::Stopped`] within about 50 ms.
+    pub(crate) fn new(
+        target: &Target,
+        landmarks: Vec<String>,
+        method: Option<Method>,
+        stop: Arc<AtomicBool>,
+    ) -> Result<Self, Error> {
+        let has_coverage = method.is_some_and(|method| method.protocol == Protocol::Afl);
+        let map = has_coverage.then(Map::new).transpose().map_err(Error::SharedMemory)?;
+        let service = method.map(|method| Service { method, map_id: map.as_ref().map(Map::id) });
+        let mut runner = Self {
+            setup: Setup { target: target.clone(), landmarks, service },
+            stop,
+            scratch_parent: probe::scratch_parent(),
+            supervisor: None,
+            scratch: PathBuf::new(),
+            map,
+            has_run: false,
+            spawned_in_a_row: 0,
+        };
+        runner.supervisor = Some(runner.connect()?);
+        Ok(runner)
+    }
+
+    /// As [`Runner::run`], with the chosen engine. While its server is down, runs are spawned.
+    pub(crate) fn fuzz(&mut self, input: &[u8], timeout: Duration) -> Result<Run, Error> {
+        let job = Job::Fuzz { core: affinity::pin() };
+        let run = self.run_with_retries(&Request { timeout, job }, input)?;
+        self.spawned_in_a_row = if run.is_forked { 0 } else { self.spawned_in_a_row + 1 };
+        Ok(run)
+    }
+
+    /// Whether the engine's server has been down for long.
+    pub(crate) fn lacks_its_server(&self) -> bool {
+        self.setup.service.is_some() && self.spawned_in_a_row >= LONG_OUTAGE
+    }
+
+    /// As [`Runner::fuzz`], on any core, so that its time compares with that of a fresh run.
+    pub(crate) fn fork(&mut self, input: &[u8], timeout: Duration) -> Result<Run, Error> {
+        self.run_with_retries(&Request { timeout, job: Job::Fuzz { core: None } }, input)
+    }
+
+    /// Starts the target afresh on `input`, and kills it after `timeout`.
+    pub(crate) fn run(
+        &mut self,
+        mode: Mode,
+        input: &[u8],
+        timeout: Duration,
+    ) -> Result<Run, Error> {
+        affinity::unpin();
+        self.run_with_retries(&Request { timeout, job: Job::Fresh(mode) }, input)
+    }
+
+    /// The latest run's scratch folder. Its random name may appear in the target's output.
+    pub(crate) fn scratch(&self) -> &Path {
+        &self.scratch
+    }
+
+    /// Starts the fork server with `input` in place, or tells why that cannot be done.
+    pub(super) fn probe(
+        &mut self,
+        input: &[u8],
+        timeout: Duration,
+    ) -> Result<Option<String>, Error> {
+        let mut supervisor = self.supervisor.take().map_or_else(|| self.connect(), Ok)?;
+        match self.ask(&mut supervisor, &Request { timeout, job: Job::Probe }, input)?.0 {
+            Reply::Probed { refusal } => {
+                self.supervisor = Some(supervisor);
+                Ok(refusal)
+            }
+            Reply::Killed => Ok(Some(Status::KilledParent.to_string())),
+            reply => Err(self.error(reply)),
+        }
+    }
+
+    /// Makes a run, in spite of the troubles that pass.
+    fn run_with_retries(&mut self, request: &Request, input: &[u8]) -> Result<Run, Error> {
+        let mut result = self.try_run(request, input);
+        if let Err(Error::Scratch { .. }) = result {
+            // The run before may have wrecked the folder. A new supervisor has a new one.
+            result = self.try_run(request, input);
+        }
+        let started = Instant::now();
+        while result.as_ref().is_err_and(|error| self.may_be_a_rebuild(error))
+            && started.elapsed() < REBUILD_PATIENCE
+        {
+            thread::sleep(REBUILD_CHECK);
+            result = self.try_run(request, input);
+        }
+        self.has_run |= result.is_ok();
+        result
+    }
+
+    /// A linker removes the program, writes a new one, and makes it executable last.
+    fn may_be_a_rebuild(&self, error: &Error) -> bool {
+        let Error::Start { source, .. } = error else { return false };
+        match source.raw_os_error() {
+            Some(libc::ETXTBSY) => true,
+            // Before the first run, an intact file means a lasting fault, such as a missing loader.
+            Some(libc::ENOENT | libc::EACCES | libc::ENOEXEC) => {
+                self.has_run || self.setup.target.command.check().is_err()
+            }
+            _ => false,
+        }
+    }
+
+    fn try_run(&mut self, request: &Request, input: &[u8]) -> Result<Run, Error> {
+        let mut supervisor = self.supervisor.take().map_or_else(|| self.connect(), Ok)?;
+        let started = Instant::now();
+        let mut trace = None;
+        let (finished, output) = match self.ask(&mut supervisor, request, input)? {
+            (Reply::Finished(finished), output) => {
+                if request.job.is_traced() {
+                    trace = supervisor.receive_trace()?;
+                }
+                self.supervisor = Some(supervisor);
+                (finished, output)
+            }
+            (Reply::Killed, output) => {
+                let (ending, elapsed) = (Ending::Ended(Status::KilledParent), started.elapsed());
+                (Finished { ending, elapsed, is_forked: false, edges: None }, output)
+            }
+            (reply, _) => return Err(self.error(reply)),
+        };
+        let Finished { ending, elapsed, is_forked, edges } = finished;
+        let feedback = self.map.as_mut().zip(edges).map(|(map, edges)| map.read(edges));
+        Ok(Run { ending, output, elapsed, is_forked, feedback, trace })
+    }
+
+    fn connect(&mut self) -> Result<Supervisor, Error> {
+        affinity::unpin();
+        let (ours, theirs) = UnixStream::pair().map_err(Error::Supervisor)?;
+        let channel = Channel::stoppable(ours, Arc::clone(&self.stop));
+        let keeper = supervisor::start(theirs, &self.scratch_parent)?;
+        let mut supervisor = Supervisor { channel, keeper };
+        match self.ask(&mut supervisor, &self.setup, &[])? {
+            (Reply::Ready { scratch }, _) => self.scratch = scratch,
+            (reply, _) => return Err(self.error(reply)),
+        }
+        Ok(supervisor)
+    }
+
+    fn ask(
+        &self,
+        supervisor: &mut Supervisor,
+        message: &impl serde::Serialize,
+        bytes: &[u8],
+    ) -> Result<(Reply, Vec<u8>), Error> {
+        // A supervisor that has gone may have left the reason, which says more than a broken pipe.
+        let sent = supervisor.channel.send(message, bytes);
+        supervisor
+            .channel
+            .receive()
+            .map_err(|error| supervisor.failure(sent.err().unwrap_or(error)))
+    }
+
+    fn error(&self, reply: Reply) -> Error {
+        let Reply::Failed(failure) = reply else {
+            return Error::Supervisor(io::Error::other(format!("unexpected reply {reply:?}")));
+        };
+        let source = failure.to_io_error();
+        match failure.stage {
+            Stage::Scratch => Error::Scratch { parent: self.scratch_parent.clone(), source },
+            Stage::Sandbox => Error::Sandbox(source),
+            Stage::Start => {
+                Error::Start { program: self.setup.target.command.program().into(), source }
+            }
+            Stage::Supervise => Error::Supervisor(source),
+        }
+    }
+}
+
+impl Supervisor {
+    fn receive_trace(&mut self) -> Result<Option<Trace>, Error> {
+        let received = self.channel.receive::<Option<Trace>>();
+        let (trace, core) = received.map_err(|error| self.failure(error))?;
+        Ok(trace.map(|trace| Trace { core, ..trace }))
+    }
+
+    fn failure(&self, error: io::Error) -> Error {
+        if self.channel.is_stopped() { Error::Stopped } else { Error::Supervisor(error) }
+    }
+}
+
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        self.channel.close();
+        // The keeper ends once every process is dead and the folder is gone. Waiting fails only if
+        // SIGCHLD is ignored, and then too it has lasted that long.
+        let _ = self.keeper.wait();
+    }
+}

@@ -1,0 +1,44 @@
+//! The seam between supervising a run and the way in which it is started.
+
+use std::io;
+use std::os::fd::BorrowedFd;
+
+use rustix::process::Pid;
+
+use crate::exec::Status;
+
+/// A way of starting runs. Time, memory, output and the scratch folder are the supervisor's job.
+pub(super) trait Executor {
+    /// Starts a run on `input`, which is also in the scratch folder. A fork has the `stdio` that
+    /// its server was started with.
+    fn start(&mut self, input: &[u8], stdio: [BorrowedFd<'_>; 3]) -> io::Result<()>;
+
+    /// Becomes readable when [`Executor::try_wait`] may have news.
+    fn notifier(&self) -> BorrowedFd<'_>;
+
+    /// How the run's first process ended, if it has.
+    fn try_wait(&mut self) -> io::Result<Option<Exit>>;
+
+    /// The processes that count against the run's limits.
+    fn processes(&self) -> Vec<Pid>;
+
+    /// Kills what is left of the run, and returns once it is gone.
+    fn finish(&mut self) -> io::Result<()>;
+
+    /// How many hit counts each run leaves in the runner's map.
+    fn edges(&self) -> Option<usize> {
+        None
+    }
+
+    /// Whether the next run is an old process that takes its input from shared memory.
+    fn resumes_from_memory(&self) -> bool {
+        false
+    }
+}
+
+/// The end of a run's first process.
+pub(super) struct Exit {
+    pub(super) status: Status,
+    /// Bytes resident at the peak, in it or in a child that it waited for. Zero if unknown.
+    pub(super) peak_memory: u64,
+}

@@ -1,0 +1,237 @@
+//! The engine for programs built with AFL++, whose runtime is a fork server and counts edges.
+//!
+//! For each word that we send, the server answers with a run's process id, and later with its wait
+//! status. In persistent mode a run stops itself when it is done, and is woken for the next input.
+
+use std::io::{self, Read};
+use std::os::fd::BorrowedFd;
+
+use rustix::process::{self, Pid, Signal};
+
+use super::link::{Link, Wiring};
+use crate::exec::Status;
+use crate::exec::coverage::{Counters, MOST_EDGES};
+use crate::exec::method::AflBuild;
+use crate::exec::supervisor::executor::{Executor, Exit};
+use crate::exec::supervisor::program::Program;
+use crate::exec::supervisor::tree;
+use crate::linux::{self, SharedMemory};
+
+pub(super) const WIRING: Wiring = Wiring { control: 198, status: 199, library: None };
+
+/// The map's size, for a server that does not tell it.
+const CLASSIC_EDGES: usize = 1 << 16;
+/// A harness's buffer has this size, and a fresh process reads no more either.
+const MOST_INPUT_BYTES: usize = 1 << 20;
+const LENGTH_BYTES: usize = size_of::<u32>();
+
+/// The handshake up to AFL++ 4.10: one word of options, and our answer if they need one.
+mod old {
+    pub(super) const OPTIONS: u32 = 0x8000_0001;
+    pub(super) const MAP_SIZE: u32 = 0x4000_0000;
+    pub(super) const DICTIONARY: u32 = 0x1000_0000;
+    pub(super) const SHARED_INPUT: u32 = 0x0100_0000;
+    pub(super) const ERROR: u32 = 0xf800_008f;
+}
+
+/// From 4.20: the version, our complement of it, the options, their values, and the version again.
+mod new {
+    pub(super) const VERSION: u32 = 0x4146_4c01;
+    pub(super) const MAP_SIZE: u32 = 0x1;
+    pub(super) const SHARED_INPUT: u32 = 0x2;
+    pub(super) const DICTIONARY: u32 = 0x800;
+    pub(super) const ERROR: u32 = 0xeffe_0000;
+}
+
+/// What a server has told us in the handshake.
+struct Terms {
+    edges: usize,
+    shares_input: bool,
+}
+
+pub(super) struct Afl {
+    link: Link,
+    counters: Counters,
+    /// The input after its length, if the program takes it from there.
+    input: Option<SharedMemory>,
+    phase: Phase,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Idle,
+    /// The server has not yet named the run's process.
+    Asked,
+    Running(Pid),
+    /// A persistent run is done, and waits for the next input.
+    Paused,
+}
+
+/// Makes `program` count its edges in the map.
+pub(super) fn announce_map(program: &mut Program, map_id: i32) -> io::Result<()> {
+    program.set("__AFL_SHM_ID", map_id.to_string())?;
+    program.set("AFL_MAP_SIZE", MOST_EDGES.to_string())?;
+    // Or else the runtime aborts when an instrumented library is opened in mid-run.
+    program.set("AFL_IGNORE_PROBLEMS", "1")
+}
+
+/// Makes `program` start its server. Gives the memory in which it may ask for its inputs.
+pub(super) fn prepare(
+    program: &mut Program,
+    build: AflBuild,
+    binds_now: bool,
+) -> io::Result<SharedMemory> {
+    let input = SharedMemory::create(LENGTH_BYTES + MOST_INPUT_BYTES)?;
+    program.set("__AFL_SHM_FUZZ_ID", input.id().to_string())?;
+    for (is_wanted, name) in [
+        (build.is_persistent, "__AFL_PERSISTENT"),
+        (build.is_deferred, "__AFL_DEFER_FORKSRV"),
+        (binds_now, "LD_BIND_NOW"),
+    ] {
+        if is_wanted {
+            program.set(name, "1")?;
+        }
+    }
+    Ok(input)
+}
+
+impl Afl {
+    /// Finishes the handshake that began with `greeting`.
+    pub(super) fn new(
+        mut link: Link,
+        greeting: u32,
+        map_id: i32,
+        input: SharedMemory,
+    ) -> io::Result<Self> {
+        let terms = if greeting & old::ERROR == old::ERROR || greeting >> 16 == new::ERROR >> 16 {
+            return Err(io::Error::other(format!("its AFL runtime reports error {greeting:#x}")));
+        } else if greeting == new::VERSION {
+            Terms::by_new_handshake(&mut link)?
+        } else if greeting >> 8 == new::VERSION >> 8 {
+            return Err(io::Error::other("its AFL runtime is newer than this quickfuzz"));
+        } else {
+            Terms::by_old_handshake(&mut link, greeting)?
+        };
+        let counters = Counters::attach(map_id, terms.edges)?;
+        Ok(Self { link, counters, input: terms.shares_input.then_some(input), phase: Phase::Idle })
+    }
+
+    /// Ends the server, for another to take its place.
+    pub(super) fn into_counters(self) -> Counters {
+        self.counters
+    }
+
+    /// Goes on by one word of the server's.
+    fn hear(&mut self, word: u32) -> io::Result<Option<Exit>> {
+        if self.phase == Phase::Asked {
+            let pid = i32::try_from(word).ok().and_then(Pid::from_raw);
+            self.phase = Phase::Running(pid.ok_or(io::ErrorKind::InvalidData)?);
+            return Ok(None);
+        }
+        let status = linux::decode_status(word.cast_signed());
+        self.phase = if status.is_some() { Phase::Idle } else { Phase::Paused };
+        Ok(Some(Exit { status: status.map_or(Status::Exit(0), Status::from), peak_memory: 0 }))
+    }
+
+    /// The run's first process. The id is checked, as it comes from the target's own code.
+    fn running(&self) -> Option<Pid> {
+        let Phase::Running(pid) = self.phase else { return None };
+        tree::descendants().contains(&pid).then_some(pid)
+    }
+}
+
+impl Terms {
+    fn by_old_handshake(link: &mut Link, greeting: u32) -> io::Result<Self> {
+        let options = if greeting & old::OPTIONS == old::OPTIONS { greeting } else { 0 };
+        let wanted = options & (old::SHARED_INPUT | old::DICTIONARY);
+        if wanted != 0 {
+            // A server would take the refusal of a dictionary for the order to run.
+            link.send(old::OPTIONS | wanted)?;
+        }
+        if wanted & old::DICTIONARY != 0 {
+            skip_dictionary(link)?;
+        }
+        let told = ((options & 0x00ff_fffe) >> 1) as usize + 1;
+        Ok(Self {
+            edges: if options & old::MAP_SIZE == 0 { CLASSIC_EDGES } else { told },
+            shares_input: wanted & old::SHARED_INPUT != 0,
+        })
+    }
+
+    fn by_new_handshake(link: &mut Link) -> io::Result<Self> {
+        link.send(!new::VERSION)?;
+        let options = link.receive()?;
+        let edges =
+            if options & new::MAP_SIZE == 0 { CLASSIC_EDGES } else { link.receive()? as usize };
+        if options & new::DICTIONARY != 0 {
+            skip_dictionary(link)?;
+        }
+        if link.receive()? != new::VERSION {
+            return Err(io::Error::other("its AFL runtime has options that quickfuzz lacks"));
+        }
+        Ok(Self { edges, shares_input: options & new::SHARED_INPUT != 0 })
+    }
+}
+
+fn skip_dictionary(link: &mut Link) -> io::Result<()> {
+    let length = link.receive()?;
+    io::copy(&mut link.take(length.into()), &mut io::sink()).map(drop)
+}
+
+impl Executor for Afl {
+    fn start(&mut self, input: &[u8], _stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
+        self.counters.clear();
+        if let Some(memory) = &mut self.input {
+            let input = &input[..input.len().min(MOST_INPUT_BYTES)];
+            memory.write(0, &(input.len() as u32).to_ne_bytes());
+            memory.write(LENGTH_BYTES, input);
+        }
+        // The word tells whether we have killed a paused run.
+        self.link.send(0)?;
+        self.phase = Phase::Asked;
+        Ok(())
+    }
+
+    fn notifier(&self) -> BorrowedFd<'_> {
+        self.link.notifier()
+    }
+
+    fn try_wait(&mut self) -> io::Result<Option<Exit>> {
+        while let Some(word) = self.link.try_receive()? {
+            if let Some(exit) = self.hear(word)? {
+                return Ok(Some(exit));
+            }
+        }
+        Ok(None)
+    }
+
+    fn processes(&self) -> Vec<Pid> {
+        let mut processes = self.link.tree.unspared();
+        processes.extend(self.running().into_iter().flat_map(tree::subtree));
+        processes
+    }
+
+    fn finish(&mut self) -> io::Result<()> {
+        let was_cut_short = !matches!(self.phase, Phase::Idle | Phase::Paused);
+        while !matches!(self.phase, Phase::Idle | Phase::Paused) {
+            if let Some(pid) = self.running() {
+                // It may have ended just now.
+                let _ = process::kill_process(pid, Signal::KILL);
+            }
+            let word = self.link.receive()?;
+            self.hear(word)?;
+        }
+        if was_cut_short && self.phase == Phase::Paused {
+            return Err(io::Error::other("the run paused as it was killed"));
+        }
+        self.link.tree.kill_unspared()
+    }
+
+    fn edges(&self) -> Option<usize> {
+        Some(self.counters.edges())
+    }
+
+    fn resumes_from_memory(&self) -> bool {
+        self.input.is_some() && self.phase == Phase::Paused
+    }
+}

@@ -1,0 +1,292 @@
+//! Keeps a fork server going: starts it, and replaces it when it is lost, stale or old.
+//!
+//! Nothing that goes wrong with a server ends a campaign, or counts as the target's doing. The
+//! caller then runs that input in a fresh process.
+
+mod afl;
+mod link;
+mod preload;
+
+use std::fs::File;
+use std::io::{self, Seek};
+use std::os::fd::{AsFd, AsRawFd};
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use rustix::fs::MemfdFlags;
+use rustix::process::Pid;
+
+use super::executor::Executor;
+use super::monitor::Monitor;
+use super::program::Program;
+use super::tree::{self, ProcessTree};
+use crate::exec::channel::{Channel, Failure, Finished, Service};
+use crate::exec::method::{AflBuild, START_PATIENCE};
+use crate::exec::{Ending, FileWatch, Mode, Status, Target};
+use crate::linux::{affinity, maps};
+use afl::Afl;
+use link::{Boot, Link, Wiring};
+use preload::Preload;
+
+/// How often we look whether the target's files have changed.
+const CHECK_EVERY: Duration = Duration::from_secs(1);
+
+/// A new server has new addresses, and none of what a persistent run has piled up. One is replaced
+/// after this long, or after so many times as long as it took to start, if that is later.
+const LIFETIME: Duration = Duration::from_secs(5);
+const LIFETIME_IN_STARTS: u32 = 500;
+
+/// After this many failures in a row, runs are spawned for a while that doubles up to the limit.
+const FREE_FAILURES: u32 = 2;
+const FIRST_PAUSE: Duration = Duration::from_millis(100);
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+
+pub(super) struct Forker {
+    target: Target,
+    service: Service,
+    tree: Rc<ProcessTree>,
+    /// `None` for a target that is given a path.
+    stdin: Option<StandardInput>,
+    server: Option<Server>,
+    failures: u32,
+    paused_until: Instant,
+}
+
+struct Server {
+    executor: Box<dyn Executor>,
+    /// The program, its libraries and the files in its arguments.
+    files: FileWatch,
+    /// The core that its processes are kept on.
+    core: Option<usize>,
+    check_at: Instant,
+    retire_at: Instant,
+}
+
+/// A file that all runs of a server read through one offset, which we rewind.
+struct StandardInput {
+    writer: File,
+    reader: File,
+}
+
+impl Forker {
+    pub(super) fn new(
+        target: &Target,
+        service: Service,
+        tree: &Rc<ProcessTree>,
+    ) -> io::Result<Self> {
+        Ok(Self {
+            target: target.clone(),
+            service,
+            tree: Rc::clone(tree),
+            stdin: target.command.reads_stdin().then(StandardInput::new).transpose()?,
+            server: None,
+            failures: 0,
+            paused_until: Instant::now(),
+        })
+    }
+
+    /// Starts a server, or tells why there can be none.
+    pub(super) fn probe(
+        &mut self,
+        monitor: &mut Monitor,
+        input: &[u8],
+        timeout: Duration,
+        channel: &Channel,
+    ) -> Result<Option<String>, Failure> {
+        self.dismiss(monitor)?;
+        self.lay_out(monitor, input)?;
+        let refusal = self.boot(monitor, timeout, channel).map(|server| self.server = Some(server));
+        if refusal.is_err() {
+            self.dismiss(monitor)?;
+        }
+        Ok(refusal.err().map(|error| error.to_string()))
+    }
+
+    /// Runs `input` in a fork. `None` if it must be run in a fresh process instead.
+    pub(super) fn run(
+        &mut self,
+        monitor: &mut Monitor,
+        input: &[u8],
+        timeout: Duration,
+        channel: &Channel,
+    ) -> Result<Option<Finished>, Failure> {
+        if self.server.as_mut().is_some_and(Server::is_due) {
+            self.dismiss(monitor)?;
+        }
+        if self.server.is_none() {
+            if Instant::now() < self.paused_until {
+                return Ok(None);
+            }
+            self.probe(monitor, input, timeout.max(START_PATIENCE), channel)?;
+        }
+        let is_in_memory = self.server.as_ref().is_some_and(|it| it.executor.resumes_from_memory());
+        if !(is_in_memory && self.stdin.is_some()) {
+            self.lay_out(monitor, input)?;
+        }
+        let finished = self.server.as_mut().and_then(|it| it.run(monitor, input, timeout, channel));
+        if let Some(Finished { ending, .. }) = finished {
+            self.failures = 0;
+            if self.service.method.rewinds && !matches!(ending, Ending::Ended(_)) {
+                // Borrowed memory keeps its recorded peak, which would count against later runs.
+                self.server = None;
+                self.tree.kill_all()?;
+            }
+        } else {
+            self.dismiss(monitor)?;
+            self.back_off();
+        }
+        Ok(finished)
+    }
+
+    fn lay_out(&mut self, monitor: &mut Monitor, input: &[u8]) -> Result<(), Failure> {
+        monitor.lay_out(input)?;
+        Ok(self.stdin.as_mut().map_or(Ok(()), |stdin| stdin.fill(input))?)
+    }
+
+    fn boot(
+        &self,
+        monitor: &mut Monitor,
+        timeout: Duration,
+        channel: &Channel,
+    ) -> io::Result<Server> {
+        let started = Instant::now();
+        let folder = monitor.folder().to_owned();
+        let mut files = self.target.command.watch_files();
+        let mut launch = |program: &Program, wiring: &Wiring| {
+            self.tree.kill_all()?;
+            let (link, greeting) = self.launch(program, wiring, monitor, timeout, channel)?;
+            files.extend(mapped_files(link.pid).iter().map(PathBuf::as_path));
+            Ok::<_, io::Error>((link, greeting))
+        };
+        let Service { method, map_id } = self.service;
+        let afl = map_id.map(|map_id| {
+            let mut program = self.program(&folder)?;
+            // The file is read again, as a rebuild may have changed it.
+            let build = AflBuild::of(self.target.command.program()).unwrap_or_default();
+            let input = afl::prepare(&mut program, build, method.binds_now)?;
+            let (link, greeting) = launch(&program, &afl::WIRING)?;
+            Afl::new(link, greeting, map_id, input)
+        });
+        let executor: Box<dyn Executor> = match afl.transpose()? {
+            Some(afl) if !method.rewinds => Box::new(afl),
+            afl => {
+                let counters = afl.map(Afl::into_counters);
+                let mut program = self.program(&folder)?;
+                let wiring = preload::prepare(&mut program, method.binds_now)?;
+                let (link, greeting) = launch(&program, &wiring)?;
+                Box::new(Preload::new(link, greeting, method.rewinds, counters)?)
+            }
+        };
+        self.tree.spare_present_children();
+        monitor.discard_output()?;
+        let now = Instant::now();
+        let retire_at = now + LIFETIME.max((now - started) * LIFETIME_IN_STARTS);
+        Ok(Server { executor, files, core: None, check_at: now + CHECK_EVERY, retire_at })
+    }
+
+    fn program(&self, folder: &Path) -> io::Result<Program> {
+        let program = Program::new(&self.target, folder, Mode::Quick);
+        let mut program = program.map_err(|failure| failure.to_io_error())?;
+        if let Some(map_id) = self.service.map_id {
+            afl::announce_map(&mut program, map_id)?;
+        }
+        Ok(program)
+    }
+
+    /// Starts a server's process, and waits for its first word.
+    fn launch(
+        &self,
+        program: &Program,
+        wiring: &Wiring,
+        monitor: &mut Monitor,
+        timeout: Duration,
+        channel: &Channel,
+    ) -> io::Result<(Link, u32)> {
+        let mut boot = Boot { program, wiring, tree: &self.tree, link: None };
+        let stdin = self.stdin.as_ref().map(|stdin| stdin.reader.as_fd());
+        let finished = monitor.run(&mut boot, &[], stdin, timeout, channel);
+        let ending = finished.map_err(|failure| failure.to_io_error())?.ending;
+        let Some(mut link) = boot.link.filter(|_| ending == Ending::Ended(Status::Exit(0))) else {
+            return Err(io::Error::other("it passed a limit before a fork server started"));
+        };
+        let greeting = link.receive().map_err(|_| io::Error::other("no fork server answered"))?;
+        Ok((link, greeting))
+    }
+
+    fn dismiss(&mut self, monitor: &mut Monitor) -> io::Result<()> {
+        self.server = None;
+        self.tree.kill_all()?;
+        monitor.discard_output()
+    }
+
+    fn back_off(&mut self) {
+        if let Some(doublings) = self.failures.checked_sub(FREE_FAILURES) {
+            let pause = FIRST_PAUSE.saturating_mul(2_u32.saturating_pow(doublings));
+            self.paused_until = Instant::now() + pause.min(LONGEST_PAUSE);
+        }
+        self.failures += 1;
+    }
+}
+
+impl Server {
+    fn is_due(&mut self) -> bool {
+        let now = Instant::now();
+        if now < self.check_at {
+            return false;
+        }
+        self.check_at = now + CHECK_EVERY;
+        now >= self.retire_at || self.is_stale()
+    }
+
+    fn is_stale(&mut self) -> bool {
+        !self.files.changed().is_empty()
+    }
+
+    /// Between runs, all that is below the supervisor belongs to the server.
+    fn follow_supervisor(&mut self) {
+        if let Some(core) = affinity::core().filter(|&core| self.core != Some(core)) {
+            for process in tree::descendants() {
+                affinity::confine(Some(process), core);
+            }
+            self.core = Some(core);
+        }
+    }
+
+    /// `None` if the server can no longer be trusted.
+    fn run(
+        &mut self,
+        monitor: &mut Monitor,
+        input: &[u8],
+        timeout: Duration,
+        channel: &Channel,
+    ) -> Option<Finished> {
+        self.follow_supervisor();
+        let finished = monitor.run(&mut *self.executor, input, None, timeout, channel).ok()?;
+        // Old code may crash where the new does not, as may a library overwritten while mapped.
+        let has_exited = matches!(finished.ending, Ending::Ended(Status::Exit(_)));
+        let forked = Finished { is_forked: true, edges: self.executor.edges(), ..finished };
+        (has_exited || !self.is_stale()).then_some(forked)
+    }
+}
+
+impl StandardInput {
+    fn new() -> io::Result<Self> {
+        let writer = File::from(rustix::fs::memfd_create("input", MemfdFlags::CLOEXEC)?);
+        let reader = File::open(format!("/proc/self/fd/{}", writer.as_raw_fd()))?;
+        Ok(Self { writer, reader })
+    }
+
+    fn fill(&mut self, input: &[u8]) -> io::Result<()> {
+        self.writer.write_all_at(input, 0)?;
+        self.writer.set_len(input.len() as u64)?;
+        self.reader.rewind()
+    }
+}
+
+/// The files whose code `server`, or a process that it has started, has mapped.
+fn mapped_files(server: Pid) -> Vec<PathBuf> {
+    let mappings = tree::subtree(server).into_iter().flat_map(maps::read).flatten();
+    mappings.filter(|it| it.is_code && it.is_file()).map(|it| it.path.into()).collect()
+}

@@ -1,0 +1,173 @@
+//! What surrounds a run under any engine: its folder, its output, and its limits.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::Pid;
+
+use super::delay::Delay;
+use super::executor::{Executor, Exit};
+use super::output::{PIPE_BYTES, Stream};
+use super::scratch::Scratch;
+use super::{SCRATCH_LIMIT, tree};
+use crate::exec::channel::{Channel, Failure, Finished, Setup, Stage};
+use crate::exec::{Ending, Status};
+
+/// The most processes that a run may have at once.
+const PROCESS_LIMIT: usize = 256;
+/// How often a run is measured. Most runs end before the first time, and so cost no walk of `/proc`.
+const MEASURE_EVERY: Duration = Duration::from_millis(20);
+/// How long output is left in the pipes. Most runs end sooner, and so no write of theirs wakes us.
+const LISTEN_AFTER: Duration = Duration::from_millis(5);
+/// A process's recorded peak starts at its parent's size, so a lower one says nothing about it.
+const LEAST_TRUSTED_PEAK: u64 = 64 << 20;
+
+pub(super) struct Monitor {
+    input_name: String,
+    memory_limit: u64,
+    scratch: Scratch,
+    /// Standard output and standard error.
+    streams: [Stream; 2],
+    /// Whether the latest run could have filled a pipe. The next is then listened to at once.
+    was_talkative: bool,
+    null: File,
+}
+
+impl Monitor {
+    pub(super) fn new(setup: &Setup, scratch: &Path) -> Result<Self, Failure> {
+        let Setup { target, landmarks, .. } = setup;
+        Ok(Self {
+            input_name: target.input_name.clone(),
+            memory_limit: target.memory_limit,
+            scratch: Scratch::join(scratch).map_err(|error| Stage::Scratch.failed(error))?,
+            streams: [Stream::new(landmarks)?, Stream::new(landmarks)?],
+            was_talkative: false,
+            null: File::open("/dev/null")?,
+        })
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        self.scratch.path()
+    }
+
+    /// Leaves `input` alone in the scratch folder.
+    pub(super) fn lay_out(&mut self, input: &[u8]) -> Result<(), Failure> {
+        self.scratch.reset(&self.input_name, input).map_err(|error| Stage::Scratch.failed(error))
+    }
+
+    pub(super) fn open_input(&self) -> io::Result<OwnedFd> {
+        self.scratch.open_input(&self.input_name)
+    }
+
+    /// Makes one run, of which nothing is left afterwards but its output.
+    pub(super) fn run(
+        &mut self,
+        executor: &mut dyn Executor,
+        input: &[u8],
+        stdin: Option<BorrowedFd<'_>>,
+        timeout: Duration,
+        channel: &Channel,
+    ) -> Result<Finished, Failure> {
+        let stdin = stdin.unwrap_or(self.null.as_fd());
+        let stdio = [stdin, self.streams[0].writer()?, self.streams[1].writer()?];
+        let started = Instant::now();
+        executor.start(input, stdio).map_err(|error| Stage::Start.failed(error))?;
+        let ending = self.watch(executor, started, timeout, channel);
+        let elapsed = started.elapsed();
+        executor.finish()?;
+        Ok(Finished { ending: ending?, elapsed, is_forked: false, edges: None })
+    }
+
+    /// Replaces `output` by what was kept of the latest run's.
+    pub(super) fn take_output(&mut self, output: &mut Vec<u8>) -> io::Result<()> {
+        output.clear();
+        self.streams.iter_mut().try_for_each(|stream| stream.take(output))?;
+        self.was_talkative = output.len() > PIPE_BYTES / 8;
+        Ok(())
+    }
+
+    pub(super) fn discard_output(&mut self) -> io::Result<()> {
+        self.take_output(&mut Vec::new())
+    }
+
+    /// Waits until the run ends or passes a limit.
+    fn watch(
+        &mut self,
+        executor: &mut dyn Executor,
+        started: Instant,
+        timeout: Duration,
+        channel: &Channel,
+    ) -> io::Result<Ending> {
+        let listen_at = if self.was_talkative { Duration::ZERO } else { LISTEN_AFTER };
+        let mut measure_at = MEASURE_EVERY;
+        let (mut least_usage, mut delay) = (None, Delay::default());
+        loop {
+            // Read before waiting, so that a run that ended while we were not scheduled is no hang.
+            let now = started.elapsed();
+            let listens = now >= listen_at;
+            let wake_at = if listens { measure_at } else { listen_at }.min(delay.extend(timeout));
+            if let Some(exit) =
+                self.wait(executor, wake_at.saturating_sub(now), listens, channel)?
+            {
+                return Ok(if exit.peak_memory > self.memory_limit.max(LEAST_TRUSTED_PEAK) {
+                    Ending::EndedOverLimit(exit.status)
+                } else {
+                    Ending::Ended(exit.status)
+                });
+            }
+            if now >= measure_at.min(delay.extend(timeout)) {
+                let processes = executor.processes();
+                delay.measure(&processes);
+                let timed_out = (now >= delay.extend(timeout)).then_some(Ending::TimedOut);
+                if let Some(ending) = self.measure(processes, &mut least_usage).or(timed_out) {
+                    return Ok(ending);
+                }
+                measure_at = started.elapsed() + MEASURE_EVERY;
+            }
+        }
+    }
+
+    /// Waits up to `limit` for the end of the run, or for output if it `listens`.
+    fn wait(
+        &mut self,
+        executor: &mut dyn Executor,
+        limit: Duration,
+        listens: bool,
+        channel: &Channel,
+    ) -> io::Result<Option<Exit>> {
+        let [stdout, stderr] = &self.streams;
+        let fds = [channel.as_fd(), executor.notifier(), stdout.reader(), stderr.reader()];
+        let mut fds = fds.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+        let polled = if listens { &mut fds[..] } else { &mut fds[..2] };
+        let limit = Timespec::try_from(limit).map_err(io::Error::other)?;
+        rustix::io::retry_on_intr(|| poll(polled, Some(&limit)))?;
+        let [closed, notified, readable @ ..] = fds.map(|fd| !fd.revents().is_empty());
+        if closed {
+            return Err(io::ErrorKind::ConnectionAborted.into());
+        }
+        for (stream, _) in self.streams.iter_mut().zip(readable).filter(|&(_, readable)| readable) {
+            stream.read()?;
+        }
+        if notified { executor.try_wait() } else { Ok(None) }
+    }
+
+    /// The limit that the run has passed, if any.
+    fn measure(&self, processes: Vec<Pid>, least_usage: &mut Option<u64>) -> Option<Ending> {
+        if processes.len() > PROCESS_LIMIT {
+            return Some(Ending::TooManyProcesses);
+        }
+        if processes.into_iter().map(tree::resident_memory).sum::<u64>() > self.memory_limit {
+            return Some(Ending::TooMuchMemory);
+        }
+        // The folder is walked only once its file system has grown enough to make that worthwhile.
+        let usage = self.scratch.file_system_usage();
+        let least = least_usage.map_or(usage, |least| least.min(usage));
+        *least_usage = Some(least);
+        let is_full = usage - least > SCRATCH_LIMIT / 2 && self.scratch.usage() > SCRATCH_LIMIT;
+        is_full.then_some(Ending::Ended(Status::ScratchFull))
+    }
+}

@@ -1,0 +1,84 @@
+//! The words, variables and sandbox that a run is started with.
+
+use std::collections::BTreeMap;
+use std::ffi::CString;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::ffi::OsStringExt;
+use std::path::Path;
+use std::{env, io};
+
+use super::sandbox;
+use crate::exec::channel::{Failure, Stage};
+use crate::exec::{Mode, Target};
+use crate::linux::{CStrings, Launch, affinity};
+
+/// The target in the form that the kernel takes, prepared once for all runs.
+pub(super) struct Program {
+    words: CStrings,
+    env: CStrings,
+    cwd: CString,
+    sandbox: Option<OwnedFd>,
+    is_traced: bool,
+}
+
+impl Program {
+    pub(super) fn new(target: &Target, scratch: &Path, mode: Mode) -> Result<Self, Failure> {
+        let folder = scratch
+            .to_str()
+            .ok_or_else(|| Stage::Scratch.failed(io::ErrorKind::InvalidFilename))?;
+        let command = target.command.for_mode(mode).in_scratch(folder, &target.input_name);
+        let cwd = target.command.cwd.as_deref().unwrap_or(scratch).as_os_str().to_owned();
+
+        let mut variables: BTreeMap<_, _> = env::vars_os().collect();
+        variables.insert("PWD".into(), cwd.clone());
+        variables.extend(command.env.into_iter().map(|(name, value)| (name.into(), value.into())));
+        let env = variables
+            .into_iter()
+            .map(|(name, value)| [name.into_vec(), value.into_vec()].join(&b'='));
+
+        let sandbox = target.sandbox.then(|| sandbox::prepare(scratch, &target.allow_write));
+        Ok(Self {
+            words: CStrings::new(command.words)?,
+            env: CStrings::new(env)?,
+            cwd: CString::new(cwd.into_vec()).map_err(io::Error::from)?,
+            sandbox: sandbox.transpose().map_err(|error| Stage::Sandbox.failed(error))?.flatten(),
+            is_traced: mode.is_traced(),
+        })
+    }
+
+    pub(super) fn launch<'a>(&'a self, stdio: [BorrowedFd<'a>; 3]) -> Launch<'a> {
+        let Self { words, env, cwd, sandbox, is_traced } = self;
+        let sandbox = sandbox.as_ref().map(AsFd::as_fd);
+        Launch {
+            words,
+            env,
+            cwd,
+            stdio,
+            passed: &[],
+            sandbox,
+            is_traced: *is_traced,
+            cores: affinity::allowed(),
+        }
+    }
+
+    /// A variable's value, which is empty if it is not set.
+    pub(super) fn get(&self, name: &str) -> &[u8] {
+        self.env.iter().find_map(|entry| value_of(entry, name)).unwrap_or_default()
+    }
+
+    pub(super) fn set(&mut self, name: &str, value: impl AsRef<[u8]>) -> io::Result<()> {
+        self.env = CStrings::new(self.env.iter().filter(|entry| value_of(entry, name).is_none()))?;
+        self.append(name, value)
+    }
+
+    /// Adds a variable after all others, even if one has the same name.
+    pub(super) fn append(&mut self, name: &str, value: impl AsRef<[u8]>) -> io::Result<()> {
+        let entry = [name.as_bytes(), value.as_ref()].join(&b'=');
+        self.env = CStrings::new(self.env.iter().chain([entry.as_slice()]))?;
+        Ok(())
+    }
+}
+
+fn value_of<'a>(entry: &'a [u8], name: &str) -> Option<&'a [u8]> {
+    entry.strip_prefix(name.as_bytes())?.strip_prefix(b"=")
+}

@@ -1,0 +1,105 @@
+//! Compares a fork server's runs with fresh ones, before a campaign relies on it.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use super::{Outcome, Subject, Tester, Verdict};
+use crate::exec::{Calibration, Choice, Engine, Error, Fitness, Method, Protocol, Runner};
+
+/// A sample that takes longer is passed over: a fork server would save little of that.
+const LONGEST_RUN: Duration = Duration::from_secs(1);
+
+/// No further sample is begun after this long, once there are enough to judge by.
+const BUDGET: Duration = Duration::from_millis(500);
+const ENOUGH_SAMPLES: usize = 3;
+
+/// Below this, the speed is not worth the differences from a fresh process.
+const LEAST_GAIN: f64 = 1.15;
+
+struct Comparison<'a> {
+    subject: &'a Subject,
+    samples: &'a [Vec<u8>],
+    timeout: Duration,
+}
+
+/// Takes `forced`, or else the fastest engine that runs `samples` as spawn does.
+///
+/// Each sample costs about two runs. With fewer than three, preload is not tried.
+pub(crate) fn choose_engine(
+    subject: &Subject,
+    forced: Option<Engine>,
+    samples: &[Vec<u8>],
+    timeout: Duration,
+    stop: Arc<AtomicBool>,
+) -> Result<Choice, Error> {
+    Choice::make(&subject.target, forced, &Comparison { subject, samples, timeout }, timeout, stop)
+}
+
+impl Calibration for Comparison<'_> {
+    fn landmarks(&self) -> Vec<String> {
+        self.subject.rules.landmarks()
+    }
+
+    fn first_input(&self) -> &[u8] {
+        self.samples.first().map_or(b"\n", Vec::as_slice)
+    }
+
+    fn can_measure(&self) -> bool {
+        self.samples.len() >= ENOUGH_SAMPLES
+    }
+
+    /// Runs each sample both ways.
+    fn rate(&self, runner: Runner, method: Method) -> Result<Fitness, Error> {
+        let (tester, started) = (&mut Tester::with_runner(self.subject, runner), Instant::now());
+        let mut gains = Vec::new();
+        for (tried, sample) in self.samples.iter().enumerate() {
+            if tried >= ENOUGH_SAMPLES && started.elapsed() > BUDGET {
+                break;
+            }
+            let fresh = tester.run(sample, self.timeout.min(LONGEST_RUN))?;
+            if fresh.outcome == Outcome::Hang {
+                continue;
+            }
+            match tester.fork(sample, self.timeout)? {
+                Some(forked) if self.differs(tester, method, sample, [&fresh, &forked])? => {
+                    return Ok(Fitness::Differs);
+                }
+                Some(forked) => gains.push(fresh.run.elapsed.div_duration_f64(forked.run.elapsed)),
+                None if method.rewinds => return Ok(Fitness::Differs),
+                None => gains.push(0.0),
+            }
+        }
+        gains.sort_by(f64::total_cmp);
+        let gains_enough = gains.get(gains.len() / 2).is_some_and(|&median| median >= LEAST_GAIN);
+        // AFL's server is worth having for its coverage alone.
+        let is_worthwhile = gains_enough || method.protocol == Protocol::Afl;
+        Ok(if is_worthwhile { Fitness::Sound } else { Fitness::NoGain })
+    }
+}
+
+impl Comparison<'_> {
+    /// Whether the server is to blame for a difference between two runs of `sample`.
+    fn differs(
+        &self,
+        tester: &mut Tester,
+        method: Method,
+        sample: &[u8],
+        [fresh, forked]: [&Verdict; 2],
+    ) -> Result<bool, Error> {
+        // AFL's runs are a program's own idea of a run: a deferred one skips its set-up's output.
+        let agrees = match method.protocol {
+            Protocol::Afl if !method.rewinds => {
+                !fresh.outcome.is_clean() || forked.outcome.is_clean()
+            }
+            _ => tester.symptom(forked) == tester.symptom(fresh),
+        };
+        if agrees {
+            return Ok(false);
+        }
+        // A target that disagrees with itself tells nothing about the engine.
+        let again = tester.run(sample, self.timeout)?;
+        Ok(tester.symptom(&again) == tester.symptom(fresh)
+            || (again.outcome == fresh.outcome && forked.outcome != fresh.outcome))
+    }
+}

@@ -1,0 +1,99 @@
+//! Turns runs into verdicts: what a run's ending and output amount to, how long it may take, and
+//! whether an engine's runs can be trusted.
+//!
+//! A [`Tester`] joins a runner with a judge. The campaign's loop, triage and the shrinker all get
+//! their verdicts from one.
+
+mod calibration;
+mod judge;
+mod outcome;
+mod reports;
+mod tester;
+#[cfg(test)]
+mod tests;
+mod timing;
+
+use std::path::Path;
+
+use regex::bytes::{Regex, RegexBuilder};
+
+use crate::exec::{Run, Target};
+pub(crate) use calibration::choose_engine;
+pub(crate) use outcome::{Cause, Exhaustion, Language, Outcome};
+pub(crate) use tester::Tester;
+pub(crate) use timing::{ALLOWANCE, Priority, Rationing, Timing};
+
+/// The target under test, and the rules that it is judged by.
+#[derive(Clone, Debug)]
+pub(crate) struct Subject {
+    pub target: Target,
+    pub rules: Rules,
+}
+
+/// What the user counts as a crash, besides what always is one.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Rules {
+    pub crash_exit: Vec<u8>,
+    pub crash_output: Option<Regex>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("--crash-output is not a valid regular expression: {0}")]
+pub(crate) struct BadPattern(regex::Error);
+
+/// A run, judged.
+#[derive(Clone, Debug)]
+pub(crate) struct Verdict {
+    pub outcome: Outcome,
+    /// Where in the output the report that decided the outcome begins.
+    pub report_at: Option<usize>,
+    /// Set when a rejection looks like an uncaught exception, which `--crash-output` could catch.
+    pub uncaught_exception: Option<Language>,
+    pub run: Run,
+}
+
+/// How a run ended, without what differs between two runs with the same result.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Symptom {
+    outcome: Outcome,
+    output: String,
+}
+
+impl From<Target> for Subject {
+    fn from(target: Target) -> Self {
+        Self { target, rules: Rules::default() }
+    }
+}
+
+impl Rules {
+    /// Compiles a value of `--crash-output`.
+    pub(crate) fn pattern(text: &str) -> Result<Regex, BadPattern> {
+        RegexBuilder::new(text).multi_line(true).build().map_err(BadPattern)
+    }
+
+    /// The patterns that must be seen wherever in the output they stand.
+    fn landmarks(&self) -> Vec<String> {
+        let patterns = [&*reports::REPORT].into_iter().chain(&self.crash_output);
+        patterns.map(|pattern| pattern.as_str().to_owned()).collect()
+    }
+}
+
+impl Symptom {
+    /// Leaves out the name of the `scratch` folder, and times, process ids and addresses.
+    fn of(verdict: &Verdict, scratch: &Path) -> Self {
+        let output = String::from_utf8_lossy(&verdict.run.output);
+        let output = output.replace(&*scratch.to_string_lossy(), "");
+        let is_number = |word: &str| word.contains(|letter: char| letter.is_ascii_digit());
+        let words = output.split_inclusive(|letter: char| !letter.is_ascii_hexdigit());
+        let words = words.map(|word| match is_number(word) {
+            true => word.trim_start_matches(|letter: char| letter.is_ascii_hexdigit()),
+            false => word,
+        });
+        Self { outcome: verdict.outcome.clone(), output: words.collect() }
+    }
+
+    /// The same, for a run whose output does not matter.
+    pub(crate) fn of_outcome(outcome: Outcome) -> Self {
+        Self { outcome, output: String::new() }
+    }
+}

@@ -1,0 +1,137 @@
+//! The classes that runs fall into.
+
+use std::fmt;
+
+use crate::exec::Status;
+use crate::linux::Signal;
+
+/// What a run amounts to. It holds no addresses or process ids, so equal faults compare equal.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Outcome {
+    /// Exit status 0.
+    Accepted,
+    /// Any other ending that is no finding.
+    Rejected(Status),
+    Crash(Cause),
+    /// Still running at the timeout.
+    Hang,
+    Oom(Exhaustion),
+    /// LeakSanitizer or Valgrind reported lost memory, and nothing worse happened.
+    Leak,
+    /// Killed before its time was up, and not made again.
+    Cut,
+}
+
+/// Why a run counts as a crash.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Cause {
+    Signal(Signal),
+    /// A wrapping shell exited with 128 plus this signal.
+    InferredSignal(Signal),
+    /// For instance `AddressSanitizer` and `heap-buffer-overflow`. Both are plain ASCII words.
+    /// Valgrind counts as a sanitizer.
+    Sanitizer {
+        name: String,
+        error: String,
+    },
+    /// A Rust panic.
+    Panic,
+    /// An exit status listed in `--crash-exit`.
+    CrashExit(u8),
+    /// Output that matches `--crash-output`.
+    CrashOutput,
+}
+
+/// What a run wanted too much of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Exhaustion {
+    /// Resident memory passed the limit.
+    Memory,
+    /// The number of its processes passed the limit.
+    Processes,
+    /// It aborted because an allocation failed.
+    Allocation,
+}
+
+/// A runtime that ends with an ordinary exit status on an uncaught exception.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Language {
+    Python,
+    Java,
+    Node,
+}
+
+impl Outcome {
+    /// Whether the target came to its own end, with nothing wrong.
+    pub(crate) fn is_clean(&self) -> bool {
+        matches!(self, Self::Accepted | Self::Rejected(_))
+    }
+
+    /// The signal behind a crash: seen, inferred, or caught by a sanitizer.
+    pub(crate) fn signal(&self) -> Option<Signal> {
+        match self {
+            Self::Crash(Cause::Signal(signal) | Cause::InferredSignal(signal)) => Some(*signal),
+            Self::Crash(Cause::Sanitizer { error, .. }) if error == "stack-overflow" => {
+                Some(Signal(libc::SIGSEGV))
+            }
+            Self::Crash(Cause::Sanitizer { error, .. }) => format!("SIG{error}").try_into().ok(),
+            _ => None,
+        }
+    }
+}
+
+impl Language {
+    /// A value for `--crash-output` that matches this runtime's uncaught exceptions.
+    pub(crate) fn crash_output(self) -> &'static str {
+        match self {
+            Self::Python => r"^Traceback \(most recent call last\)",
+            Self::Java => r"^Exception in thread ",
+            Self::Node => r"^Node\.js v[0-9]",
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Accepted => f.write_str("exit status 0"),
+            Self::Rejected(status) => status.fmt(f),
+            Self::Crash(cause) => cause.fmt(f),
+            Self::Hang => f.write_str("still running at the timeout"),
+            Self::Oom(exhaustion) => exhaustion.fmt(f),
+            Self::Leak => f.write_str("memory leak"),
+            Self::Cut => f.write_str("cut short"),
+        }
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Signal(signal) => signal.fmt(f),
+            Self::InferredSignal(signal) => {
+                write!(f, "{signal} (inferred from the shell's exit status {})", 128 + signal.0)
+            }
+            Self::Sanitizer { name, error } => write!(f, "{name}: {error}"),
+            Self::Panic => f.write_str("Rust panic"),
+            Self::CrashExit(code) => write!(f, "exit status {code} (--crash-exit)"),
+            Self::CrashOutput => f.write_str("output matches --crash-output"),
+        }
+    }
+}
+
+impl fmt::Display for Exhaustion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Memory => "passed the memory limit",
+            Self::Processes => "started too many processes",
+            Self::Allocation => "an allocation failed",
+        })
+    }
+}
+
+impl fmt::Display for Language {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}

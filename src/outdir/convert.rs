@@ -1,0 +1,73 @@
+//! Between the schema and the live types of the layers below.
+
+use super::Saved;
+use super::schema::{self, Listing};
+use crate::exec::{self, Engine};
+use crate::stack;
+
+impl From<&stack::Frame> for schema::Frame {
+    fn from(frame: &stack::Frame) -> Self {
+        let stack::Frame { function, file, line, module, offset, runtime, .. } = frame.clone();
+        Self { function, file, line, module, offset, runtime }
+    }
+}
+
+impl From<&schema::Frame> for stack::Frame {
+    fn from(frame: &schema::Frame) -> Self {
+        let schema::Frame { function, file, line, module, offset, runtime } = frame.clone();
+        Self { function, file, line, module, offset, runtime, ..Self::default() }
+    }
+}
+
+/// A stored stack, as frames that can name themselves.
+pub(crate) fn frames(stack: &[schema::Frame]) -> Vec<stack::Frame> {
+    stack.iter().map(Into::into).collect()
+}
+
+impl From<&exec::Command> for schema::Command {
+    fn from(command: &exec::Command) -> Self {
+        let exec::Command { program, args, env, cwd, valgrind, .. } = command.clone();
+        Self { program, args, env, cwd, valgrind }
+    }
+}
+
+impl From<&schema::Target> for exec::Target {
+    fn from(target: &schema::Target) -> Self {
+        let schema::Target { command, input_name, memory_limit, sandbox, allow_write, .. } =
+            target.clone();
+        let schema::Command { program, args, env, cwd, valgrind } = command;
+        let command = exec::Command { program, args, env, cwd, valgrind, ..Default::default() };
+        Self { command, input_name, memory_limit, sandbox, allow_write }
+    }
+}
+
+impl From<&Saved> for Listing {
+    fn from(saved: &Saved) -> Self {
+        let record = saved.record.clone();
+        let is_open = !record.standing.ignored && record.standing.fixed_at.is_none();
+        Self {
+            kind: record.kind,
+            signal: record.signal,
+            count: record.count,
+            path: saved.folder.clone(),
+            id: record.id,
+            outcome: record.outcome,
+            signature: record.signature,
+            target: saved.target.clone(),
+            failing: record.failing && is_open,
+            standing: record.standing,
+            engine_only: record.engine != Engine::Spawn.to_string() && record.repeats.is_never(),
+            engine: record.engine,
+            repeats: record.repeats,
+            case: record.case,
+            sample: record.sample,
+            action: record.action,
+            input: saved.file("input"),
+            input_bytes: record.input_bytes,
+            minimized: saved.minimized().map(|path| path.to_string_lossy().into_owned()),
+            shrinking: record.shrinking,
+            message: record.message,
+            stack: record.stack,
+        }
+    }
+}

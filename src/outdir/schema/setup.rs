@@ -1,0 +1,40 @@
+//! How the files were made and the target was run.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+/// The options of a format's model.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Model {
+    pub size: u32,
+    pub profile: String,
+    pub only: Vec<String>,
+    pub without: Vec<String>,
+    pub weights: Vec<(String, f64)>,
+}
+
+/// A command, with the limits that it ran under and the rules that it was judged by.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Target {
+    pub command: Command,
+    pub input_name: String,
+    pub memory_limit: u64,
+    pub sandbox: bool,
+    pub allow_write: Vec<PathBuf>,
+    pub crash_exit: Vec<u8>,
+    pub crash_output: Option<String>,
+}
+
+/// With its paths made absolute.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Command {
+    pub program: String,
+    pub args: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    pub cwd: Option<PathBuf>,
+    /// The words that come before the program to run it under Valgrind, or none.
+    #[serde(default)]
+    pub valgrind: Vec<String>,
+}

@@ -1,0 +1,158 @@
+//! What is written down of a finding, and what can be made of that again.
+
+use std::time::Duration;
+
+use clap::ValueEnum;
+use quickfuzz_formats::{Model, Tape};
+
+use super::{Context, Diagnosis, Shrunk};
+use crate::cases::{Case, Profile, Settings, quiet};
+use crate::oracle::{BadPattern, Rules, Subject};
+use crate::outdir::schema::{self, Record, Repeats, Shrinking, Standing, Versions};
+use crate::outdir::{self, Evidence, Minimized, Saved};
+use crate::{files, text};
+
+const MOST_FRAMES: usize = 48;
+
+/// A run that is a finding, and its circumstances.
+#[derive(Clone, Copy)]
+pub(super) struct Sighting<'a> {
+    pub context: &'a Context<'a>,
+    pub timeout: Duration,
+    pub case: &'a Case,
+    pub diagnosis: &'a Diagnosis,
+}
+
+impl<'a> Sighting<'a> {
+    /// The record is yet to be counted, and given its standing.
+    pub(super) fn describe(self) -> (Record, Evidence<'a>) {
+        let Self { context, timeout, case, diagnosis } = self;
+        let Context { recipe, subject, invocation, policy, engine, .. } = context;
+        let Diagnosis { signature, verdict, .. } = diagnosis;
+        let tape = case.original.tape(&recipe.model);
+        let record = Record {
+            id: outdir::identify(&signature.key),
+            kind: signature.kind,
+            signal: verdict.outcome.signal().map(String::from),
+            outcome: verdict.outcome.to_string(),
+            signature: signature.key.clone(),
+            aliases: Vec::new(),
+            count: 0,
+            counts: Default::default(),
+            standing: Standing::default(),
+            engine: engine.to_string(),
+            repeats: Repeats::default(),
+            failing: policy.fails_on(signature.kind),
+            found_at: schema::now(),
+            message: message(diagnosis),
+            stack: stack(diagnosis),
+            backtrace: Vec::new(),
+            input: format!("input.{}", recipe.format.extension()),
+            input_bytes: case.input().len() as u64,
+            shrinking: None,
+            command: invocation.command.clone(),
+            folder: invocation.folder.clone(),
+            environment: subject.target.command.env.clone(),
+            target: target(subject),
+            timeout_seconds: timeout.as_secs_f64(),
+            format: recipe.format.name().to_owned(),
+            model: model(&recipe.settings),
+            seed: recipe.seed,
+            case: case.purpose.index(),
+            sample: case.sample.as_ref().map(|path| path.to_string_lossy().into_owned()),
+            action: case.action().to_string(),
+            lies: tape.as_ref().map(|tape| recipe.model.lies(tape)).unwrap_or_default(),
+            versions: Versions::current(),
+        };
+        let evidence = Evidence {
+            input: case.input(),
+            original: &case.original.bytes,
+            value: tape.map(|tape| value(&recipe.model, &tape)),
+            output: &verdict.run.output,
+            is_dangerous: recipe.format.needs_sandbox(),
+        };
+        (record, evidence)
+    }
+}
+
+pub(crate) fn target(Subject { target, rules }: &Subject) -> schema::Target {
+    schema::Target {
+        command: (&target.command).into(),
+        input_name: target.input_name.clone(),
+        memory_limit: target.memory_limit,
+        sandbox: target.sandbox,
+        allow_write: target.allow_write.clone(),
+        crash_exit: rules.crash_exit.clone(),
+        crash_output: rules.crash_output.as_ref().map(|pattern| pattern.as_str().to_owned()),
+    }
+}
+
+/// The reverse of [`target`].
+pub(crate) fn subject(target: &schema::Target) -> Result<Subject, BadPattern> {
+    let crash_output = target.crash_output.as_deref().map(Rules::pattern).transpose()?;
+    let rules = Rules { crash_exit: target.crash_exit.clone(), crash_output };
+    Ok(Subject { target: target.into(), rules })
+}
+
+pub(crate) fn model(settings: &Settings) -> schema::Model {
+    let Settings { size, only, without, weights, .. } = settings.clone();
+    let profile = settings.to_options().profile.to_string();
+    schema::Model { size, profile, only, without, weights }
+}
+
+/// The reverse of [`model`]. `None` for a profile that this release lacks.
+pub(crate) fn settings(model: &schema::Model) -> Option<Settings> {
+    let schema::Model { size, profile, only, without, weights } = model.clone();
+    Some(Settings {
+        size,
+        profile: Profile::from_str(&profile, true).ok()?,
+        only,
+        without,
+        weights,
+    })
+}
+
+/// With its value, if `model` made it.
+pub(crate) fn minimized<'a>(shrunk: &'a Shrunk, model: Option<&Model>) -> Minimized<'a> {
+    let made = model.zip(shrunk.tape.as_ref());
+    let shrinking = Shrinking {
+        bytes: shrunk.bytes.len() as u64,
+        runs: shrunk.runs,
+        complete: shrunk.is_complete,
+        lies: made.map(|(model, tape)| model.lies(tape)),
+    };
+    Minimized {
+        bytes: &shrunk.bytes,
+        value: made.map(|(model, tape)| value(model, tape)),
+        shrinking,
+    }
+}
+
+/// The tape of the minimized file or else of the original, if `model` still makes that of it.
+pub(crate) fn tape(saved: &Saved, model: &Model) -> Option<Tape> {
+    saved.tapes().into_iter().find_map(|(tape, file)| {
+        let tape = Tape::from_bytes(&files::read(&tape).ok()?)?;
+        let made = quiet::hushed(true, || model.replay(&tape)).ok()?;
+        (made == files::read(&file).ok()?).then_some(tape)
+    })
+}
+
+fn value(model: &Model, tape: &Tape) -> outdir::Value {
+    outdir::Value { text: model.describe(tape), tape: tape.to_bytes() }
+}
+
+pub(super) fn stack(diagnosis: &Diagnosis) -> Vec<schema::Frame> {
+    diagnosis.stack.iter().take(MOST_FRAMES).map(Into::into).collect()
+}
+
+/// The heading of the report, or else the end of the output.
+pub(super) fn message(diagnosis: &Diagnosis) -> String {
+    let Some(report) = diagnosis.report() else {
+        return text::last_lines(&diagnosis.verdict.run.output);
+    };
+    let is_stack = |line: &str| {
+        line.starts_with("    #") || line.contains("==    at 0x") || line == "stack backtrace:"
+    };
+    let heading = report.lines().take_while(|line| !is_stack(line)).filter(|line| !line.is_empty());
+    text::last_lines(heading.take(4).collect::<Vec<_>>().join("\n").as_bytes())
+}
