@@ -37,12 +37,15 @@ const RTLD_NEXT: Opaque = ptr::without_provenance_mut(usize::MAX);
 const PR_SET_PDEATHSIG: usize = 1;
 const PR_GET_TID_ADDRESS: usize = 40;
 const SIGKILL: usize = 9;
+const CLONE_PTRACE: usize = 0x2000;
 const CLONE_PARENT: usize = 0x8000;
 const CLONE_CHILD_CLEARTID: usize = 0x20_0000;
+const CLONE_UNTRACED: usize = 0x80_0000;
 const CLONE_CHILD_SETTID: usize = 0x100_0000;
 
-/// A run is a child of the supervisor, as a spawned one is, and glibc gets to know its id.
-const NEW_RUN: usize = CLONE_PARENT | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID;
+/// A run is a child of the supervisor, as a spawned one is, and glibc gets to know its id. If the
+/// server is traced, so is the run, but the server does not stop to tell of it.
+const NEW_RUN: usize = CLONE_PARENT | CLONE_PTRACE | CLONE_UNTRACED | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID;
 
 static PROGRAM_MAIN: AtomicPtr<c_void> = AtomicPtr::new(ptr::null_mut());
 

@@ -139,6 +139,7 @@ pub(super) fn subject(
     rules.crash_exit.extend(&args.crash_exit);
     let pattern = args.crash_output.as_deref().map(Rules::pattern).transpose()?;
     rules.crash_output = pattern.or(rules.crash_output);
+    rules.skip_frames.extend_from_slice(&args.skip_frame);
     if args.valgrind {
         target.command.use_valgrind(finds_leaks)?;
     }

@@ -25,12 +25,16 @@ const STOP_CHECK: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
 /// Most frames arrive in one read.
 const READ_BYTES: usize = 64 << 10;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Setup {
     pub(super) target: Target,
     /// Regular expressions. The first match of each is kept, however much output follows it.
     pub(super) landmarks: Vec<String>,
     pub(super) service: Option<Service>,
+    /// Whether [`Shortcut::Watching`](super::Shortcut::Watching) is taken.
+    pub(super) watches: bool,
+    /// Whether [`Shortcut::BareAddresses`](super::Shortcut::BareAddresses) is taken.
+    pub(super) bare_addresses: bool,
 }
 
 /// The fork server that a supervisor is to keep.

@@ -26,7 +26,7 @@ pub(crate) use command::{Command, FileWatch};
 pub(crate) use coverage::{Feedback, Hit};
 pub(crate) use error::{CommandError, Error};
 pub(crate) use method::{Method, Protocol};
-pub(crate) use run::{Ending, Run, Status, Trace};
+pub(crate) use run::{Ending, Event, Run, Status, Trace};
 pub(crate) use runner::Runner;
 pub(crate) use supervisor::supervise_if_asked;
 
@@ -38,12 +38,27 @@ const NAME_MAX: usize = 255;
 pub(crate) enum Mode {
     /// To judge an input. Sanitizers print bare addresses, as naming them takes many runs' time.
     Quick,
+    /// To see what happens without a tracer.
+    Unwatched,
     /// To be read: sanitizers name their frames, and Rust prints its backtrace.
     Verbose,
-    /// To get a [`Trace`] of the process that dies of a signal.
+    /// To get a [`Trace`] at any cost: even a sanitized program is watched.
     Traced,
     /// The same, with a core file.
     Dumped,
+}
+
+/// Something that makes runs quicker or more telling, but that a target may not bear.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Shortcut {
+    /// The fork server puts its memory back, in place of forking.
+    Rewinding,
+    /// Runs are forked by a server.
+    Server,
+    /// Runs are watched through `ptrace`.
+    Watching,
+    /// Sanitizers do not name their frames, and so cannot suppress errors by name.
+    BareAddresses,
 }
 
 impl Mode {

@@ -22,7 +22,9 @@ pub(crate) struct Run {
     pub is_forked: bool,
     /// What it reached, if its engine can tell.
     pub feedback: Option<Feedback>,
-    /// Only from a traced run, and only if one of its processes died of a signal.
+    /// Whether a tracer saw it from start to end.
+    pub is_watched: bool,
+    /// Only from a run that was watched, and only if something happened.
     pub trace: Option<Trace>,
 }
 
@@ -50,15 +52,29 @@ pub(crate) enum Status {
     KilledParent,
 }
 
-/// A process at the signal that killed it.
+/// The stack of a thread, at the moment that tells most about its run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Trace {
-    pub signal: Signal,
+    pub event: Event,
     pub stack: Unwound,
     pub program: String,
     /// Empty unless the run was [`Dumped`](super::Mode::Dumped).
     #[serde(skip)]
     pub core: Vec<u8>,
+}
+
+/// The moment of a [`Trace`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Event {
+    /// The run's first process died of this signal. If a wrapper only passed the signal on, or
+    /// turned it into an exit status, the stack is that of the process that had it first.
+    Death(Signal),
+    /// Another process died of a fault or an abort of its own, and the first one went on.
+    ChildDeath(Signal),
+    /// A process exited from inside its handler for this signal. The stack is where it arrived.
+    ExitInHandler(Signal),
+    /// The run passed its time or its memory. The stack has the calls that did not return.
+    Limit,
 }
 
 impl From<Termination> for Status {

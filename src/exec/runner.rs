@@ -11,7 +11,7 @@ use std::{io, thread};
 use super::channel::{Channel, Finished, Job, Reply, Request, Service, Setup, Stage};
 use super::coverage::Map;
 use super::method::{Method, Protocol};
-use super::{Ending, Error, Mode, Run, Status, Target, Trace, probe, supervisor};
+use super::{Ending, Error, Mode, Run, Shortcut, Status, Target, Trace, probe, supervisor};
 use crate::linux::affinity;
 
 /// How long a program may be missing or busy, as it is while it is being rebuilt.
@@ -56,7 +56,13 @@ impl Runner {
         let map = has_coverage.then(Map::new).transpose().map_err(Error::SharedMemory)?;
         let service = method.map(|method| Service { method, map_id: map.as_ref().map(Map::id) });
         let mut runner = Self {
-            setup: Setup { target: target.clone(), landmarks, service },
+            setup: Setup {
+                target: target.clone(),
+                landmarks,
+                service,
+                watches: true,
+                bare_addresses: true,
+            },
             stop,
             scratch_parent: probe::scratch_parent(),
             supervisor: None,
@@ -96,6 +102,18 @@ impl Runner {
     ) -> Result<Run, Error> {
         affinity::unpin();
         self.run_with_retries(&Request { timeout, job: Job::Fresh(mode) }, input)
+    }
+
+    /// Does without `shortcut` from the next run on.
+    pub(crate) fn give_up(&mut self, shortcut: Shortcut) {
+        let Setup { service, watches, bare_addresses, .. } = &mut self.setup;
+        match shortcut {
+            Shortcut::Rewinding => service.iter_mut().for_each(|it| it.method.rewinds = false),
+            Shortcut::Server => *service = None,
+            Shortcut::Watching => *watches = false,
+            Shortcut::BareAddresses => *bare_addresses = false,
+        }
+        self.supervisor = None;
     }
 
     /// The latest run's scratch folder. Its random name may appear in the target's output.
@@ -171,7 +189,15 @@ impl Runner {
         };
         let Finished { ending, elapsed, is_forked, edges } = finished;
         let feedback = self.map.as_mut().zip(edges).map(|(map, edges)| map.read(edges));
-        Ok(Run { ending, output, elapsed, is_forked, feedback, trace })
+        Ok(Run {
+            ending,
+            output,
+            elapsed,
+            is_forked,
+            feedback,
+            is_watched: request.job.is_traced(),
+            trace,
+        })
     }
 
     fn connect(&mut self) -> Result<Supervisor, Error> {

@@ -111,7 +111,15 @@ mod tests {
 
     fn run(ending: Ending, output: &str) -> Run {
         let (output, elapsed) = (output.into(), Duration::ZERO);
-        Run { ending, output, elapsed, is_forked: false, feedback: None, trace: None }
+        Run {
+            ending,
+            output,
+            elapsed,
+            is_forked: false,
+            feedback: None,
+            is_watched: false,
+            trace: None,
+        }
     }
 
     fn verdict(ending: Ending, output: &str) -> String {

@@ -30,11 +30,13 @@ pub(crate) struct Subject {
     pub rules: Rules,
 }
 
-/// What the user counts as a crash, besides what always is one.
+/// What the user counts as a crash, besides what always is one, and as the same crash.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rules {
     pub crash_exit: Vec<u8>,
     pub crash_output: Option<Regex>,
+    /// The functions that signatures leave out, with `*` for any text.
+    pub skip_frames: Vec<String>,
 }
 
 #[derive(Debug, thiserror::Error)]

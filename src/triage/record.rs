@@ -84,13 +84,18 @@ pub(crate) fn target(Subject { target, rules }: &Subject) -> schema::Target {
         allow_write: target.allow_write.clone(),
         crash_exit: rules.crash_exit.clone(),
         crash_output: rules.crash_output.as_ref().map(|pattern| pattern.as_str().to_owned()),
+        skip_frames: rules.skip_frames.clone(),
     }
 }
 
 /// The reverse of [`target`].
 pub(crate) fn subject(target: &schema::Target) -> Result<Subject, BadPattern> {
     let crash_output = target.crash_output.as_deref().map(Rules::pattern).transpose()?;
-    let rules = Rules { crash_exit: target.crash_exit.clone(), crash_output };
+    let rules = Rules {
+        crash_exit: target.crash_exit.clone(),
+        crash_output,
+        skip_frames: target.skip_frames.clone(),
+    };
     Ok(Subject { target: target.into(), rules })
 }
 

@@ -155,7 +155,9 @@ impl Clues {
         if let Some(trace) = verdict.run.trace.as_ref().filter(|_| clues.stack.is_empty()) {
             clues.stack = trace.stack.addresses.iter().flat_map(stack::resolve).collect();
             clues.is_overflow = trace.stack.faulted_on_stack;
-            if trace.signal.0 == libc::SIGABRT && clues.stack.first().is_some_and(|f| !f.runtime) {
+            if trace.event == crate::exec::Event::Death(Signal(libc::SIGABRT))
+                && clues.stack.first().is_some_and(|f| !f.runtime)
+            {
                 clues.depth += ABORT_FRAMES;
             }
         }

@@ -142,6 +142,10 @@ pub(in crate::cli) struct TargetArgs {
     #[arg(long, value_name = "REGEX")]
     pub crash_output: Option<String>,
 
+    /// Leave the functions that match out of signatures; * is any text. May be repeated
+    #[arg(long, value_name = "GLOB")]
+    pub skip_frame: Vec<String>,
+
     /// Run the target under Valgrind, whose memory errors then count as crashes
     #[arg(long)]
     pub valgrind: bool,

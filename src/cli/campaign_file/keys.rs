@@ -10,7 +10,7 @@ use crate::cli::args::RunArgs;
 use crate::cli::catalogue::nearest;
 
 /// The options that a target adds to those at the top of the file. Any other it replaces.
-const ADDITIVE: [&str; 3] = ["env", "weight", "allow-write"];
+const ADDITIVE: [&str; 4] = ["env", "weight", "allow-write", "skip-frame"];
 
 /// A key and its value.
 pub(super) struct Entry<'a> {

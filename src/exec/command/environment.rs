@@ -8,7 +8,7 @@ use super::syntax;
 use crate::exec::CommandError;
 use crate::text;
 
-type Variables = BTreeMap<String, String>;
+pub(super) type Variables = BTreeMap<String, String>;
 
 /// Lists of places that code is loaded from.
 const SEARCH_PATHS: [&str; 5] = ["PATH", "LD_LIBRARY_PATH", "PYTHONPATH", "CLASSPATH", "NODE_PATH"];
@@ -48,7 +48,7 @@ pub(super) fn search_path(variables: &Variables) -> String {
     lookup(variables, "PATH").unwrap_or_else(|| "/usr/bin:/bin".to_owned())
 }
 
-fn lookup(variables: &Variables, name: &str) -> Option<String> {
+pub(super) fn lookup(variables: &Variables, name: &str) -> Option<String> {
     variables.get(name).cloned().or_else(|| env::var(name).ok())
 }
 
@@ -90,28 +90,12 @@ fn add_sanitizer_options(variables: &mut Variables) {
 
 /// One runtime reads several of these variables, so a default of ours in one would override the
 /// user's choice in another.
-fn all_sanitizer_options(variables: &Variables) -> String {
+pub(super) fn all_sanitizer_options(variables: &Variables) -> String {
     sanitizer_variables().filter_map(|name| lookup(variables, name)).collect()
 }
 
-fn sanitizer_variables() -> impl Iterator<Item = &'static str> {
+pub(super) fn sanitizer_variables() -> impl Iterator<Item = &'static str> {
     SANITIZER_OPTIONS.iter().map(|&(name, _)| name).chain(["LSAN_OPTIONS"])
-}
-
-/// Turns the sanitizers' symbolizer off, unless the user has chosen, or suppresses errors by name.
-pub(super) fn leave_addresses_bare(variables: &mut Variables) {
-    let chosen = all_sanitizer_options(variables);
-    if chosen.contains("symbolize=") || chosen.contains("suppressions=") {
-        return;
-    }
-    for name in sanitizer_variables() {
-        let others = lookup(variables, name).unwrap_or_default();
-        variables.insert(name.to_owned(), format!("symbolize=0:{others}"));
-    }
-}
-
-pub(super) fn ask_for_backtraces(variables: &mut Variables) {
-    variables.entry("RUST_BACKTRACE".into()).or_insert_with(|| "full".into());
 }
 
 /// Whether a variable holds our sanitizer options and nothing of the user's.

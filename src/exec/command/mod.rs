@@ -1,6 +1,7 @@
 //! The user's command, made to mean the same from any folder.
 
 mod environment;
+mod modes;
 mod paths;
 mod program;
 mod render;
@@ -16,7 +17,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{CommandError, Mode};
+use super::CommandError;
 use paths::UserFolder;
 use program::Harness;
 pub(super) use program::find_in_file;
@@ -102,20 +103,6 @@ impl Command {
 
     pub(crate) fn uses_valgrind(&self) -> bool {
         !self.valgrind.is_empty()
-    }
-
-    /// The command as a run in `mode` has it.
-    pub(super) fn for_mode(&self, mode: Mode) -> Self {
-        let mut command = self.clone();
-        match mode {
-            Mode::Verbose => environment::ask_for_backtraces(&mut command.env),
-            _ => environment::leave_addresses_bare(&mut command.env),
-        }
-        if mode.is_traced() {
-            // A tracer would see Valgrind's stack, and not the program's.
-            command.valgrind.clear();
-        }
-        command
     }
 
     /// The program's absolute path.

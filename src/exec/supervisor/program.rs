@@ -8,8 +8,8 @@ use std::path::Path;
 use std::{env, io};
 
 use super::sandbox;
-use crate::exec::channel::{Failure, Stage};
-use crate::exec::{Mode, Target};
+use crate::exec::Mode;
+use crate::exec::channel::{Failure, Setup, Stage};
 use crate::linux::{CStrings, Launch, affinity};
 
 /// The target in the form that the kernel takes, prepared once for all runs.
@@ -22,11 +22,13 @@ pub(super) struct Program {
 }
 
 impl Program {
-    pub(super) fn new(target: &Target, scratch: &Path, mode: Mode) -> Result<Self, Failure> {
+    pub(super) fn new(setup: &Setup, scratch: &Path, mode: Mode) -> Result<Self, Failure> {
+        let target = &setup.target;
         let folder = scratch
             .to_str()
             .ok_or_else(|| Stage::Scratch.failed(io::ErrorKind::InvalidFilename))?;
-        let command = target.command.for_mode(mode).in_scratch(folder, &target.input_name);
+        let command =
+            target.command_for(mode, setup.bare_addresses).in_scratch(folder, &target.input_name);
         let cwd = target.command.cwd.as_deref().unwrap_or(scratch).as_os_str().to_owned();
 
         let mut variables: BTreeMap<_, _> = env::vars_os().collect();

@@ -72,11 +72,11 @@ impl Server {
     fn new(setup: &Setup, scratch: &Path) -> Result<Self, Failure> {
         let Setup { target, service, .. } = setup;
         let tree = Rc::new(ProcessTree::new()?);
-        let spawn = |mode| Program::new(target, scratch, mode).map(|it| Spawn::new(it, &tree));
+        let spawn = |mode| Program::new(setup, scratch, mode).map(|it| Spawn::new(it, &tree));
         Ok(Self {
             monitor: Monitor::new(setup, scratch)?,
             reads_stdin: target.command.reads_stdin(),
-            forker: service.map(|service| Forker::new(target, service, &tree)).transpose()?,
+            forker: service.map(|service| Forker::new(setup, service, &tree)).transpose()?,
             quick: spawn(Mode::Quick)?,
             verbose: spawn(Mode::Verbose)?,
             traced: Traced::new(spawn(Mode::Traced)?),
@@ -116,7 +116,7 @@ impl Server {
     ) -> Result<Finished, Failure> {
         self.traced.dumps_core = mode == Mode::Dumped;
         let executor: &mut dyn Executor = match mode {
-            Mode::Quick => &mut self.quick,
+            Mode::Quick | Mode::Unwatched => &mut self.quick,
             Mode::Verbose => &mut self.verbose,
             Mode::Traced | Mode::Dumped => &mut self.traced,
         };

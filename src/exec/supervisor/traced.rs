@@ -8,7 +8,7 @@ use rustix::process::Pid;
 
 use super::executor::{Executor, Exit};
 use super::spawn::Spawn;
-use crate::exec::{Status, Trace};
+use crate::exec::{Event, Status, Trace};
 use crate::linux::{Reaped, Signal, ptrace};
 use crate::stack::{self, Thread, Unwinder};
 
@@ -48,7 +48,8 @@ impl Traced {
             Some(Status::Exit(code)) => Some(Signal(i32::from(code) - 128)),
             _ => None,
         };
-        let matching = self.deaths.iter().position(|death| Some(death.signal) == signal);
+        let matching =
+            self.deaths.iter().position(|death| Some(death.event) == signal.map(Event::Death));
         self.deaths.drain(..).nth(matching.unwrap_or(0))
     }
 
@@ -73,7 +74,7 @@ impl Traced {
         self.faults.extend(ptrace::fault_address(id)?.map(|address| (id, address)));
         let thread = Thread::open(id, ptrace::registers(id)?)?;
         Ok(Trace {
-            signal,
+            event: Event::Death(signal),
             stack: self.unwinder.unwind(&thread, self.faults.get(&id).copied()),
             program: thread.program()?.to_string_lossy().into_owned(),
             core: if self.dumps_core { stack::core_file(&thread) } else { Vec::new() },
@@ -84,8 +85,8 @@ impl Traced {
         self.begun.remove(&thread);
         self.faults.remove(&thread);
         if let Some(trace) = self.threatened.remove(&thread)
-            && status == Status::Signal(trace.signal)
-            && self.deaths.iter().all(|death| death.signal != trace.signal)
+            && matches!(status, Status::Signal(signal) if trace.event == Event::Death(signal))
+            && self.deaths.iter().all(|death| death.event != trace.event)
         {
             self.deaths.push(trace);
         }

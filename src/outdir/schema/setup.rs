@@ -25,6 +25,8 @@ pub(crate) struct Target {
     pub allow_write: Vec<PathBuf>,
     pub crash_exit: Vec<u8>,
     pub crash_output: Option<String>,
+    #[serde(default)]
+    pub skip_frames: Vec<String>,
 }
 
 /// With its paths made absolute.

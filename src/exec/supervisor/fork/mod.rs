@@ -22,9 +22,9 @@ use super::executor::Executor;
 use super::monitor::Monitor;
 use super::program::Program;
 use super::tree::{self, ProcessTree};
-use crate::exec::channel::{Channel, Failure, Finished, Service};
+use crate::exec::channel::{Channel, Failure, Finished, Service, Setup};
 use crate::exec::method::{AflBuild, START_PATIENCE};
-use crate::exec::{Ending, FileWatch, Mode, Status, Target};
+use crate::exec::{Ending, FileWatch, Mode, Status};
 use crate::linux::{affinity, maps};
 use afl::Afl;
 use link::{Boot, Link, Wiring};
@@ -44,7 +44,7 @@ const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
 pub(super) struct Forker {
-    target: Target,
+    setup: Setup,
     service: Service,
     tree: Rc<ProcessTree>,
     /// `None` for a target that is given a path.
@@ -71,16 +71,12 @@ struct StandardInput {
 }
 
 impl Forker {
-    pub(super) fn new(
-        target: &Target,
-        service: Service,
-        tree: &Rc<ProcessTree>,
-    ) -> io::Result<Self> {
+    pub(super) fn new(setup: &Setup, service: Service, tree: &Rc<ProcessTree>) -> io::Result<Self> {
         Ok(Self {
-            target: target.clone(),
+            setup: setup.clone(),
             service,
             tree: Rc::clone(tree),
-            stdin: target.command.reads_stdin().then(StandardInput::new).transpose()?,
+            stdin: setup.target.command.reads_stdin().then(StandardInput::new).transpose()?,
             server: None,
             failures: 0,
             paused_until: Instant::now(),
@@ -153,7 +149,7 @@ impl Forker {
     ) -> io::Result<Server> {
         let started = Instant::now();
         let folder = monitor.folder().to_owned();
-        let mut files = self.target.command.watch_files();
+        let mut files = self.setup.target.command.watch_files();
         let mut launch = |program: &Program, wiring: &Wiring| {
             self.tree.kill_all()?;
             let (link, greeting) = self.launch(program, wiring, monitor, timeout, channel)?;
@@ -164,7 +160,7 @@ impl Forker {
         let afl = map_id.map(|map_id| {
             let mut program = self.program(&folder)?;
             // The file is read again, as a rebuild may have changed it.
-            let build = AflBuild::of(self.target.command.program()).unwrap_or_default();
+            let build = AflBuild::of(self.setup.target.command.program()).unwrap_or_default();
             let input = afl::prepare(&mut program, build, method.binds_now)?;
             let (link, greeting) = launch(&program, &afl::WIRING)?;
             Afl::new(link, greeting, map_id, input)
@@ -187,7 +183,7 @@ impl Forker {
     }
 
     fn program(&self, folder: &Path) -> io::Result<Program> {
-        let program = Program::new(&self.target, folder, Mode::Quick);
+        let program = Program::new(&self.setup, folder, Mode::Quick);
         let mut program = program.map_err(|failure| failure.to_io_error())?;
         if let Some(map_id) = self.service.map_id {
             afl::announce_map(&mut program, map_id)?;

@@ -1,0 +1,1 @@
+//! Output folders that were moved or damaged, and folders of other files.

@@ -1,0 +1,1 @@
+//! One finding for each bug.

@@ -1,0 +1,1 @@
+//! Faults that the exit status does not show.

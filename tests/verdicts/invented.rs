@@ -1,0 +1,1 @@
+//! What quickfuzz itself does must never become the finding.

@@ -1,0 +1,1 @@
+//! What a language's runtime prints.

@@ -1,0 +1,1 @@
+//! Crashes that the campaign itself could lose.

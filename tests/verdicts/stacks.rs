@@ -1,0 +1,1 @@
+//! The stacks of hangs, ooms and generated code.

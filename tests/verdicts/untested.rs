@@ -1,0 +1,1 @@
+//! A target that was not tested is not green.
