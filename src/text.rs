@@ -32,6 +32,15 @@ pub(crate) fn path(path: &Path) -> String {
     safe(&shell_words::quote(&path.to_string_lossy()))
 }
 
+/// Whether `name` matches `glob`, in which `*` stands for any text.
+pub(crate) fn glob_matches(glob: &str, name: &str) -> bool {
+    let Some((start, pattern)) = glob.split_once('*') else { return glob == name };
+    let (middle, end) = pattern.rsplit_once('*').unwrap_or(("", pattern));
+    let inside = name.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
+    let after = |rest, part| str::split_once(rest, part).map(|(_, after)| after);
+    inside.and_then(|inside| middle.split('*').try_fold(inside, after)).is_some()
+}
+
 /// The last part of a path.
 pub(crate) fn file_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
@@ -147,6 +156,12 @@ mod tests {
             rng_seed: RngSeed::Fixed(1),
             ..ProptestConfig::default()
         })]
+
+        #[test]
+        fn a_star_is_any_text(entry in "[ab*]{0,5}", name in "[ab]{0,6}") {
+            let regex = regex::Regex::new(&format!("^{}$", entry.replace('*', ".*"))).unwrap();
+            prop_assert_eq!(glob_matches(&entry, &name), regex.is_match(&name));
+        }
 
         #[test]
         fn an_excerpt_is_short_and_holds_no_control_characters(

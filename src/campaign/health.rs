@@ -1,14 +1,15 @@
-//! Notices a campaign that tests nothing, misses the crashes that it causes, or has lost its engine.
+//! Notices a campaign that tests nothing, from the start or from some moment on.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, Once};
-use std::time::Duration;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+use std::{mem, thread};
 
+use super::hints::Hints;
 use super::{Error, Plan};
-use crate::cases::Purpose;
-use crate::oracle::{Language, Outcome, Symptom, Tester, Verdict};
+use crate::cases::{self, Case, Purpose};
+use crate::exec::{Mode, Shortcut};
+use crate::oracle::{ALLOWANCE, Outcome, Symptom, Tester, Verdict};
 use crate::progress::Progress;
-use crate::text;
 use crate::workers::lock;
 
 /// After this many runs with one and the same error, valid files are tried.
@@ -17,131 +18,169 @@ const SUSPICIOUS_RUNS: u64 = 10;
 /// A campaign this long, with nothing but that error, has failed.
 const CONCLUSIVE_RUNS: u64 = 100;
 
-const NO_SERVER: &str = "the fork server keeps failing, so runs are spawned, which is slower and \
-    gives no coverage; if the target was rebuilt in another way, start quickfuzz again";
+/// After this many rejections in a row, and at each doubling, an earlier input is tried again.
+const SUSPICIOUS_REJECTIONS: u64 = 32;
+
+/// A library that is being linked is soon back.
+const REPAIR_PATIENCE: Duration = Duration::from_secs(10);
+const REPAIR_CHECK: Duration = Duration::from_millis(200);
 
 pub(super) struct Health<'a> {
     plan: &'a Plan,
     progress: &'a Progress,
-    /// Set for good by the first accepted run, or the first two that differ.
-    is_varied: AtomicBool,
-    streak: Mutex<Option<Streak>>,
-    hint: Once,
-    outage: Once,
+    state: Mutex<State>,
+    hints: Hints<'a>,
 }
 
-/// The runs so far, while they have all ended alike.
-struct Streak {
-    symptom: Symptom,
-    runs: u64,
+#[derive(Default)]
+struct State {
+    /// The first run, or the first that was accepted.
+    reference: Option<Reference>,
+    /// Set for good by the first accepted run, or the first two that differ.
+    is_varied: bool,
     is_probed: bool,
+    tries: u64,
+    rejections_in_a_row: u64,
+    /// What the target printed, while it is known to be broken.
+    breakage: Option<String>,
+}
+
+/// An input, and how it ended while the target worked.
+struct Reference {
+    input: Vec<u8>,
+    symptom: Symptom,
+    is_accepted: bool,
+}
+
+/// What the runs so far give reason to check.
+pub(super) enum Doubt {
+    /// They have all ended alike.
+    NeverWorked,
+    /// The latest were all rejected.
+    StoppedWorking,
 }
 
 impl<'a> Health<'a> {
     pub(super) fn new(plan: &'a Plan, progress: &'a Progress) -> Self {
-        Self {
-            plan,
-            progress,
-            is_varied: AtomicBool::new(false),
-            streak: Mutex::default(),
-            hint: Once::new(),
-            outage: Once::new(),
-        }
+        Self { plan, progress, state: Mutex::default(), hints: Hints::new(&plan.subject, progress) }
     }
 
-    pub(super) fn observe(
+    /// Takes note of one of the tester's latest verdicts.
+    pub(super) fn observe(&self, case: &Case, verdict: &Verdict, tester: &Tester) -> Option<Doubt> {
+        self.hints.give(verdict, tester);
+        let is_crash = matches!(verdict.outcome, Outcome::Crash(_));
+        // A sample may well be of another kind than the model's files.
+        if verdict.outcome == Outcome::Cut || (case.purpose == Purpose::Replay && !is_crash) {
+            return None;
+        }
+        let state = &mut *lock(&self.state);
+        state.tries += 1;
+        let is_accepted = verdict.outcome == Outcome::Accepted;
+        let is_rejected = matches!(verdict.outcome, Outcome::Rejected(_));
+        state.rejections_in_a_row = if is_rejected { state.rejections_in_a_row + 1 } else { 0 };
+        if state.reference.as_ref().is_none_or(|known| is_accepted && !known.is_accepted) {
+            let (input, symptom) = (case.input().to_vec(), tester.symptom(verdict));
+            state.reference = Some(Reference { input, symptom, is_accepted });
+        }
+        state.is_varied = state.is_varied
+            || is_accepted
+            || state
+                .reference
+                .as_ref()
+                .is_some_and(|known| known.symptom != tester.symptom(verdict));
+        if state.is_varied {
+            let rejections = state.rejections_in_a_row;
+            let is_due = rejections >= SUSPICIOUS_REJECTIONS && rejections.is_power_of_two();
+            return is_due.then_some(Doubt::StoppedWorking);
+        }
+        // The first crash may be the campaign's last run.
+        let is_due = state.tries >= SUSPICIOUS_RUNS || is_crash || verdict.looks_unloadable();
+        (is_due && !mem::replace(&mut state.is_probed, true)).then_some(Doubt::NeverWorked)
+    }
+
+    /// Makes the runs that a doubt calls for. Fails if the target cannot be tested.
+    pub(super) fn resolve(
         &self,
-        purpose: Purpose,
+        doubt: Option<Doubt>,
         verdict: &Verdict,
         tester: &mut Tester,
         timeout: Duration,
     ) -> Result<(), Error> {
-        if purpose == Purpose::Replay {
+        match doubt {
+            None => Ok(()),
+            Some(Doubt::NeverWorked) => self.try_controls(verdict, tester, timeout),
+            Some(Doubt::StoppedWorking) => {
+                let started = Instant::now();
+                while self.is_broken(tester, timeout)? && started.elapsed() < REPAIR_PATIENCE {
+                    thread::sleep(REPAIR_CHECK);
+                }
+                self.breakage()
+            }
+        }
+    }
+
+    /// Fails if the campaign, which has ended, tested nothing or lost its target on the way.
+    pub(super) fn check(&self, timeout: Duration) -> Result<(), Error> {
+        let (is_varied, runs, rejections) = {
+            let state = lock(&self.state);
+            (state.is_varied, state.tries, state.rejections_in_a_row)
+        };
+        if !is_varied && runs >= CONCLUSIVE_RUNS && !self.plan.allow_same_error {
+            return Err(Error::NothingTested { runs });
+        }
+        if is_varied && rejections > 0 && self.breakage().is_ok() {
+            // The workers' flag has been raised, and would end this run too.
+            let tester = &mut Tester::new(&self.plan.subject, None, Default::default())?;
+            self.is_broken(tester, timeout.min(ALLOWANCE))?;
+        }
+        self.breakage()
+    }
+
+    fn breakage(&self) -> Result<(), Error> {
+        lock(&self.state).breakage.clone().map_or(Ok(()), |output| Err(Error::Broke(output)))
+    }
+
+    fn try_controls(
+        &self,
+        verdict: &Verdict,
+        tester: &mut Tester,
+        timeout: Duration,
+    ) -> Result<(), Error> {
+        let valid = cases::control_files(self.plan.recipe.format);
+        // A real bug may hit most valid files, but hardly an empty one as well.
+        let empty = matches!(verdict.outcome, Outcome::Crash(_)).then(Vec::new);
+        if !tester.fare_alike(verdict, empty.iter().chain(&valid), timeout)? {
+            lock(&self.state).is_varied = true;
             return Ok(());
         }
-        if let Some(language) = verdict.uncaught_exception {
-            self.hint.call_once(|| self.hint_at_crash_output(language, verdict));
+        if let Some(control) = valid.first().filter(|_| verdict.run.is_watched) {
+            let plain = tester.run_as(Mode::Unwatched, control, timeout)?;
+            if plain.outcome == Outcome::Accepted && plain.run.ending != verdict.run.ending {
+                tester.lessons().give_up(Shortcut::Watching);
+                return Ok(());
+            }
         }
-        if tester.lacks_its_server() {
-            self.outage.call_once(|| self.progress.warn(NO_SERVER.to_owned()));
+        if verdict.looks_unloadable()
+            && !(self.plan.allow_same_error && verdict.run.output.is_empty())
+        {
+            return Err(Error::CannotLoad(verdict.account()));
         }
-        if self.is_varied.load(Relaxed) || !self.extend_streak(verdict, tester) {
-            return Ok(());
-        }
-        if self.valid_files_fare_alike(tester, verdict, timeout)? {
-            self.progress.warn(wrong_command(verdict));
-        } else {
-            self.is_varied.store(true, Relaxed);
-        }
+        self.progress.warn(wrong_command(verdict));
         Ok(())
     }
 
-    /// Fails if the campaign was long enough to tell that it tested nothing.
-    pub(super) fn check(&self) -> Result<(), Error> {
-        match *lock(&self.streak) {
-            Some(Streak { runs, .. })
-                if runs >= CONCLUSIVE_RUNS && !self.is_varied.load(Relaxed) =>
-            {
-                Err(Error::NothingTested { runs })
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Says, once, that the streak is long enough to try valid files.
-    fn extend_streak(&self, verdict: &Verdict, tester: &Tester) -> bool {
-        let mut streak = lock(&self.streak);
-        let streak = streak.get_or_insert_with(|| Streak {
-            symptom: symptom(verdict, tester),
-            runs: 0,
-            is_probed: false,
-        });
-        if verdict.outcome == Outcome::Accepted || streak.symptom != symptom(verdict, tester) {
-            self.is_varied.store(true, Relaxed);
-            return false;
-        }
-        streak.runs += 1;
-        // The first crash may be the campaign's last run.
-        let is_due = streak.runs >= SUSPICIOUS_RUNS || matches!(verdict.outcome, Outcome::Crash(_));
-        is_due && !std::mem::replace(&mut streak.is_probed, true)
-    }
-
-    fn valid_files_fare_alike(
-        &self,
-        tester: &mut Tester,
-        verdict: &Verdict,
-        timeout: Duration,
-    ) -> Result<bool, Error> {
-        let expected = symptom(verdict, tester);
-        let valid = self.plan.recipe.valid_files();
-        // A real bug may hit most valid files, but hardly an empty one as well.
-        let empty = matches!(verdict.outcome, Outcome::Crash(_)).then(Vec::new);
-        for input in empty.into_iter().chain(valid) {
-            let probe = tester.run(&input, timeout)?;
-            if symptom(&probe, tester) != expected {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    fn hint_at_crash_output(&self, language: Language, verdict: &Verdict) {
-        if self.plan.subject.rules.crash_output.is_none() {
-            self.progress.warn(format!(
-                "the target died of an uncaught {language} exception, which is no crash by default; \
-                 to make it one, add --crash-output {}\n{}",
-                shell_words::quote(language.crash_output()),
-                text::excerpt(&verdict.run.output)
-            ));
-        }
-    }
-}
-
-/// A crash's output names addresses and threads, so only that of a rejection counts.
-fn symptom(verdict: &Verdict, tester: &Tester) -> Symptom {
-    match verdict.outcome {
-        Outcome::Rejected(_) => tester.symptom(verdict),
-        _ => Symptom::of_outcome(verdict.outcome.clone()),
+    /// Whether the reference has come to be rejected, and valid files with it.
+    fn is_broken(&self, tester: &mut Tester, timeout: Duration) -> Result<bool, Error> {
+        let input = lock(&self.state).reference.as_ref().map(|known| known.input.clone());
+        let now = tester.run(&input.unwrap_or_default(), timeout)?;
+        let symptom = tester.symptom(&now);
+        let has_changed =
+            lock(&self.state).reference.as_ref().is_some_and(|it| it.symptom != symptom);
+        let is_broken = has_changed
+            && matches!(now.outcome, Outcome::Rejected(_))
+            && tester.fare_alike(&now, cases::control_files(self.plan.recipe.format), timeout)?;
+        lock(&self.state).breakage = is_broken.then(|| now.account());
+        Ok(is_broken)
     }
 }
 
@@ -150,9 +189,5 @@ fn wrong_command(verdict: &Verdict) -> String {
         Outcome::Crash(_) => "the target crashes on any input, valid and empty files too",
         _ => "the target gives the same error for every case, valid files too",
     };
-    let output = match text::excerpt(&verdict.run.output) {
-        excerpt if excerpt.is_empty() => "It printed nothing".to_owned(),
-        excerpt => format!("It printed:\n{excerpt}"),
-    };
-    format!("the command is probably wrong: {what} ({}). {output}", verdict.outcome)
+    format!("the command is probably wrong: {what}. {}", verdict.account())
 }

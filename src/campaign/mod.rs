@@ -1,22 +1,27 @@
 //! Fuzzes one target, or several in turn. `worker.rs` has the loop.
 
+mod audit;
 mod health;
+mod hints;
 mod journal;
 mod pipeline;
 mod plan;
 pub(crate) mod series;
+mod start;
 mod tally;
 mod timeline;
 mod watch;
 mod worker;
 
+use std::time::Duration;
+
 use crate::outdir::schema::{self, StopReason, Summary};
 use crate::outdir::{self, Outdir};
 use crate::progress::Progress;
-use crate::triage::{self, review};
 use crate::workers::{self, Stop};
-use crate::{cases, exec, files, report};
+use crate::{cases, exec, files, triage};
 use journal::Journal;
+use pipeline::Past;
 pub(crate) use plan::Plan;
 
 #[derive(Debug, thiserror::Error)]
@@ -36,6 +41,15 @@ pub(crate) enum Error {
          correct the command, or pass --allow-same-error if this is expected"
     )]
     NothingTested { runs: u64 },
+    #[error("the target cannot load, so nothing was tested; mend its build or the command. {0}")]
+    CannotLoad(String),
+    #[error(
+        "the target stopped working during the campaign: it now refuses every file, also those \
+         that it took before; mend its build, and run again. {0}"
+    )]
+    Broke(String),
+    #[error("no case was run, so nothing was tested; {0}")]
+    NoRuns(&'static str),
 }
 
 impl From<triage::Error> for Error {
@@ -61,13 +75,13 @@ pub(crate) fn run(first: &Plan, others: &[Plan], stop: &Stop) -> Result<Summary,
     first.recipe.check_mutators().map_err(cases::Error::from)?;
     let outdir = &Outdir::open(&first.outdir)?;
     let mut journal = Journal::open(first, others, outdir, progress)?;
-    let on_fixed = |finding: &_| progress.note(&report::campaign::fixed(finding));
-    let suspects = review::run(&first.subject, &journal.findings, stop, on_fixed)?;
+    let (news, review_time) = start::review(first, others, &journal.findings, stop, progress)?;
     journal.start_clock();
 
     let fuzz = |plan: &Plan, earlier: Option<&Summary>| {
-        let files = suspects.iter().filter_map(|suspect| suspect.file_for(&plan.subject.target));
-        pipeline::fuzz(plan, files.collect(), &journal, earlier, &stop.part()?, progress)
+        let spent = if earlier.is_none() { review_time } else { Duration::ZERO };
+        let past = Past { news: &news, spent, earlier };
+        pipeline::fuzz(plan, &past, &journal, &stop.part()?, progress)
     };
     let mut summary = fuzz(first, None)?;
     for plan in others {

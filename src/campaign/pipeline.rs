@@ -1,8 +1,7 @@
 //! Puts together the stages that fuzz one target with one format.
 
-use std::path::PathBuf;
-use std::sync::Mutex;
-use std::time::Instant;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use super::health::Health;
 use super::journal::Journal;
@@ -12,17 +11,22 @@ use super::{Error, Plan};
 use crate::cases::Supply;
 use crate::exec::Choice;
 use crate::guide::Guide;
-use crate::oracle::{self, Rationing, Timing};
+use crate::oracle::{self, Lessons, Rationing, Timing};
 use crate::outdir::CorpusFolder;
 use crate::outdir::schema::Summary;
 use crate::progress::Progress;
-use crate::triage::{Context, Triage};
+use crate::triage::review::News;
+use crate::triage::{Budget, Context, Triage};
 use crate::workers::Stop;
+
+/// Samples and the corpus have this fraction of the duration to themselves.
+const FILES_FIRST_PART: u32 = 3;
 
 /// The stages, in the order in which a case passes them. All workers share them.
 pub(super) struct Pipeline<'a> {
     pub supply: Supply<'a>,
     pub engine: Choice,
+    pub lessons: Arc<Lessons>,
     pub timing: &'a Mutex<Timing>,
     pub guide: &'a Guide<'a>,
     pub tally: Tally,
@@ -30,12 +34,19 @@ pub(super) struct Pipeline<'a> {
     pub health: Health<'a>,
 }
 
-/// `files` are run before the first case. `earlier` is what the formats before this one came to.
+/// What has happened in this campaign before a format's turn.
+pub(super) struct Past<'a> {
+    pub news: &'a News,
+    /// The part of the duration that has gone into the replay of known findings.
+    pub spent: Duration,
+    /// What the formats before this one came to.
+    pub earlier: Option<&'a Summary>,
+}
+
 pub(super) fn fuzz<'a>(
     plan: &'a Plan,
-    mut files: Vec<PathBuf>,
+    past: &Past<'_>,
     journal: &'a Journal<'a>,
-    earlier: Option<&Summary>,
     stop: &Stop,
     progress: &Progress,
 ) -> Result<Summary, Error> {
@@ -48,26 +59,41 @@ pub(super) fn fuzz<'a>(
     let is_guided = engine.has_coverage() && !plan.blind;
     let corpus = is_guided.then(|| CorpusFolder::open(journal.outdir, recipe.format.extension()));
     let corpus = corpus.transpose()?;
-    if let Some(corpus) = &corpus {
-        let samples = recipe.samples.files.iter().map(|sample| sample.path.clone());
-        files.splice(..0, corpus.inherited().into_iter().chain(samples));
-    }
+    let suspects = past.news.suspects.iter().filter_map(|it| it.file_for(&subject.target));
+    let inherited = corpus.iter().flat_map(CorpusFolder::inherited);
+    let files = suspects.chain(inherited).chain(plan.samples(is_guided)).collect();
     let guide = &Guide::new(recipe, corpus);
-    let supply = Supply::new(recipe, guide, plan.share(), stop, progress)?;
-    supply.start_with(files);
+    let mut supply = Supply::new(recipe, guide, plan.share(), stop, progress)?;
+    supply.start_with(files, plan.duration.map(|duration| duration / FILES_FIRST_PART));
 
+    let started = Instant::now() - past.spent;
+    let budget = plan.rationed_duration().map(|duration| {
+        let mut budget = Budget::new(started, duration, plan.jobs);
+        budget.spend(past.spent * plan.jobs.get() as u32);
+        budget
+    });
     let rationing = Rationing { jobs: plan.jobs, is_guided, has_tries: plan.tries.is_some() };
     let timing = &Mutex::new(timing.rationed(rationing, Instant::now()));
-    let context =
-        Context { recipe, subject, invocation, policy, engine: engine.engine, timing, progress };
+    let context = Context {
+        recipe,
+        subject,
+        invocation,
+        policy,
+        engine: engine.engine,
+        timing,
+        progress,
+        budget,
+    };
     let pipeline = &Pipeline {
         supply,
         engine,
+        lessons: Arc::default(),
         timing,
         guide,
         tally: Tally::default(),
         triage: Triage::new(context, &journal.findings),
         health: Health::new(plan, progress),
     };
-    Ok(Watch { plan, pipeline, journal, earlier, started: Instant::now(), stop, progress }.run())
+    past.news.unfinished.iter().for_each(|finding| pipeline.triage.resume(finding));
+    Ok(Watch { plan, pipeline, journal, earlier: past.earlier, started, stop, progress }.run())
 }

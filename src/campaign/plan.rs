@@ -35,6 +35,19 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
+    /// The duration, if triage may take only its share of that.
+    pub(super) fn rationed_duration(&self) -> Option<Duration> {
+        self.duration.filter(|_| self.keep_going)
+    }
+
+    /// The samples that this process runs as they are. Blind shards share them out, so that they
+    /// add up to one campaign.
+    pub(super) fn samples(&self, is_guided: bool) -> impl Iterator<Item = PathBuf> {
+        let files = &self.recipe.samples.files;
+        let share = Share::new(self.shard.filter(|_| !is_guided), Some(files.len() as u64));
+        (0..).map_while(move |n| share.nth(n)).map(|index| files[index as usize].path.clone())
+    }
+
     pub(super) fn share(&self) -> Share {
         Share::new(self.shard, self.tries)
     }

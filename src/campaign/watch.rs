@@ -6,7 +6,7 @@ use super::journal::Journal;
 use super::pipeline::Pipeline;
 use super::worker::Worker;
 use super::{Error, Plan};
-use crate::exec::{FileWatch, probe};
+use crate::exec::{Engine, FileWatch, Shortcut, probe};
 use crate::outdir::schema::{StopReason, Summary, Totals};
 use crate::progress::Progress;
 use crate::workers::{self, Stop, lock};
@@ -86,20 +86,19 @@ impl Watch<'_> {
     }
 
     fn conclude(&self, result: Result<(), Error>) -> Summary {
-        let Pipeline { supply, tally, health, .. } = self.pipeline;
+        let Pipeline { supply, timing, tally, health, .. } = self.pipeline;
         tally.stop_by(match result {
             Err(_) => StopReason::Error,
             Ok(()) if self.stop.is_raised() => StopReason::Signal,
             Ok(()) => StopReason::Tries,
         });
-        if result.is_ok() && self.stop.is_raised() && tally.totals().runs == 0 {
-            let message = "the campaign ended before its first run did, so nothing was tested";
-            self.progress.warn(message.to_owned());
-        }
+        let result = result.and(self.close_triage());
         let mut summary = self.summary();
         let mut result = result.and_then(|()| Ok(supply.check_encoder()?));
-        if !summary.has_failing_finding() && !self.plan.allow_same_error {
-            result = result.and_then(|()| health.check());
+        if !summary.has_failing_finding() {
+            let limit = lock(timing).limit();
+            result = result.and_then(|()| self.check_runs()).and_then(|()| health.check(limit));
+            summary.totals.warnings = self.progress.warnings();
         }
         if matches!(result, Err(Error::NothingTested { .. })) {
             result = self.journal.findings.unset_fixed().map_err(Error::from).and(result);
@@ -114,8 +113,45 @@ impl Watch<'_> {
         }
     }
 
+    /// Says what there was no time for.
+    fn close_triage(&self) -> Result<(), Error> {
+        let Pipeline { supply, triage, tally, .. } = self.pipeline;
+        let (findings, files) = (triage.close()? as u64, supply.files_left() as u64);
+        if findings > 0 {
+            self.progress.note(&format!(
+                "Left for the next campaign or `quickfuzz shrink`: work on {}",
+                text::counted(findings, "finding")
+            ));
+        }
+        if files > 0 && tally.totals().stopped_by == Some(StopReason::Duration) {
+            self.progress.warn(format!(
+                "the time ran out before {} of the samples and the corpus could be run",
+                text::counted(files, "file")
+            ));
+        }
+        Ok(())
+    }
+
+    /// Fails if no case was run, unless the user has ended the campaign.
+    fn check_runs(&self) -> Result<(), Error> {
+        match self.pipeline.tally.totals() {
+            Totals { runs: 1.., .. } => {}
+            Totals { stopped_by: Some(StopReason::Signal), .. } => {
+                let message = "the campaign ended before its first run did, so nothing was tested";
+                self.progress.warn(message.to_owned());
+            }
+            Totals { stopped_by: Some(StopReason::Duration), .. } => {
+                return Err(Error::NoRuns("give a longer --duration, or a shorter --timeout"));
+            }
+            _ => return Err(Error::NoRuns("give more --tries than there are shards")),
+        }
+        Ok(())
+    }
+
     fn summary(&self) -> Summary {
-        let Pipeline { supply, engine, timing, guide, tally, .. } = self.pipeline;
+        let Pipeline { supply, engine, lessons, timing, guide, tally, triage, .. } = self.pipeline;
+        let in_use =
+            if lessons.has_given_up(Shortcut::Server) { Engine::Spawn } else { engine.engine };
         let findings = &self.journal.findings;
         let (limit, slow_runs, cut_runs) = {
             let timing = lock(timing);
@@ -125,7 +161,7 @@ impl Watch<'_> {
             format: self.plan.recipe.format.name().to_owned(),
             totals: Totals {
                 seed: self.plan.recipe.seed,
-                engine: Some(engine.engine.to_string()),
+                engine: Some(in_use.to_string()),
                 elapsed_seconds: self.journal.elapsed().as_secs_f64(),
                 warnings: self.progress.warnings(),
                 ..tally.totals()
@@ -136,6 +172,7 @@ impl Watch<'_> {
             cut_runs,
             skips: super::skips(supply.skips()),
             unsaved_findings: findings.unsaved(),
+            unexamined_runs: triage.unexamined_runs(),
             findings: findings.list(),
             fixed: findings.fixed(),
         };

@@ -1,5 +1,6 @@
 //! The fuzzing loop.
 
+use super::audit::Audit;
 use super::pipeline::Pipeline;
 use super::{Error, Plan};
 use crate::cases::{Case, Purpose};
@@ -29,19 +30,29 @@ impl Worker<'_> {
 
     fn fuzz(&self, cases: &mut dyn Iterator<Item = Case>) -> Result<(), Error> {
         let Pipeline { engine, timing, guide, tally, triage, health, .. } = self.pipeline;
-        let examiner = &mut Examiner::new(&self.plan.subject, engine.method, self.stop.flag())?;
-        let mut observer = guide.observer();
+        let examiner = &mut self.examiner()?;
+        let (mut observer, mut audit) = (guide.observer(), Audit::new(engine.method));
+        let announce = |finding: &Listing| self.announce(finding);
         for case in cases {
-            let purpose = case.purpose;
-            let verdict = examiner.tester.test(case.input(), timing, priority(purpose))?;
-            observer.learn(&case, &verdict)?;
-            tally.count(purpose, &verdict);
-            triage.submit(case, &verdict);
-            triage.work(examiner, |finding| self.announce(finding))?;
+            let verdict = examiner.tester.test(case.input(), timing, priority(case.purpose))?;
             let limit = lock(timing).limit();
-            health.observe(purpose, &verdict, &mut examiner.tester, limit)?;
+            let verdict = audit.check(&mut examiner.tester, case.input(), verdict, limit)?;
+            observer.learn(&case, &verdict)?;
+            tally.count(case.purpose, &verdict);
+            let doubt = health.observe(&case, &verdict, &examiner.tester);
+            triage.submit(case, &verdict);
+            health.resolve(doubt, &verdict, &mut examiner.tester, limit)?;
+            triage.work(examiner, announce)?;
         }
-        Ok(())
+        Ok(triage.finish(examiner, announce)?)
+    }
+
+    fn examiner(&self) -> Result<Examiner<'_>, Error> {
+        let Pipeline { engine, lessons, .. } = self.pipeline;
+        let mut examiner = Examiner::new(&self.plan.subject, engine.method, self.stop.flag())?;
+        examiner.tester.share(lessons);
+        examiner.format = Some(self.plan.recipe.format);
+        Ok(examiner)
     }
 
     fn announce(&self, finding: &Listing) {

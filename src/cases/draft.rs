@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use quickfuzz_formats::{EncodeError, Options, Profile};
+use quickfuzz_formats::{EncodeError, Format, Options, Profile};
 use quickfuzz_fuzzers::{Missing, Request};
 use rand::{Rng, RngCore, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
@@ -14,7 +14,7 @@ use crate::input::{Input, Structure};
 const CALIBRATION_FILES: u64 = 16;
 const TRIES_A_FILE: u64 = 10;
 
-/// How many files [`Recipe::valid_files`] gives, and their size.
+/// How many files [`control_files`] gives, and their size.
 const VALID_FILES: u64 = 8;
 const VALID_SIZE: u32 = 10;
 
@@ -52,20 +52,21 @@ impl Recipe {
         seeds.filter_map(|seed| quiet::generate(&self.model, seed).ok()).collect()
     }
 
-    /// A few small files that any reader of the format should take, whatever the settings are.
-    pub(crate) fn valid_files(&self) -> Vec<Vec<u8>> {
-        let mut options = Options::default();
-        options.profile = Profile::Valid;
-        options.size = VALID_SIZE;
-        let Ok(model) = self.format.model(&options) else { return Vec::new() };
-        (0..VALID_FILES).filter_map(|seed| quiet::generate(&model, seed).ok()).collect()
-    }
-
     /// A new value of the model.
     pub(crate) fn generate(&self, seed: u64) -> Result<Input, EncodeError> {
         let bytes = quiet::generate(&self.model, seed)?;
         Ok(Input { bytes, structure: Some(Structure::Seed(seed)) })
     }
+}
+
+/// A few small files that any reader of `format` should take. They show what a target does when
+/// nothing is wrong with its input.
+pub(crate) fn control_files(format: &Format) -> Vec<Vec<u8>> {
+    let mut options = Options::default();
+    options.profile = Profile::Valid;
+    options.size = VALID_SIZE;
+    let Ok(model) = format.model(&options) else { return Vec::new() };
+    (0..VALID_FILES).filter_map(|seed| quiet::generate(&model, seed).ok()).collect()
 }
 
 impl Source for Recipe {

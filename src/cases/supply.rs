@@ -34,6 +34,8 @@ pub(crate) struct Supply<'a> {
     source: &'a dyn Source,
     /// The files that come before the numbered cases.
     files: Mutex<VecDeque<PathBuf>>,
+    /// From then on, they only take turns with those.
+    files_first_until: Option<Instant>,
     next: AtomicU64,
     is_closed: AtomicBool,
     has_encoded: AtomicBool,
@@ -46,6 +48,8 @@ pub(crate) struct Supply<'a> {
 struct Cases<'a> {
     supply: &'a Supply<'a>,
     has_files: bool,
+    /// Whether the latest case was a file.
+    was_file: bool,
     /// For each action, the cases that are yet to be mutated.
     waiting: Vec<Vec<Draft>>,
     ready: VecDeque<Case>,
@@ -71,6 +75,7 @@ impl<'a> Supply<'a> {
             share,
             source,
             files: Mutex::default(),
+            files_first_until: None,
             next: AtomicU64::new(0),
             is_closed: AtomicBool::new(false),
             has_encoded: AtomicBool::new(false),
@@ -80,9 +85,16 @@ impl<'a> Supply<'a> {
         })
     }
 
-    /// Has these files run as they are, before the numbered cases.
-    pub(crate) fn start_with(&self, files: impl IntoIterator<Item = PathBuf>) {
-        lock(&self.files).extend(files);
+    /// Has these files run as they are, before the numbered cases. If they take longer than
+    /// `patience`, the rest of them take turns with those.
+    pub(crate) fn start_with(&mut self, files: Vec<PathBuf>, patience: Option<Duration>) {
+        self.files = Mutex::new(files.into());
+        self.files_first_until = patience.map(|patience| Instant::now() + patience);
+    }
+
+    /// How many of those files have not been run.
+    pub(crate) fn files_left(&self) -> usize {
+        lock(&self.files).len()
     }
 
     /// Gives `work` one worker's cases. An outside mutator makes the next ones meanwhile.
@@ -93,6 +105,7 @@ impl<'a> Supply<'a> {
         let mut cases = Cases {
             supply: self,
             has_files: true,
+            was_file: false,
             waiting: self.mutators.iter().map(|_| Vec::new()).collect(),
             ready: VecDeque::new(),
             burst: (0, Instant::now()),
@@ -192,6 +205,19 @@ impl<'a> Supply<'a> {
 }
 
 impl Cases<'_> {
+    fn next_file(&mut self) -> Option<Case> {
+        let case = self.supply.is_open().then(|| self.supply.next_file()).flatten();
+        self.has_files = case.is_some();
+        case
+    }
+
+    fn next_try(&mut self) -> Option<Case> {
+        if self.ready.is_empty() {
+            self.make_burst();
+        }
+        self.ready.pop_front()
+    }
+
     fn make_burst(&mut self) {
         let (length, started) = self.burst;
         let length = if started.elapsed() < BURST_TIME { length + 1 } else { length / 2 };
@@ -229,13 +255,12 @@ impl Iterator for Cases<'_> {
     type Item = Case;
 
     fn next(&mut self) -> Option<Case> {
-        if self.has_files {
-            self.ready.extend(self.supply.next_file());
-            self.has_files = !self.ready.is_empty();
-        }
-        if self.ready.is_empty() {
-            self.make_burst();
-        }
-        self.ready.pop_front().filter(|_| self.supply.is_open())
+        let is_late = || self.supply.files_first_until.is_some_and(|until| Instant::now() >= until);
+        let is_files_turn = self.has_files && !(self.was_file && is_late());
+        let case = is_files_turn.then(|| self.next_file()).flatten();
+        self.was_file = case.is_some();
+        case.or_else(|| self.next_try())
+            .or_else(|| self.next_file())
+            .filter(|_| self.supply.is_open())
     }
 }

@@ -87,7 +87,7 @@ fn replay(item: &Item, stop: &Stop) -> Result<Replayed, Error> {
             }
             Trial::Clean(_) => {}
             Trial::Finding(found) => {
-                let is_same = record.is_none_or(|record| found.signature.is_of(record));
+                let is_same = record.is_none_or(|record| found.is_of(record));
                 return Ok(Replayed {
                     verdict: if is_same { Verdict::Reproduces } else { Verdict::Differs },
                     kind: Some(found.signature.kind),

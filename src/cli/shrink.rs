@@ -12,7 +12,6 @@ use super::args::ShrinkArgs;
 use super::catalogue::Catalogue;
 use super::items::{Item, Items, Trial};
 use super::{Error, UsageError};
-use crate::outdir::schema::Kind;
 use crate::outdir::{Contents, Outdir, Saved};
 use crate::progress::Progress;
 use crate::triage::{Diagnosis, Examiner, Shrinker, Shrunk, Value, record};
@@ -95,7 +94,7 @@ impl Job<'_> {
             value: model.as_ref().zip(tape.as_ref()).map(|(model, tape)| Value { model, tape }),
             cuts_bytes: self.args.bytes,
             is_reliable: item.saved.as_ref().is_none_or(|it| !it.record.repeats.is_flaky()),
-            timeout: lock(&item.timing).shrinking_limit(goal.signature.kind == Kind::Hang),
+            timeout: goal.shrinking_limit(&lock(&item.timing)),
             budget: self.args.duration,
         };
         let (shrunk, result) = shrinker.run(examiner);
@@ -144,9 +143,7 @@ fn starting_point(
         let input = files::read(&path)?;
         match item.try_input(examiner, &input)? {
             Trial::Clean(outcome) => Err(Error::NothingToShrink { path, outcome }),
-            Trial::Finding(found)
-                if own.is_some_and(|saved| !found.signature.is_of(&saved.record)) =>
-            {
+            Trial::Finding(found) if own.is_some_and(|saved| !found.is_of(&saved.record)) => {
                 Err(Error::OtherSignature { path, signature: found.signature.key })
             }
             Trial::Finding(found) => Ok((path, input, *found)),

@@ -6,7 +6,7 @@ use super::Source;
 use crate::files;
 use crate::outdir::schema::Record;
 use crate::outdir::{Error, Outdir, Saved};
-use crate::triage::Signature;
+use crate::triage::is_same_finding;
 
 /// Those of a folder's targets are left to the merge of each target.
 pub(super) fn join(outdir: &Outdir, mut own: Vec<Saved>, sources: &[Source]) -> Result<(), Error> {
@@ -20,7 +20,7 @@ pub(super) fn join(outdir: &Outdir, mut own: Vec<Saved>, sources: &[Source]) -> 
     let was_fixed: BTreeMap<_, _> = was_fixed.collect();
     let others = sources.iter().flat_map(|source| &source.contents.findings);
     for other in others.filter(|saved| saved.target.is_none()) {
-        match own.iter_mut().find(|saved| is_same(&saved.record, &other.record)) {
+        match own.iter_mut().find(|saved| is_same_finding(&saved.record, &other.record)) {
             Some(saved) => {
                 let was_open = was_fixed.get(&saved.record.id) == Some(&false);
                 absorb(outdir, saved, other, was_open)?;
@@ -36,15 +36,11 @@ pub(super) fn join(outdir: &Outdir, mut own: Vec<Saved>, sources: &[Source]) -> 
     Ok(())
 }
 
-fn is_same(ours: &Record, theirs: &Record) -> bool {
-    ours.kind == theirs.kind
-        && (ours.id == theirs.id || Signature::all_of(theirs).any(|it| it.is_of(ours)))
-}
-
 /// `was_open` tells that the finding was in the folder before this merge, and not fixed.
 fn absorb(outdir: &Outdir, saved: &mut Saved, other: &Saved, was_open: bool) -> Result<(), Error> {
     let (ours, theirs) = (&mut saved.record, &other.record);
     theirs.signatures().for_each(|signature| ours.add_alias(signature));
+    ours.add_synonyms(&theirs.synonyms);
     let grown = theirs.counts.iter().filter(|&(campaign, &count)| ours.count_for(campaign, count));
     let has_news = grown.count() > 0;
     let is_back =

@@ -5,21 +5,30 @@
 //! their verdicts from one.
 
 mod calibration;
+mod drift;
 mod judge;
+mod lessons;
+mod novelty;
 mod outcome;
 mod reports;
+mod runtimes;
 mod tester;
 #[cfg(test)]
 mod tests;
 mod timing;
+mod valgrind;
 
 use std::path::Path;
 
 use regex::bytes::{Regex, RegexBuilder};
 
-use crate::exec::{Run, Target};
+use crate::exec::{Run, Status, Target};
+use crate::text;
 pub(crate) use calibration::choose_engine;
+pub(crate) use drift::find_drift;
+pub(crate) use lessons::Lessons;
 pub(crate) use outcome::{Cause, Exhaustion, Language, Outcome};
+pub(crate) use runtimes::without_group_margins;
 pub(crate) use tester::Tester;
 pub(crate) use timing::{ALLOWANCE, Priority, Rationing, Timing};
 
@@ -76,13 +85,42 @@ impl Rules {
     /// The patterns that must be seen wherever in the output they stand.
     fn landmarks(&self) -> Vec<String> {
         let patterns = [&*reports::REPORT].into_iter().chain(&self.crash_output);
-        patterns.map(|pattern| pattern.as_str().to_owned()).collect()
+        let mut landmarks: Vec<_> = patterns.map(|pattern| pattern.as_str().to_owned()).collect();
+        let others = runtimes::landmarks().filter(|&other| landmarks.iter().all(|it| it != other));
+        landmarks.extend(others.map(str::to_owned).collect::<Vec<_>>());
+        landmarks
+    }
+}
+
+impl Verdict {
+    /// How the run ended and what it printed, as a sentence.
+    pub(crate) fn account(&self) -> String {
+        match text::excerpt(&self.run.output) {
+            excerpt if excerpt.is_empty() => {
+                format!("It ended with {}, and printed nothing", self.outcome)
+            }
+            excerpt => format!("It ended with {}, and printed:\n{excerpt}", self.outcome),
+        }
+    }
+
+    /// Whether it was rejected in the way of a program that cannot start: with a loader's message,
+    /// or with the status that shells and loaders give for that.
+    pub(crate) fn looks_unloadable(&self) -> bool {
+        match self.outcome {
+            Outcome::Rejected(Status::Exit(126 | 127)) => true,
+            Outcome::Rejected(_) => runtimes::mentions_load_failure(&self.run.output),
+            _ => false,
+        }
     }
 }
 
 impl Symptom {
-    /// Leaves out the name of the `scratch` folder, and times, process ids and addresses.
+    /// Leaves out the name of the `scratch` folder, and times, process ids and addresses. What a
+    /// crash prints varies too much to count.
     fn of(verdict: &Verdict, scratch: &Path) -> Self {
+        if !verdict.outcome.is_clean() {
+            return Self { outcome: verdict.outcome.clone(), output: String::new() };
+        }
         let output = String::from_utf8_lossy(&verdict.run.output);
         let output = output.replace(&*scratch.to_string_lossy(), "");
         let is_number = |word: &str| word.contains(|letter: char| letter.is_ascii_digit());
@@ -92,10 +130,5 @@ impl Symptom {
             false => word,
         });
         Self { outcome: verdict.outcome.clone(), output: words.collect() }
-    }
-
-    /// The same, for a run whose output does not matter.
-    pub(crate) fn of_outcome(outcome: Outcome) -> Self {
-        Self { outcome, output: String::new() }
     }
 }

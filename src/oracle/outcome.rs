@@ -28,6 +28,10 @@ pub(crate) enum Cause {
     Signal(Signal),
     /// A wrapping shell exited with 128 plus this signal.
     InferredSignal(Signal),
+    /// The program's own handler for this signal made it exit.
+    HandledSignal(Signal),
+    /// A child died of this signal, and its parent then failed.
+    ChildSignal(Signal),
     /// For instance `AddressSanitizer` and `heap-buffer-overflow`. Both are plain ASCII words.
     /// Valgrind counts as a sanitizer.
     Sanitizer {
@@ -36,6 +40,8 @@ pub(crate) enum Cause {
     },
     /// A Rust panic.
     Panic,
+    /// A panic or a fatal error of Go's runtime.
+    GoPanic,
     /// An exit status listed in `--crash-exit`.
     CrashExit(u8),
     /// Output that matches `--crash-output`.
@@ -61,7 +67,20 @@ pub(crate) enum Language {
     Node,
 }
 
+/// How programs end themselves on purpose: `abort`, or a trap instruction.
+const ABORT_SIGNALS: [i32; 3] = [libc::SIGABRT, libc::SIGILL, libc::SIGTRAP];
+
 impl Outcome {
+    /// Whether the target aborted, be it seen as a signal or caught by a sanitizer or by libFuzzer.
+    pub(crate) fn is_abort(&self) -> bool {
+        match self {
+            Self::Crash(Cause::Sanitizer { error, .. }) => {
+                matches!(error.as_str(), "ABRT" | "deadly-signal")
+            }
+            _ => self.signal().is_some_and(|signal| ABORT_SIGNALS.contains(&signal.0)),
+        }
+    }
+
     /// Whether the target came to its own end, with nothing wrong.
     pub(crate) fn is_clean(&self) -> bool {
         matches!(self, Self::Accepted | Self::Rejected(_))
@@ -70,11 +89,23 @@ impl Outcome {
     /// The signal behind a crash: seen, inferred, or caught by a sanitizer.
     pub(crate) fn signal(&self) -> Option<Signal> {
         match self {
-            Self::Crash(Cause::Signal(signal) | Cause::InferredSignal(signal)) => Some(*signal),
             Self::Crash(Cause::Sanitizer { error, .. }) if error == "stack-overflow" => {
                 Some(Signal(libc::SIGSEGV))
             }
             Self::Crash(Cause::Sanitizer { error, .. }) => format!("SIG{error}").try_into().ok(),
+            _ => self.bare_signal(),
+        }
+    }
+
+    /// The signal behind a crash that no report explains.
+    pub(crate) fn bare_signal(&self) -> Option<Signal> {
+        match *self {
+            Self::Crash(
+                Cause::Signal(signal)
+                | Cause::InferredSignal(signal)
+                | Cause::HandledSignal(signal)
+                | Cause::ChildSignal(signal),
+            ) => Some(signal),
             _ => None,
         }
     }
@@ -112,6 +143,9 @@ impl fmt::Display for Cause {
             Self::InferredSignal(signal) => {
                 write!(f, "{signal} (inferred from the shell's exit status {})", 128 + signal.0)
             }
+            Self::HandledSignal(signal) => write!(f, "{signal} (its handler exited)"),
+            Self::ChildSignal(signal) => write!(f, "{signal} (in a child process)"),
+            Self::GoPanic => f.write_str("Go panic"),
             Self::Sanitizer { name, error } => write!(f, "{name}: {error}"),
             Self::Panic => f.write_str("Rust panic"),
             Self::CrashExit(code) => write!(f, "exit status {code} (--crash-exit)"),

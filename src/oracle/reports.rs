@@ -2,46 +2,54 @@
 
 use std::sync::LazyLock;
 
-use regex::bytes::{Captures, Regex, RegexSet};
+use regex::bytes::{Captures, Regex};
 
-use super::{Cause, Exhaustion, Language, Outcome};
+use super::{Cause, Exhaustion, Outcome, valgrind};
 
 /// The first line of a report. `\x1b[...m` is a colour, which the user's options may turn on.
 pub(super) static REPORT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&[
         r"(?:== ?ERROR|WARNING): (?<name>[A-Za-z]+Sanitizer|libFuzzer): (?<message>[ -~]+)",
         r"(?<undefined>(?::[0-9]+:[0-9]+|<unknown>|\+0x[0-9a-f]+\)):(?:\x1b\[[0-9]*m)* runtime error: .*)",
-        r"thread '[^'\n]*' (?:\([0-9]+\) )?panicked at .*",
-        &format!("^==[0-9]+== (?:{})", VALGRIND.map(|(start, _)| start).join("|")),
+        r"thread '(?<thread>[^\n]{0,200}?)' (?:\([0-9]+\) )?panicked at .*",
+        r"^(?<go>(?:panic|fatal error): .*|SIG(?:SEGV|BUS|ILL|FPE|ABRT|TRAP|SYS): .*\nPC=)",
+        &valgrind::known_headings(),
     ])
 });
 
-/// How Memcheck begins each kind of error, and our name for it.
-const VALGRIND: [(&str, &str); 11] = [
-    ("Invalid read of size", "invalid-read"),
-    ("Invalid write of size", "invalid-write"),
-    ("Invalid free", "invalid-free"),
-    ("Mismatched free", "mismatched-free"),
-    ("Jump to the invalid address", "invalid-jump"),
-    ("Conditional jump or move depends on uninitialised", "uninitialised-value"),
-    ("Use of uninitialised value", "uninitialised-value"),
-    ("Syscall param ", "bad-system-call-argument"),
-    ("Source and destination overlap", "overlapping-copy"),
-    ("Argument '[a-z]+' of function [^ ]+ has a fishy", "negative-size"),
-    ("[0-9][0-9a-z,() ]* blocks are definitely lost", LEAK),
-];
-const LEAK: &str = "leak";
+/// What follows the heading of a failure that ends a Go program, and tells it from a logged line.
+static GO_STACK: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&[r"^goroutine [0-9]+ [^\n\[]*\[[^\n]*\]:\n(?<innermost>.*)"]));
 
-static VALGRIND_KINDS: LazyLock<RegexSet> = LazyLock::new(|| {
-    let starts = VALGRIND.map(|(start, _)| format!("^==[0-9]+== {start}"));
-    RegexSet::new(starts).expect("the patterns are valid")
+/// How Rust says that a panic has come of the one before it.
+static DOUBLE_PANIC: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(&[
+        r"panicked while (?:panicking|processing panic)",
+        r"panic in a (?:destructor during cleanup|function that cannot unwind)",
+    ])
 });
+
+/// The last words of a program that aborts for a reason other than a panic.
+static OTHER_ABORT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(&[
+        r"has overflowed its stack|Assertion .* failed|^terminate called |^\*\*\* .* \*\*\*",
+        r"^(?:free|malloc|realloc|munmap_chunk)\(\): |^double free or corruption|^corrupted ",
+    ])
+});
+
+/// What a report says.
+#[derive(Clone)]
+pub(super) struct Report {
+    /// Where in the output it begins.
+    pub at: usize,
+    pub outcome: Outcome,
+}
 
 /// A sanitizer's own short name for the error.
 static SUMMARY: LazyLock<Regex> =
     LazyLock::new(|| pattern(&[r"^SUMMARY: [A-Za-z]+Sanitizer: (?<error>[A-Za-z][A-Za-z-]*)"]));
 
-/// The last words of Rust, C++, GLib, Node and ASan when they cannot have more memory.
+/// The last words of Rust, C++, GLib, Node, Go and ASan when they cannot have more memory.
 static FAILED_ALLOCATION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&[
         r"memory allocation of [0-9]+ bytes failed",
@@ -49,13 +57,9 @@ static FAILED_ALLOCATION: LazyLock<Regex> = LazyLock::new(|| {
         r"GLib-ERROR .* failed to allocate [0-9]+ bytes",
         r"FATAL ERROR: .*Allocation failed - ",
         r"# Fatal (?:process|[Jj]ava[Ss]cript) (?:OOM|out of memory)",
+        r"^fatal error: (?:runtime: )?(?:out of memory|cannot allocate memory)",
         r"Sanitizer:? (?:failed to allocate|hard rss limit exhausted)",
     ])
-});
-
-static EXCEPTIONS: LazyLock<[(Language, Regex); 3]> = LazyLock::new(|| {
-    [Language::Python, Language::Java, Language::Node]
-        .map(|language| (language, pattern(&[language.crash_output()])))
 });
 
 /// How sanitizers begin a report that is about wanting memory, and not about misusing it.
@@ -69,27 +73,59 @@ const OUT_OF_MEMORY: [&str; 7] = [
     "reallocarray parameters overflow",
 ];
 
-fn pattern(alternatives: &[&str]) -> Regex {
+pub(super) fn pattern(alternatives: &[&str]) -> Regex {
     Regex::new(&format!("(?m-u){}", alternatives.join("|"))).expect("the pattern is valid")
 }
 
-/// What the reports in `output` say, and where: the first crash, or else the first report.
+/// The report that decides the outcome: the first crash, or else the first report.
 ///
-/// A line that also stands in `input` was only echoed, and does not count.
-pub(super) fn reported(output: &[u8], input: &[u8]) -> Option<(usize, Outcome)> {
+/// A Rust panic may be caught, so it yields to a later crash that it has not caused. A line that
+/// also stands in `input` was only echoed, and does not count.
+pub(super) fn reported(output: &[u8], input: &[u8]) -> Option<Report> {
     let is_echo = |line: &[u8]| input.windows(line.len()).any(|window| window == line);
-    let mut lesser = None;
-    for report in REPORT.captures_iter(output).filter(|report| !is_echo(&report[0])) {
-        let start = report.get_match().start();
-        match read_report(&report, output) {
-            crash @ Outcome::Crash(_) => return Some((start, crash)),
-            other => lesser = lesser.or(Some((start, other))),
+    let (mut lesser, mut panic) = (None, None::<(Report, &[u8])>);
+    for heading in REPORT.captures_iter(output).filter(|heading| !is_echo(&heading[0])) {
+        let Some(outcome) = read_report(&heading, output) else { continue };
+        let report = Report { at: heading.get_match().start(), outcome };
+        match (&report.outcome, heading.name("thread").map(|it| it.as_bytes()), &panic) {
+            // A thread that panics again has survived the first time.
+            (_, Some(thread), Some((_, first))) if thread != *first => {}
+            (_, Some(_), Some(_)) if DOUBLE_PANIC.is_match(&output[report.at..]) => {}
+            (_, Some(thread), _) => panic = Some((report, thread)),
+            (crash @ Outcome::Crash(_), _, Some(_)) if crash.is_abort() => {}
+            (Outcome::Crash(_), ..) => return Some(report),
+            _ => lesser = lesser.or(Some(report)),
         }
     }
-    lesser
+    panic.map(|(report, _)| report).or(lesser)
 }
 
-fn read_report(report: &Captures<'_>, output: &[u8]) -> Outcome {
+/// Whether `rest`, which follows a panic, gives another reason for an abort.
+pub(super) fn explains_abort(rest: &[u8]) -> bool {
+    OTHER_ABORT.is_match(rest)
+}
+
+/// `None` for what only looks like the start of a report.
+fn read_report(report: &Captures<'_>, output: &[u8]) -> Option<Outcome> {
+    if report.name("thread").is_some() {
+        Some(Outcome::Crash(Cause::Panic))
+    } else if let Some(heading) = report.name("go") {
+        read_go_report(heading.as_bytes(), &output[heading.end()..])
+    } else {
+        Some(read_sanitizer_report(report, output))
+    }
+}
+
+fn read_go_report(heading: &[u8], rest: &[u8]) -> Option<Outcome> {
+    // A program that recovers may print the panic and its stack by itself.
+    if GO_STACK.captures(rest)?["innermost"].starts_with(b"runtime/debug.Stack") {
+        return None;
+    }
+    let is_oom = heading.starts_with(b"fatal error: ") && mentions_failed_allocation(heading);
+    Some(if is_oom { Outcome::Oom(Exhaustion::Allocation) } else { Outcome::Crash(Cause::GoPanic) })
+}
+
+fn read_sanitizer_report(report: &Captures<'_>, output: &[u8]) -> Outcome {
     let crash = |name: &str, error: &str| {
         Outcome::Crash(Cause::Sanitizer { name: name.to_owned(), error: error.to_owned() })
     };
@@ -97,11 +133,7 @@ fn read_report(report: &Captures<'_>, output: &[u8]) -> Outcome {
         return crash("UndefinedBehaviorSanitizer", "undefined-behavior");
     }
     let (Some(name), Some(message)) = (report.name("name"), report.name("message")) else {
-        return match VALGRIND_KINDS.matches(&report[0]).iter().next().map(|kind| VALGRIND[kind].1) {
-            Some(LEAK) => Outcome::Leak,
-            Some(error) => crash("Valgrind", error),
-            None => Outcome::Crash(Cause::Panic),
-        };
+        return valgrind::outcome(&report[0]);
     };
     let rest = &output[message.end()..];
     let [name, message] = [name, message].map(|part| String::from_utf8_lossy(part.as_bytes()));
@@ -133,9 +165,4 @@ fn error_name(message: &str, rest: &[u8]) -> String {
 
 pub(super) fn mentions_failed_allocation(output: &[u8]) -> bool {
     FAILED_ALLOCATION.is_match(output)
-}
-
-pub(super) fn uncaught_exception(output: &[u8]) -> Option<Language> {
-    let found = EXCEPTIONS.iter().find(|(_, pattern)| pattern.is_match(output));
-    found.map(|&(language, _)| language)
 }

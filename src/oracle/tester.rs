@@ -6,15 +6,21 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::judge::Judge;
-use super::timing::{Attempt, Stage, Step};
-use super::{Outcome, Priority, Subject, Symptom, Timing, Verdict};
-use crate::exec::{Error, Method, Mode, Runner};
+use super::novelty::Familiar;
+use super::timing::{Attempt, End, Stage, Step};
+use super::{Lessons, Outcome, Priority, Subject, Symptom, Timing, Verdict, valgrind};
+use crate::exec::{Ending, Error, Method, Mode, Run, Runner};
 use crate::workers::lock;
 
 /// One worker's runner, and the judge of its runs.
 pub(crate) struct Tester {
     runner: Runner,
     judge: Judge,
+    adds_valgrind: bool,
+    familiar: Familiar,
+    lessons: Arc<Lessons>,
+    /// How many of the shortcuts that were given up the runner has been told of.
+    told: usize,
 }
 
 impl Tester {
@@ -29,7 +35,18 @@ impl Tester {
     }
 
     pub(super) fn with_runner(subject: &Subject, runner: Runner) -> Self {
-        Self { runner, judge: Judge::new(subject) }
+        let (familiar, lessons) = Default::default();
+        let adds_valgrind = subject.target.command.uses_valgrind();
+        Self { runner, judge: Judge::new(subject), adds_valgrind, familiar, lessons, told: 0 }
+    }
+
+    /// Makes it learn together with other testers of the same target.
+    pub(crate) fn share(&mut self, lessons: &Arc<Lessons>) {
+        (self.lessons, self.told) = (Arc::clone(lessons), 0);
+    }
+
+    pub(crate) fn lessons(&self) -> &Lessons {
+        &self.lessons
     }
 
     /// Tests `input` with the engine, as often and as long as `timing` says.
@@ -39,21 +56,32 @@ impl Tester {
         timing: &Mutex<Timing>,
         priority: Priority,
     ) -> Result<Verdict, Error> {
-        let mut attempt = lock(timing).first(priority);
-        loop {
+        let (mut attempt, mut killed) = (lock(timing).first(priority), Vec::new());
+        let verdict = loop {
             let verdict = self.attempt(input, attempt)?;
-            let (is_hang, took) = (verdict.outcome == Outcome::Hang, verdict.run.elapsed);
-            match lock(timing).next(attempt, is_hang, took, Instant::now()) {
-                Step::Stand => return Ok(verdict),
-                Step::Cut => return Ok(Verdict { outcome: Outcome::Cut, ..verdict }),
+            let end = match verdict.outcome {
+                Outcome::Hang => End::Killed { is_novel: self.familiar.is_novel(&verdict.run) },
+                Outcome::Crash(_) => End::Crashed,
+                _ => End::Other,
+            };
+            match lock(timing).next(attempt, end, verdict.run.elapsed, Instant::now()) {
+                Step::Stand => break verdict,
+                Step::Cut => break Verdict { outcome: Outcome::Cut, ..verdict },
                 Step::Again(next) => attempt = next,
             }
+            killed.push(verdict.run);
+        };
+        // The code on the way to a crash stays novel, so that no other input for it is cut.
+        if !matches!(verdict.outcome, Outcome::Crash(_)) {
+            killed.iter().chain([&verdict.run]).for_each(|run| self.familiar.add(run));
         }
+        Ok(verdict)
     }
 
     /// One run with the engine. While its server is down, runs are spawned.
     pub(crate) fn fuzz(&mut self, input: &[u8], timeout: Duration) -> Result<Verdict, Error> {
-        Ok(self.judge.judge(input, self.runner.fuzz(input, timeout)?))
+        let run = self.runner().fuzz(input, timeout)?;
+        self.judge(input, run, timeout)
     }
 
     /// One run by the fork server, on any core. `None` if it had to be spawned.
@@ -62,8 +90,8 @@ impl Tester {
         input: &[u8],
         timeout: Duration,
     ) -> Result<Option<Verdict>, Error> {
-        let run = self.runner.fork(input, timeout)?;
-        Ok(run.is_forked.then(|| self.judge.judge(input, run)))
+        let run = self.runner().fork(input, timeout)?;
+        run.is_forked.then(|| self.judge(input, run, timeout)).transpose()
     }
 
     /// One run in a fresh process.
@@ -78,7 +106,25 @@ impl Tester {
         input: &[u8],
         timeout: Duration,
     ) -> Result<Verdict, Error> {
-        Ok(self.judge.judge(input, self.runner.run(mode, input, timeout)?))
+        let run = self.runner().run(mode, input, timeout)?;
+        self.judge(input, run, timeout)
+    }
+
+    /// Whether each of `inputs` gets the very error of `verdict`, which is one of its latest.
+    pub(crate) fn fare_alike(
+        &mut self,
+        verdict: &Verdict,
+        inputs: impl IntoIterator<Item = impl AsRef<[u8]>>,
+        timeout: Duration,
+    ) -> Result<bool, Error> {
+        let expected = self.symptom(verdict);
+        for input in inputs {
+            let other = self.run(input.as_ref(), timeout)?;
+            if self.symptom(&other) != expected {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// That of one of its latest runs.
@@ -93,6 +139,33 @@ impl Tester {
 
     pub(super) fn scratch(&self) -> &Path {
         self.runner.scratch()
+    }
+
+    fn runner(&mut self) -> &mut Runner {
+        while let Some(shortcut) = self.lessons.given_up(self.told) {
+            self.runner.give_up(shortcut);
+            self.told += 1;
+        }
+        &mut self.runner
+    }
+
+    fn judge(&mut self, input: &[u8], run: Run, timeout: Duration) -> Result<Verdict, Error> {
+        let verdict = self.judge.judge(input, run, &self.lessons);
+        match verdict.run.ending {
+            Ending::Ended(status)
+                if verdict.outcome == valgrind::unseen_error() && self.adds_valgrind =>
+            {
+                // The status may be the program's own, as a traced run, without Valgrind, shows.
+                let is_own =
+                    self.runner.run(Mode::Traced, input, timeout)?.ending == verdict.run.ending;
+                Ok(if is_own {
+                    Verdict { outcome: Outcome::Rejected(status), ..verdict }
+                } else {
+                    verdict
+                })
+            }
+            _ => Ok(verdict),
+        }
     }
 
     fn attempt(&mut self, input: &[u8], attempt: Attempt) -> Result<Verdict, Error> {

@@ -32,13 +32,16 @@ const TIMES_LONGER: u32 = 3;
 /// The longer limit while no run has ended yet, so that a slow starter is not taken for hung.
 const FIRST_LONGER_LIMIT: Duration = Duration::from_secs(10);
 
+/// The one long run of a new hang. jq 1.5 overflows its stack after 14 s.
+const LONG_RUN: Duration = Duration::from_secs(20);
+
 /// Huge sizes have bugs of their own, so blind runs lose at most half of their time either way.
 const BLIND_SHARE: f64 = 0.5;
 
 /// A slow run teaches the guide nothing that a quick one could not.
 const GUIDED_SHARE: f64 = 0.05;
 
-/// All hangs are one finding, so after the first a longer limit seldom tells anything.
+/// A run that is stuck where an earlier one was seldom tells anything under a longer limit.
 const LONGER_SHARE: f64 = 0.05;
 
 pub(crate) struct Timing {
@@ -90,6 +93,17 @@ pub(super) enum Stage {
     Repeat,
     /// The last run, in a fresh process, under a longer limit.
     Longer,
+}
+
+/// How an attempt ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum End {
+    /// At its limit. It is novel if it was in code that no harmless run has been in.
+    Killed {
+        is_novel: bool,
+    },
+    Crashed,
+    Other,
 }
 
 /// What follows an attempt.
@@ -149,9 +163,15 @@ impl Timing {
         }
     }
 
-    /// The limit for a shrinker's candidates. One that is merely slow must not pass for a hang.
-    pub(crate) fn shrinking_limit(&self, seeks_hang: bool) -> Duration {
-        self.limit * if seeks_hang { TIMES_LONGER } else { 1 }
+    /// The limit under which a new hang may turn out to be a slow crash.
+    pub(crate) fn long_run_limit(&self) -> Duration {
+        LONG_RUN.max(self.limit * (TIMES_LONGER + 1))
+    }
+
+    /// The limit for reruns of a failure that `took` so long. A slow crash must not pass for a
+    /// hang, nor a run that is merely slow.
+    pub(crate) fn rerun_limit(&self, is_hang: bool, took: Duration) -> Duration {
+        if is_hang { self.limit * TIMES_LONGER } else { self.limit.max(took * TIMES_LONGER) }
     }
 
     /// Runs that passed the limit, but ended within the longer one.
@@ -170,19 +190,16 @@ impl Timing {
         }
     }
 
-    /// Takes note of an attempt, which `took` so long and was killed at its limit if `is_hang`.
-    pub(super) fn next(
-        &mut self,
-        last: Attempt,
-        is_hang: bool,
-        took: Duration,
-        now: Instant,
-    ) -> Step {
+    /// Takes note of an attempt, which `took` so long.
+    pub(super) fn next(&mut self, last: Attempt, end: End, took: Duration, now: Instant) -> Step {
+        let is_hang = matches!(end, End::Killed { .. });
+        // Time that gave a crash was well spent.
+        let wasted = if end == End::Crashed { Duration::ZERO } else { took };
         match last.stage {
             Stage::Short | Stage::Full => {}
-            Stage::Repeat => self.repeats.iter_mut().for_each(|ration| ration.spend(took)),
+            Stage::Repeat => self.repeats.iter_mut().for_each(|ration| ration.spend(wasted)),
             Stage::Longer => {
-                self.longer_runs.iter_mut().for_each(|ration| ration.spend(took));
+                self.longer_runs.iter_mut().for_each(|ration| ration.spend(wasted));
                 self.has_hung |= is_hang;
                 self.slow_runs += u64::from(!is_hang);
             }
@@ -204,7 +221,8 @@ impl Timing {
             }
             Stage::Longer => return Step::Stand,
         };
-        if ration.is_some_and(|ration| now < ration.free_at) {
+        let is_novel = end == End::Killed { is_novel: true };
+        if !is_novel && ration.is_some_and(|ration| now < ration.free_at) {
             self.cut_runs += 1;
             return Step::Cut;
         }

@@ -7,15 +7,16 @@ use crate::stack;
 
 impl From<&stack::Frame> for schema::Frame {
     fn from(frame: &stack::Frame) -> Self {
-        let stack::Frame { function, file, line, module, offset, runtime, .. } = frame.clone();
-        Self { function, file, line, module, offset, runtime }
+        let stack::Frame { function, file, line, module, offset, runtime, helper, .. } =
+            frame.clone();
+        Self { function, file, line, module, offset, runtime, helper }
     }
 }
 
 impl From<&schema::Frame> for stack::Frame {
     fn from(frame: &schema::Frame) -> Self {
-        let schema::Frame { function, file, line, module, offset, runtime } = frame.clone();
-        Self { function, file, line, module, offset, runtime, ..Self::default() }
+        let schema::Frame { function, file, line, module, offset, runtime, helper } = frame.clone();
+        Self { function, file, line, module, offset, runtime, helper, ..Self::default() }
     }
 }
 

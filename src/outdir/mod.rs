@@ -11,6 +11,7 @@ mod finding;
 mod id;
 mod owner;
 mod refusal;
+mod retract;
 pub(crate) mod schema;
 mod script;
 

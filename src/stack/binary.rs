@@ -2,18 +2,21 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::time::SystemTime;
 
 use gimli::{
-    BaseAddresses, EhFrame, EhFrameHdr, EndianSlice, FrameDescriptionEntry, NativeEndian,
-    UnwindSection,
+    BaseAddresses, CfaRule, EhFrame, EhFrameHdr, EndianSlice, FrameDescriptionEntry, NativeEndian,
+    UnwindContext, UnwindSection,
 };
 use object::{Object, ObjectSection, ObjectSegment, ReadCache};
 
 /// Sections are copied, since a mapped file that is overwritten would kill us with SIGBUS. A larger
 /// one than this counts as absent.
 const LARGEST_SECTION: u64 = 256 << 20;
+
+/// A helper that only reports a failure is far smaller.
+const LARGEST_FUNCTION: u64 = 16 << 10;
 
 pub(super) type Elf<'a> = object::File<'a, &'a ReadCache<File>>;
 pub(super) type Slice<'a> = EndianSlice<'a, NativeEndian>;
@@ -63,6 +66,24 @@ impl Binary {
             let inside = position.checked_sub(segment.start_in_file)?;
             segment.address.checked_add(inside).filter(|_| inside < segment.length)
         })
+    }
+
+    /// The start and the code of the x86-64 function that holds `address`, read from `path`.
+    /// `None` for a large one, and for a seldom used part that the compiler has split off another.
+    pub(super) fn function_code(&self, path: &str, address: u64) -> Option<(u64, Vec<u8>)> {
+        let description = self.description(address).filter(|it| it.len() <= LARGEST_FUNCTION)?;
+        let (start, mut context) = (description.initial_address(), UnwindContext::new());
+        let first =
+            description.unwind_info_for_address(&self.eh_frame(), &self.bases, &mut context, start);
+        let after_call = CfaRule::RegisterAndOffset { register: gimli::X86_64::RSP, offset: 8 };
+        (*first.ok()?.cfa() == after_call).then_some(())?;
+        let position = self.segments.iter().find_map(|segment| {
+            let inside = start.checked_sub(segment.address).filter(|&it| it < segment.length)?;
+            segment.start_in_file.checked_add(inside)
+        })?;
+        let mut code = vec![0; description.len() as usize];
+        File::open(path).ok()?.read_exact_at(&mut code, position).ok()?;
+        Some((start, code))
     }
 
     pub(super) fn eh_frame(&self) -> EhFrame<Slice<'_>> {

@@ -2,6 +2,7 @@
 
 mod binary;
 mod core_file;
+mod flow;
 mod process;
 mod runtime;
 mod symbols;
@@ -14,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::text::file_name;
 pub(crate) use core_file::core_file;
 pub(crate) use process::Thread;
-pub(crate) use symbols::resolve;
+pub(crate) use symbols::{is_dead_end, never_returns, resolve, resolve_all};
 pub(crate) use unwind::{Unwinder, Unwound};
 
 /// A place in the code, in terms that do not depend on where its file was loaded.
@@ -37,6 +38,9 @@ pub(crate) struct Frame {
     pub offset: Option<u64>,
     /// Whether it is in libc, a sanitizer or a language's own library, where the bug hardly is.
     pub runtime: bool,
+    /// Whether it only carries out a failure that its caller decided on, or is in the standard
+    /// library of an interpreted language. Signatures keep it, but go on past it.
+    pub helper: bool,
     /// The offset at which its function begins, which is known even in a stripped file.
     #[serde(skip)]
     pub entry: Option<u64>,
@@ -46,6 +50,11 @@ impl Frame {
     /// Sets [`Frame::runtime`] from the other fields.
     pub(crate) fn classified(self) -> Self {
         Self { runtime: runtime::holds(&self), ..self }
+    }
+
+    /// The same by the first release's rules, which signatures of that time follow.
+    pub(crate) fn classified_formerly(self) -> Self {
+        Self { runtime: runtime::held_formerly(&self), helper: false, ..self }
     }
 
     pub(crate) fn is_in_system_library(&self) -> bool {

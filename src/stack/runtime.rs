@@ -1,38 +1,62 @@
 //! Tells the frames that only carry out or report a crash from those that cause it.
 
+mod former;
+
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use super::Frame;
 use crate::text::file_name;
+pub(super) use former::held_formerly;
 
 static LIBRARY: LazyLock<Regex> = LazyLock::new(|| {
     any_at_start(&[
         r"lib(?:c|m|dl|pthread|gcc_s|stdc\+\+|c\+\+|c\+\+abi|[almt]san|ubsan)(?:-[0-9.]+)?\.so",
-        r"ld-|libclang_rt\.|libstd-[0-9a-f]+\.so|vgpreload_",
+        r"ld-(?:linux|musl|[0-9])|libclang_rt\.|libstd-[0-9a-f]+\.so|vgpreload_",
     ])
 });
 
-/// For runtimes that are linked into the program, and for reports that name no module.
+/// For runtimes that are linked into the program, and for reports that name no module. No project
+/// has a function of such a name.
 static FUNCTION: LazyLock<Regex> = LazyLock::new(|| {
     any_at_start(&[
-        r"__(?:[almt]san|ubsan|sanitizer|interceptor|interception)|___interceptor|fuzzer::",
-        r"__(?:GI_|libc_|pthread_|assert|stack_chk|fortify|chk_fail|mem|str|cxa_|cxxabi|gnu_cxx)",
-        r"__rust|rust_(?:panic|begin_unwind)|<?(?:std|core|alloc|panic_abort)::|_IO_|_int_",
-        r"operator (?:new|delete)|_start$|_Unwind_|(?:printf|scanf)_common",
+        r"__(?:[almt]san|ubsan|sanitizer|interceptor|interception)|___interceptor",
+        r"__(?:GI_|libc_|pthread_|assert|stack_chk|fortify|chk_fail|cxa_|cxxabi|gnu_cxx)",
+        r"__(?:mem(?:p?cpy|move|set|cmp|cmpeq|r?chr)|str(?:n?(?:cpy|cat|cmp|len|casecmp)|r?chr))",
+        r"__rust|rust_(?:panic|begin_unwind)|<?(?:std|panic_abort)::|_start$|_Unwind_",
+        r"java\.base/",
+    ])
+});
+
+/// Names that the runtimes have, but that a project may give its own functions too.
+static SHARED_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    any_at_start(&[
+        r"fuzzer::(?:Fuzzer|PrintStackTrace|RunOneTest|[A-Za-z]+Handler|MallocHook)",
+        r"<?core::(?:panic(?:king)?|option|result|slice|str|ptr|ops|fmt|iter|cell|num|cmp|mem)::",
+        r"<?core::(?:array|char|clone|convert|hash|hint|intrinsics|sync|time|ub_checks)::",
+        r"<?alloc::(?:alloc|boxed|collections|fmt|raw_vec|rc|slice|str|string|sync|vec)::",
+        r"_IO_|_int_(?:malloc|free|realloc|memalign)|operator (?:new|delete)|(?:printf|scanf)_common",
         r"(?:abort|raise|gsignal|pthread_kill|malloc|malloc_printerr|calloc|realloc|c?free)$",
         r"(?:mem(?:cpy|move|set|cmp|chr)|str(?:n?cpy|n?cat|n?cmp|n?len|r?chr|n?dup)|bcmp)$",
         r"(?:fread|fwrite|v?(?:f|s|sn)?printf)$",
-        r"java\.base/",
     ])
 });
 
 static FILE: LazyLock<Regex> = LazyLock::new(|| {
     any_at_start(&[
-        r".*/(?:libsanitizer|compiler-rt|sysdeps|include/c\+\+)/|(?:.*/)?vg_replace_",
-        r"\./(?:assert|csu|debug|libio|malloc|nptl|stdio-common|stdlib|string)/\./",
-        r"/rustc/|library/(?:std|core|alloc)/|node:",
+        r".*/(?:libsanitizer|compiler-rt/lib|include/c\+\+|libstdc\+\+-v3)/|(?:.*/)?vg_replace_",
+        r"(?:.*/)?\.\./sysdeps/|(?:.*/)?(?:glibc|musl)[^/]*/|/usr/include/(?:[^/]*/)?bits/",
+        r"(?:\./)?(?:assert|csu|debug|libio|malloc|nptl|stdio-common|stdlib|string)/\./",
+        r"/rustc/|(?:.*/)?library/(?:std|core|alloc)/src/|src/lib(?:std|core|alloc)/|node:",
+    ])
+});
+
+/// The files that functions of a [`SHARED_NAME`] have in the C library's own debug information.
+static LIBC_FILE: LazyLock<Regex> = LazyLock::new(|| {
+    any_at_start(&[
+        r"(?:\./|src/)?(?:exit|libio|malloc|nptl|signal|stdio(?:-common)?|stdlib|string)/",
+        r"(?:abort|raise|pthread_kill|malloc|genops|fileops|io[a-z]+|[a-z]*printf[a-z-]*)\.c$",
     ])
 });
 
@@ -45,9 +69,12 @@ pub(super) fn is_library(path: &str) -> bool {
 }
 
 pub(super) fn holds(frame: &Frame) -> bool {
+    let function = frame.function.as_deref().unwrap_or_default();
+    let file = frame.file.as_deref();
     frame.is_in_system_library()
-        || frame.function.as_deref().is_some_and(|function| FUNCTION.is_match(function))
-        || frame.file.as_deref().is_some_and(|file| FILE.is_match(file))
+        || FUNCTION.is_match(function)
+        || file.is_some_and(|file| FILE.is_match(file))
+        || (SHARED_NAME.is_match(function) && file.is_none_or(|file| LIBC_FILE.is_match(file)))
 }
 
 #[cfg(test)]
@@ -58,7 +85,32 @@ mod tests {
     fn a_name_that_only_begins_alike_is_the_targets_own() {
         assert!(["/lib/libc.so.6", "libc-2.31.so", "libasan.so.8"].into_iter().all(is_library));
         assert!(!["/lib/libcairo.so.2", "libmagic.so.1", "ld"].into_iter().any(is_library));
-        assert!(["abort", "__asan_memcpy", "std::terminate"].iter().all(|f| FUNCTION.is_match(f)));
-        assert!(!["abort_job", "free_image", "mystd::f"].iter().any(|f| FUNCTION.is_match(f)));
+        assert!(["abort", "__asan_memcpy", "std::terminate"].iter().all(|f| held(f, None)));
+        assert!(!["abort_job", "free_image", "mystd::f"].iter().any(|f| held(f, None)));
+    }
+
+    #[test]
+    fn a_project_may_name_its_own_things_like_a_runtimes() {
+        for function in
+            ["core::parse", "alloc::Pool::take", "fuzzer::read", "_int_parse", "__stream"]
+        {
+            assert!(!held(function, None), "{function}");
+        }
+        for function in ["strdup", "core::str::split", "operator new"] {
+            assert!(
+                held(function, None) && !held(function, Some("/src/app/util.cc")),
+                "{function}"
+            );
+        }
+        assert!(!held("probe", Some("/src/app/sysdeps/linux.c")) && !is_library("ld-tool"));
+        assert!(held("abort", Some("stdlib/abort.c")) && held("f", Some("../sysdeps/x86_64/f.S")));
+    }
+
+    fn held(function: &str, file: Option<&str>) -> bool {
+        holds(&Frame {
+            function: Some(function.into()),
+            file: file.map(Into::into),
+            ..Frame::default()
+        })
     }
 }

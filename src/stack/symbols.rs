@@ -2,15 +2,19 @@
 //!
 //! Separate debug files are left to gdb, so that installing one changes no signature.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::slice;
+use std::sync::{Arc, LazyLock, Mutex};
 
 use addr2line::Context;
 use gimli::{Dwarf, EndianArcSlice, NativeEndian};
 use object::{Object, ObjectSymbol, SymbolKind};
 
 use super::binary::{Binary, Cache, Elf, section};
-use super::{Address, Frame};
+use super::{Address, Frame, flow};
+use crate::workers::lock;
 
 /// One for all workers, as a large program's DWARF is large.
 static MODULES: LazyLock<Mutex<Cache<Module>>> = LazyLock::new(Mutex::default);
@@ -20,21 +24,53 @@ struct Module {
     /// Sorted by their starts.
     functions: Vec<(Range<u64>, String)>,
     lines: Option<Context<EndianArcSlice<NativeEndian>>>,
+    /// What is known of each offset so far. A campaign meets the same few all night.
+    frames: RefCell<HashMap<u64, Vec<Frame>>>,
+    dead_ends: RefCell<HashMap<u64, bool>>,
 }
 
 /// The frames at an address, innermost first: one, and one more for each inlined call.
 pub(crate) fn resolve(address: &Address) -> Vec<Frame> {
-    let bare = Frame {
-        module: Some(address.module.clone()),
-        offset: Some(address.offset),
-        ..Frame::default()
-    };
-    let mut modules = MODULES.lock().unwrap_or_else(PoisonError::into_inner);
-    let frames = match modules.get(&address.module, Module::read) {
-        Some(module) => module.frames(address.offset, bare),
-        None => vec![bare],
-    };
-    frames.into_iter().map(Frame::classified).collect()
+    resolve_all(slice::from_ref(address))
+}
+
+/// The same for a whole stack.
+pub(crate) fn resolve_all(addresses: &[Address]) -> Vec<Frame> {
+    let (mut modules, mut stack) = (lock(&MODULES), Vec::new());
+    for calls in addresses.chunk_by(|inner, outer| inner.module == outer.module) {
+        let module = modules.get(&calls[0].module, Module::read);
+        for Address { module: path, offset } in calls {
+            let bare =
+                || Frame { module: Some(path.clone()), offset: Some(*offset), ..Frame::default() };
+            match module {
+                Some(module) => stack.extend(module.remembered_frames(*offset, bare)),
+                None => stack.push(bare().classified()),
+            }
+        }
+    }
+    stack
+}
+
+/// Whether the function of `frame` cannot help getting to where the frame is. Such a function has
+/// decided nothing, so the cause lies with its caller.
+pub(crate) fn is_dead_end(frame: &Frame) -> bool {
+    let (Some(path), Some(offset)) = (&frame.module, frame.offset) else { return false };
+    let mut modules = lock(&MODULES);
+    modules.get(path, Module::read).is_some_and(|module| {
+        let mut known = module.dead_ends.borrow_mut();
+        *known.entry(offset).or_insert_with(|| module.can_return(path, offset, true) == Some(false))
+    })
+}
+
+/// Whether `program` has a function of this name, which never returns.
+pub(crate) fn never_returns(program: &str, function: &str) -> bool {
+    let last = function.rsplit("::").next().unwrap_or(function);
+    lock(&MODULES).get(program, Module::read).is_some_and(|module| {
+        let mut named = module.functions.iter().filter(|(_, name)| name.contains(last));
+        let found = named.find(|(_, name)| demangle(name) == function);
+        found
+            .is_some_and(|(range, _)| module.can_return(program, range.start, false) == Some(false))
+    })
 }
 
 impl Module {
@@ -52,7 +88,19 @@ impl Module {
             Ok(EndianArcSlice::new(Arc::from(section(elf, id.name())), NativeEndian))
         });
         let lines = dwarf.and_then(Context::from_dwarf).ok();
-        Self { binary: Binary::read(elf), functions, lines }
+        let (frames, dead_ends) = Default::default();
+        Self { binary: Binary::read(elf), functions, lines, frames, dead_ends }
+    }
+
+    fn remembered_frames(&self, offset: u64, bare: impl FnOnce() -> Frame) -> Vec<Frame> {
+        let named = || self.frames(offset, bare()).into_iter().map(Frame::classified).collect();
+        self.frames.borrow_mut().entry(offset).or_insert_with(named).clone()
+    }
+
+    /// Whether the function that holds `offset` can return, if that can be told.
+    fn can_return(&self, path: &str, offset: u64, avoids_offset: bool) -> Option<bool> {
+        let (start, code) = self.binary.function_code(path, offset)?;
+        Some(flow::can_return(&code, avoids_offset.then_some(offset - start)))
     }
 
     fn frames(&self, offset: u64, bare: Frame) -> Vec<Frame> {

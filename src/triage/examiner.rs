@@ -1,19 +1,25 @@
 //! Runs an input again to learn more of it: its signature, its stack, and how reliably it fails.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
+use quickfuzz_formats::Format;
+
+use super::Signature;
+use super::printed::native;
 use super::signature::kind_of;
 use super::{Diagnosis, debugger};
 use crate::exec::{Error, Method, Mode};
 use crate::oracle::{ALLOWANCE, Cause, Exhaustion, Outcome, Subject, Tester, Verdict};
 use crate::outdir::schema::{Kind, Repeats};
 use crate::stack::Frame;
+use crate::text;
 
 /// How often a new finding is run again, unless that takes longer than [`RERUN_BUDGET`].
 const RERUNS: u32 = 10;
-const RERUN_BUDGET: Duration = Duration::from_secs(5);
+pub(super) const RERUN_BUDGET: Duration = Duration::from_secs(5);
 
 /// How often a crash that does not repeat at once is tried for its stack, within the same budget.
 const MOST_ATTEMPTS: u32 = 32;
@@ -21,7 +27,11 @@ const MOST_ATTEMPTS: u32 = 32;
 /// A tester that can find out more about what it runs.
 pub(crate) struct Examiner<'a> {
     pub tester: Tester,
-    subject: &'a Subject,
+    /// That of the target's inputs, if it is known. Its valid files serve as controls.
+    pub format: Option<&'static Format>,
+    pub(super) subject: &'a Subject,
+    /// The signatures that are known not to be of our own making.
+    pub(super) vetted: BTreeSet<Signature>,
     stop: Arc<AtomicBool>,
     /// Halved by each crash that gives no stack, so that such a target is not run many times over.
     attempts: u32,
@@ -34,6 +44,15 @@ pub(crate) struct Explanation {
     pub backtrace: Vec<String>,
 }
 
+/// How a hang's long run ended.
+pub(crate) enum LongEnd {
+    StillRunning,
+    /// By itself, after this long.
+    Ended(Duration),
+    /// In a crash or an oom.
+    Failed(Box<Diagnosis>),
+}
+
 impl<'a> Examiner<'a> {
     /// `method` serves only [`Tester::test`]: all examining is done on fresh processes.
     pub(crate) fn new(
@@ -42,53 +61,75 @@ impl<'a> Examiner<'a> {
         stop: Arc<AtomicBool>,
     ) -> Result<Self, Error> {
         let tester = Tester::new(subject, method, Arc::clone(&stop))?;
-        Ok(Self { tester, subject, stop, attempts: MOST_ATTEMPTS })
+        Ok(Self {
+            tester,
+            format: None,
+            subject,
+            vetted: BTreeSet::new(),
+            stop,
+            attempts: MOST_ATTEMPTS,
+        })
     }
 
-    /// The finding that a run of `input` is, if any. One that shows no stack is run again for it.
+    /// The finding that a run of `input` is, if any. It is run again as often as that takes to tell.
     pub(crate) fn diagnose(
         &mut self,
         input: &[u8],
         verdict: &Verdict,
         timeout: Duration,
     ) -> Result<Option<Diagnosis>, Error> {
-        let first = Diagnosis::of(verdict, self.subject);
-        first.map(|first| self.complete(input, first, timeout)).transpose()
+        let Some(first) = Diagnosis::of(verdict, self.subject) else { return Ok(None) };
+        let complete = self.complete(input, first, timeout)?;
+        self.vet(input, complete, timeout)
     }
 
-    /// Runs `input` again for its stack, if `first` lacks that.
+    /// Runs `input` again, if another kind of run shows more of its signature than `first` does.
     pub(super) fn complete(
         &mut self,
         input: &[u8],
-        first: Diagnosis,
+        mut first: Diagnosis,
         timeout: Duration,
     ) -> Result<Diagnosis, Error> {
-        let Some(mode) = mode_for_stack(&first) else { return Ok(first) };
-        let started = Instant::now();
-        for _ in 0..self.attempts {
-            let again = self.rerun(mode, input, timeout + ALLOWANCE)?;
-            if let Some(again) = again.filter(|it| it.signature.kind == first.signature.kind) {
-                self.attempts = MOST_ATTEMPTS;
-                return Ok(again);
-            }
-            if started.elapsed() > RERUN_BUDGET {
+        let Some(mode) = fuller_mode(&first) else {
+            first.recall(&first.verdict.clone(), self.subject);
+            return Ok(first);
+        };
+        // A limit is passed again only under that limit, and one try tells enough.
+        let is_hang = first.signature.kind == Kind::Hang;
+        let limit = if is_hang { timeout } else { first.rerun_limit(timeout) };
+        let attempts = if is_hang || !first.is_vague { 1 } else { self.attempts };
+        let (started, mut complete) = (Instant::now(), None);
+        for _ in 0..attempts {
+            complete = self.rerun(mode, input, limit)?.filter(|again| again.is_like(&first));
+            if complete.is_some() || started.elapsed() > RERUN_BUDGET {
                 break;
             }
         }
-        self.attempts = self.attempts.div_ceil(2);
-        Ok(first)
+        self.attempts = if complete.is_some() { MOST_ATTEMPTS } else { self.attempts.div_ceil(2) };
+        let mut complete = complete.unwrap_or_else(|| first.clone());
+        if complete.signature == first.signature {
+            complete.mode = first.mode;
+        }
+        // That release saw no more of a C++ exception than the first run shows.
+        let seen = if first.is_vague || mode == Mode::Verbose {
+            complete.verdict.clone()
+        } else {
+            first.verdict
+        };
+        complete.recall(&seen, self.subject);
+        Ok(complete)
     }
 
     /// The finding of the same kind as `known` that `input` is in a fresh process, if any.
-    pub(crate) fn afresh(
+    pub(super) fn afresh(
         &mut self,
         input: &[u8],
         known: &Diagnosis,
         timeout: Duration,
     ) -> Result<Option<Diagnosis>, Error> {
-        let verdict = self.tester.run(input, timeout)?;
-        let may_match = kind_of(&verdict.outcome) == Some(known.signature.kind);
-        if may_match { self.diagnose(input, &verdict, timeout) } else { Ok(None) }
+        let first = self.rerun(Mode::Quick, input, timeout)?;
+        let first = first.filter(|first| first.signature.kind == known.signature.kind);
+        first.map(|first| self.complete(input, first, timeout)).transpose()
     }
 
     /// Whether `input` has the signature of `goal`. This takes one run, with few exceptions.
@@ -98,30 +139,43 @@ impl<'a> Examiner<'a> {
         goal: &Diagnosis,
         timeout: Duration,
     ) -> Result<bool, Error> {
-        let is_traced =
-            goal.verdict.run.trace.is_some() && !self.subject.target.command.uses_valgrind();
-        let found = if is_traced {
-            self.rerun(Mode::Traced, input, timeout)?
-        } else {
-            self.afresh(input, goal, timeout)?
-        };
-        Ok(found.is_some_and(|found| found.signature == goal.signature))
+        let mode =
+            if self.subject.target.command.uses_valgrind() { Mode::Quick } else { goal.mode };
+        let Some(mut found) = self.rerun(mode, input, timeout)? else { return Ok(false) };
+        if found.is_vague && !goal.is_vague && found.is_like(goal) && mode == Mode::Quick {
+            found = self.complete(input, found, timeout)?;
+        }
+        Ok(found.is_same(goal))
     }
 
-    /// Runs `input` again a few times. Being stopped only cuts the measurement short.
+    /// Gives an input that hangs a much longer `limit`, since it may only be slow to crash.
+    pub(crate) fn run_long(&mut self, input: &[u8], limit: Duration) -> Result<LongEnd, Error> {
+        let verdict = self.tester.run(input, limit)?;
+        Ok(match kind_of(&verdict.outcome) {
+            Some(Kind::Crash | Kind::Oom) => match self.diagnose(input, &verdict, limit)? {
+                Some(diagnosis) => LongEnd::Failed(Box::new(diagnosis)),
+                None => LongEnd::Ended(verdict.run.elapsed),
+            },
+            Some(Kind::Hang) => LongEnd::StillRunning,
+            Some(Kind::Leak) | None => LongEnd::Ended(verdict.run.elapsed),
+        })
+    }
+
+    /// Runs `input` again a few times, within `budget`. Being stopped only cuts the measurement short.
     pub(crate) fn repeats(
         &mut self,
         input: &[u8],
         goal: &Diagnosis,
         timeout: Duration,
+        budget: Duration,
     ) -> Result<Repeats, Error> {
         if goal.signature.kind == Kind::Hang {
             // It became a finding by repeating once, and each further run would cost a timeout.
             return Ok(Repeats { reruns: 1, reproduced: 1 });
         }
         let (mut repeats, started) = (Repeats::default(), Instant::now());
-        while repeats.reruns < RERUNS && started.elapsed() < RERUN_BUDGET {
-            repeats.reproduced += match self.matches(input, goal, timeout + ALLOWANCE) {
+        while repeats.reruns == 0 || (repeats.reruns < RERUNS && started.elapsed() < budget) {
+            repeats.reproduced += match self.matches(input, goal, goal.rerun_limit(timeout)) {
                 Err(Error::Stopped) => break,
                 result => u32::from(result?),
             };
@@ -138,50 +192,73 @@ impl<'a> Examiner<'a> {
         timeout: Duration,
     ) -> Result<Option<Explanation>, Error> {
         let mode = match known.verdict.run.trace {
+            _ if known.signature.kind == Kind::Hang || known.is_slow() => return Ok(None),
             _ if known.verdict.report_at.is_some() => Mode::Verbose,
+            _ if known.verdict.outcome.bare_signal().is_none() => return Ok(None),
             Some(_) if debugger::is_installed() => Mode::Dumped,
             _ => return Ok(None),
         };
-        let again = self.rerun(mode, input, timeout + ALLOWANCE)?;
+        let again = self.rerun(mode, input, known.rerun_limit(timeout))?;
         let is_same = |again: &Diagnosis| match mode {
             // A sanitizer's names for the frames need not be ours.
             Mode::Verbose => again.verdict.outcome == known.verdict.outcome,
-            _ => again.signature == known.signature,
+            _ => again.is_same(known),
         };
         let Some(mut diagnosis) = again.filter(is_same) else { return Ok(None) };
         if lines_known(&known.stack) >= lines_known(&diagnosis.stack) && !known.stack.is_empty() {
             diagnosis.stack.clone_from(&known.stack);
         }
-        let trace = diagnosis.verdict.run.trace.take();
+        let trace = diagnosis.verdict.run.trace.take().filter(|_| mode == Mode::Dumped);
         let backtrace = trace.and_then(|trace| debugger::backtrace(&trace, Arc::clone(&self.stop)));
         Ok(Some(Explanation { diagnosis, backtrace: backtrace.unwrap_or_default() }))
     }
 
-    /// Whether a leak is gone once its frames have names, by which the program may suppress it.
-    pub(crate) fn is_suppressed(&mut self, input: &[u8], timeout: Duration) -> Result<bool, Error> {
-        Ok(self.rerun(Mode::Verbose, input, timeout + ALLOWANCE)?.is_none())
-    }
-
-    fn rerun(
+    pub(super) fn rerun(
         &mut self,
         mode: Mode,
         input: &[u8],
         timeout: Duration,
     ) -> Result<Option<Diagnosis>, Error> {
-        Ok(Diagnosis::of(&self.tester.run_as(mode, input, timeout)?, self.subject))
+        let found = Diagnosis::of(&self.tester.run_as(mode, input, timeout)?, self.subject);
+        Ok(found.map(|found| Diagnosis { mode, ..found }))
     }
 }
 
-/// The kind of run that would give a finding the stack that its signature needs.
-fn mode_for_stack(diagnosis: &Diagnosis) -> Option<Mode> {
-    match diagnosis.verdict.outcome {
+/// The kind of run that may show more of a finding's signature.
+pub(super) fn fuller_mode(diagnosis: &Diagnosis) -> Option<Mode> {
+    let Verdict { outcome, run, .. } = &diagnosis.verdict;
+    match outcome {
+        _ if diagnosis.mode != Mode::Quick => None,
+        // Only a backtrace tells whether the panic's place lies in a helper.
+        Outcome::Crash(Cause::Panic) => diagnosis.stack.is_empty().then_some(Mode::Verbose),
         _ if diagnosis.lacks_trace() => Some(Mode::Traced),
-        _ if !diagnosis.is_vague => None,
-        Outcome::Crash(Cause::Panic) => Some(Mode::Verbose),
-        Outcome::Crash(Cause::Sanitizer { .. }) | Outcome::Oom(Exhaustion::Allocation) => {
+        // The exception may have been thrown anew.
+        _ if outcome.is_abort() && native::has_uncaught_exception(&text::plain(&run.output)) => {
             Some(Mode::Traced)
         }
+        _ if !diagnosis.is_vague => None,
+        Outcome::Crash(Cause::Sanitizer { .. })
+        | Outcome::Oom(Exhaustion::Allocation | Exhaustion::Memory) => Some(Mode::Traced),
+        Outcome::Hang => (!run.is_watched).then_some(Mode::Traced),
         _ => None,
+    }
+}
+
+impl Diagnosis {
+    /// Whether a rerun that shows `other` has failed in the same way, wherever that was.
+    fn is_like(&self, other: &Self) -> bool {
+        let is_panic = |it: &Self| it.verdict.outcome == Outcome::Crash(Cause::Panic);
+        self.signature.kind == other.signature.kind && is_panic(self) == is_panic(other)
+    }
+
+    /// Whether one more run of it is more than an explanation is worth.
+    pub(super) fn is_slow(&self) -> bool {
+        self.verdict.run.elapsed > RERUN_BUDGET
+    }
+
+    /// A limit under which its input will fail again, even if it is traced or its frames are named.
+    pub(super) fn rerun_limit(&self, timeout: Duration) -> Duration {
+        timeout.max(2 * self.verdict.run.elapsed) + ALLOWANCE
     }
 }
 

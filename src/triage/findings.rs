@@ -1,9 +1,9 @@
 //! A target's findings: the first run of each signature is saved, and the others are counted.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use super::examiner::Explanation;
+use super::examiner::{self, Explanation};
 use super::record::{self, Sighting};
 use super::{Diagnosis, Policy, Signature};
 use crate::outdir::schema::{self, Kind, Listing, Record, Standing};
@@ -25,17 +25,16 @@ pub(crate) struct Findings<'a> {
 
 /// Which of the findings is meant.
 #[derive(Clone, Copy)]
-pub(super) struct Key(usize);
+pub(crate) struct Key(usize);
 
 #[derive(Default)]
 struct State {
     /// Those of earlier campaigns too.
     kept: Vec<Kept>,
     keys: BTreeMap<Signature, Key>,
-    /// Those that have turned out to be no findings.
-    dismissed: BTreeSet<Signature>,
-    /// How many of each kind this campaign has saved, and how many runs it could not.
-    added: BTreeMap<Kind, usize>,
+    /// How many this campaign has saved of each kind, the ignored ones apart, and how many runs it
+    /// could not.
+    added: BTreeMap<(Kind, bool), usize>,
     unsaved: u64,
     /// Those that this campaign has marked as fixed.
     fixed: Vec<Key>,
@@ -46,6 +45,11 @@ struct Kept {
     saved: Saved,
     /// This campaign's runs with its signatures.
     count: u64,
+    /// Whether it was in the folder when this campaign began.
+    is_inherited: bool,
+    /// Whether the first release saved it, and no campaign has met it since.
+    is_from_first_release: bool,
+    is_retracted: bool,
 }
 
 impl<'a> Findings<'a> {
@@ -69,31 +73,45 @@ impl<'a> Findings<'a> {
         Ok(findings)
     }
 
-    /// Counts a run. Gives its finding if this campaign has not met that before.
+    /// Counts a run, if this campaign has met its signature before. Says whether it has.
+    pub(super) fn count(&self, signature: &Signature) -> bool {
+        let mut state = lock(&self.state);
+        state.met(signature).map(|key| state.kept[key.0].count += 1).is_some()
+    }
+
+    /// Counts or saves a run. Gives its finding if this campaign has not met that before.
     pub(super) fn add(&self, sighting: Sighting<'_>) -> Result<Option<Key>, Error> {
         let Sighting { case, diagnosis, .. } = sighting;
         let mut state = lock(&self.state);
-        let key = match state.keys.get(&diagnosis.signature).copied() {
-            Some(key) => {
-                let Kept { saved, count } = &mut state.kept[key.0];
-                *count += 1;
-                if *count > 1 {
-                    return Ok(None);
-                }
-                let is_back = saved.record.standing.fixed_at.is_some();
-                saved.record.standing = self.standing(&saved.record, is_back);
-                match is_back || diagnosis.is_vague {
-                    true => self.outdir.set_latest(saved, case.input())?,
-                    false => self.outdir.update(saved)?,
-                }
-                key
+        let Some(key) = state.keys.get(&diagnosis.signature).copied() else {
+            if !self.takes_room(&mut state, diagnosis) {
+                return Ok(None);
             }
-            None if self.takes_room(&mut state, diagnosis.signature.kind) => {
-                state.insert(self.save(sighting)?, 1)
-            }
-            None => return Ok(None),
+            // What an earlier release counted under another finding is no news.
+            let is_news = !state.kept.iter().any(|kept| kept.has_counted(diagnosis));
+            let saved = self.save(sighting, is_news)?;
+            return Ok(Some(state.insert(saved, 1)));
         };
+        let Kept { saved, count, .. } = &mut state.kept[key.0];
+        *count += 1;
+        if *count > 1 {
+            return Ok(None);
+        }
+        let is_back = saved.record.standing.fixed_at.is_some();
+        saved.record.standing = self.standing(&saved.record, is_back);
+        match is_back || diagnosis.is_vague {
+            true => self.outdir.set_latest(saved, case.input())?,
+            false => self.outdir.update(saved)?,
+        }
         Ok(Some(key))
+    }
+
+    /// Takes back a hang that this campaign has saved, since it has ended in another failure.
+    /// Further runs that hang there are not looked into again.
+    pub(super) fn retract(&self, key: Key) -> Result<(), Error> {
+        let kept = &mut lock(&self.state).kept[key.0];
+        kept.is_retracted = !kept.is_inherited;
+        if kept.is_retracted { self.outdir.retract(&kept.saved) } else { Ok(()) }
     }
 
     pub(super) fn get(&self, key: Key) -> Saved {
@@ -104,43 +122,53 @@ impl<'a> Findings<'a> {
         self.describe(&lock(&self.state).kept[key.0])
     }
 
-    /// Whether this campaign has met this signature: `Some(false)` if it was dismissed.
-    pub(super) fn is_finding(&self, signature: &Signature) -> Option<bool> {
+    pub(super) fn has_met(&self, signature: &Signature) -> bool {
+        lock(&self.state).met(signature).is_some()
+    }
+
+    /// Whether some finding may be the one of which `first` shows a part.
+    pub(super) fn may_know(&self, first: &Diagnosis) -> bool {
+        let (outcome, state) = (first.verdict.outcome.to_string(), lock(&self.state));
+        let needs_rerun = first.is_vague || examiner::fuller_mode(first).is_some();
+        let is_alike = |record: &Record| {
+            record.outcome == outcome
+                && (first.is_vague || record.signature.starts_with(&first.signature.key))
+        };
+        needs_rerun && state.kept.iter().any(|kept| is_alike(&kept.saved.record))
+    }
+
+    /// Whether it is known, or would be saved.
+    pub(super) fn has_room_for(&self, diagnosis: &Diagnosis) -> bool {
         let state = lock(&self.state);
-        let is_met = state.keys.get(signature).is_some_and(|key| state.kept[key.0].count > 0);
-        (is_met || state.dismissed.contains(signature)).then_some(is_met)
-    }
-
-    pub(super) fn dismiss(&self, signature: &Signature) {
-        lock(&self.state).dismissed.insert(signature.clone());
-    }
-
-    /// Whether some finding ended as this run did, whatever its stack.
-    pub(super) fn has_any_like(&self, diagnosis: &Diagnosis) -> bool {
-        let outcome = diagnosis.verdict.outcome.to_string();
-        lock(&self.state).kept.iter().any(|kept| kept.saved.record.outcome == outcome)
+        state.keys.contains_key(&diagnosis.signature) || state.has_room(self.shelf(diagnosis))
     }
 
     pub(super) fn all(&self) -> Vec<(Key, Saved)> {
         lock(&self.state).select(|_| true)
     }
 
-    /// The findings that a rebuild could have given this signature, if it would be saved as new.
-    pub(super) fn resembling(&self, signature: &Signature) -> Vec<(Key, Saved)> {
+    /// The findings that this could be in spite of its signature, if that is new.
+    pub(super) fn resembling(&self, diagnosis: &Diagnosis) -> Vec<(Key, Saved)> {
         let state = lock(&self.state);
-        let is_new = !state.keys.contains_key(signature) && state.has_room(signature.kind);
-        state.select(|record| is_new && signature.resembles_any_of(record))
+        let is_new = !state.keys.contains_key(&diagnosis.signature);
+        state.select(|record| is_new && diagnosis.resembles(record))
     }
 
-    /// Takes `signature` for that finding's from now on, whoever had it in an earlier build.
-    pub(super) fn add_alias(&self, key: Key, signature: &Signature) -> Result<(), Error> {
-        lock(&self.state).keys.insert(signature.clone(), key);
+    /// Takes the signature of `now` for that finding's from now on, whoever had it in an earlier build.
+    pub(super) fn add_alias(&self, key: Key, now: &Diagnosis) -> Result<(), Error> {
+        lock(&self.state).keys.insert(now.signature.clone(), key);
         self.change(key, |saved| {
-            if signature.is_of(&saved.record) {
+            let record = &mut saved.record;
+            if now.signature.is_of(record) && record.former_signatures.is_some() {
                 return Ok(());
             }
-            saved.record.add_alias(&signature.key);
-            saved.record.standing.ignored = self.policy.ignore.has(&saved.record);
+            record.add_alias(&now.signature.key);
+            record.add_synonyms(&now.synonyms);
+            record.former_signatures.get_or_insert_with(|| now.former.clone());
+            if record.stack.is_empty() {
+                record.stack = record::stack(now);
+            }
+            record.standing.ignored = self.policy.ignore.has(record);
             self.outdir.update(saved)
         })
     }
@@ -180,7 +208,7 @@ impl<'a> Findings<'a> {
     }
 
     pub(crate) fn save_counts(&self) -> Result<(), Error> {
-        for Kept { saved, count } in &mut lock(&self.state).kept {
+        for Kept { saved, count, .. } in &mut lock(&self.state).kept {
             if saved.record.count_for(&self.campaign, *count) {
                 self.outdir.update(saved)?;
             }
@@ -191,7 +219,7 @@ impl<'a> Findings<'a> {
     /// Those that this campaign has met, crashes first.
     pub(crate) fn list(&self) -> Vec<Listing> {
         let state = lock(&self.state);
-        let met = state.kept.iter().filter(|kept| kept.count > 0);
+        let met = state.kept.iter().filter(|kept| kept.count > 0 && !kept.is_retracted);
         let mut list: Vec<_> = met.map(|kept| self.describe(kept)).collect();
         list.sort_by(|a, b| (a.kind, &a.signature).cmp(&(b.kind, &b.signature)));
         list
@@ -208,10 +236,10 @@ impl<'a> Findings<'a> {
         lock(&self.state).unsaved
     }
 
-    fn save(&self, sighting: Sighting<'_>) -> Result<Saved, Error> {
+    fn save(&self, sighting: Sighting<'_>, is_news: bool) -> Result<Saved, Error> {
         let (mut record, evidence) = sighting.describe();
         record.count_for(&self.campaign, 1);
-        record.standing = self.standing(&record, true);
+        record.standing = self.standing(&record, is_news);
         self.outdir.add(record, evidence)
     }
 
@@ -229,19 +257,24 @@ impl<'a> Findings<'a> {
         change(&mut lock(&self.state).kept[key.0].saved)
     }
 
-    fn takes_room(&self, state: &mut State, kind: Kind) -> bool {
-        if state.has_room(kind) {
-            *state.added.entry(kind).or_default() += 1;
-            return true;
-        }
-        state.unsaved += 1;
-        if state.unsaved == 1 {
+    /// What the limit on a campaign's findings counts it under.
+    fn shelf(&self, diagnosis: &Diagnosis) -> (Kind, bool) {
+        (diagnosis.signature.kind, self.policy.ignore.covers(diagnosis))
+    }
+
+    fn takes_room(&self, state: &mut State, diagnosis: &Diagnosis) -> bool {
+        let shelf @ (kind, is_ignored) = self.shelf(diagnosis);
+        let has_room = state.has_room(shelf);
+        let added = state.added.entry(shelf).or_default();
+        *added += 1;
+        if *added == MOST_OF_A_KIND + 1 && !is_ignored {
             self.progress.warn(format!(
                 "{MOST_OF_A_KIND} findings of the kind {kind} are saved, which is the limit; \
                  further ones are only counted"
             ));
         }
-        false
+        state.unsaved += u64::from(!has_room);
+        has_room
     }
 
     fn fails(&self, Record { kind, standing, .. }: &Record) -> bool {
@@ -250,25 +283,50 @@ impl<'a> Findings<'a> {
             && (standing.new || !self.policy.fail_on_new)
     }
 
-    fn describe(&self, Kept { saved, count }: &Kept) -> Listing {
+    fn describe(&self, Kept { saved, count, .. }: &Kept) -> Listing {
         Listing { count: *count, failing: self.fails(&saved.record), ..saved.into() }
     }
 }
 
+impl Kept {
+    /// Whether the first release, which saved it, would have counted this run under it.
+    fn has_counted(&self, diagnosis: &Diagnosis) -> bool {
+        let record = &self.saved.record;
+        self.is_from_first_release
+            && record.standing.fixed_at.is_none()
+            && record.signatures().any(|key| diagnosis.former.iter().any(|former| former == key))
+    }
+}
+
 impl State {
+    fn met(&self, signature: &Signature) -> Option<Key> {
+        self.keys.get(signature).copied().filter(|key| self.kept[key.0].count > 0)
+    }
+
     fn insert(&mut self, saved: Saved, count: u64) -> Key {
         let key = Key(self.kept.len());
         self.keys.extend(Signature::all_of(&saved.record).map(|signature| (signature, key)));
-        self.kept.push(Kept { saved, count });
+        let is_from_first_release = saved.record.former_signatures.is_none();
+        self.kept.push(Kept {
+            saved,
+            count,
+            is_inherited: count == 0,
+            is_from_first_release,
+            is_retracted: false,
+        });
         key
     }
 
     fn select(&self, is_wanted: impl Fn(&Record) -> bool) -> Vec<(Key, Saved)> {
-        let wanted = self.kept.iter().enumerate().filter(|(_, it)| is_wanted(&it.saved.record));
+        let wanted = self
+            .kept
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| !it.is_retracted && is_wanted(&it.saved.record));
         wanted.map(|(at, kept)| (Key(at), kept.saved.clone())).collect()
     }
 
-    fn has_room(&self, kind: Kind) -> bool {
-        self.added.get(&kind).is_none_or(|&added| added < MOST_OF_A_KIND)
+    fn has_room(&self, shelf: (Kind, bool)) -> bool {
+        self.added.get(&shelf).is_none_or(|&added| added < MOST_OF_A_KIND)
     }
 }

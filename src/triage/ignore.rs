@@ -1,9 +1,12 @@
 //! The ignore list: findings that are known, on a machine whose output folder starts empty.
 
+use std::slice;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::Diagnosis;
+use crate::outdir;
 use crate::outdir::schema::Record;
 use crate::text;
 
@@ -19,52 +22,46 @@ impl IgnoreList {
     }
 
     pub(super) fn has(&self, record: &Record) -> bool {
-        let mut names = [&record.id, &record.signature].into_iter().chain(&record.aliases);
-        names.any(|name| self.0.iter().any(|entry| matches(entry, &text::safe(name))))
+        let others = record.synonyms.iter().chain(record.former_signatures.iter().flatten());
+        self.has_any(record.signatures().chain(others.map(String::as_str)))
+    }
+
+    /// Whether it would have the finding of `diagnosis`.
+    pub(super) fn covers(&self, diagnosis: &Diagnosis) -> bool {
+        let others = diagnosis.synonyms.iter().chain(&diagnosis.former);
+        self.has_any([&diagnosis.signature.key].into_iter().chain(others).map(String::as_str))
+    }
+
+    /// Whether an entry matches one of these signatures, or the ID that it gives.
+    fn has_any<'a>(&self, signatures: impl Iterator<Item = &'a str>) -> bool {
+        let mut names = signatures.flat_map(|key| [text::safe(key), outdir::identify(key)]);
+        names.any(|name| self.0.iter().any(|entry| text::glob_matches(entry, &name)))
     }
 }
 
-/// The entry for a finding. It outlasts a rebuild if function names can stand in for places.
-pub(crate) fn ignore_entry(record: &Record) -> String {
+/// The entries for a finding. They outlast a rebuild if function names can stand in for places.
+pub(crate) fn ignore_entries(record: &Record) -> Vec<String> {
     static PLACE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(:)[0-9]+(?::[0-9]+)?|(\+)0x[0-9a-f]+").expect("the pattern is valid")
     });
-    let latest = text::safe(record.aliases.last().unwrap_or(&record.signature));
-    if record.is_named() { PLACE.replace_all(&latest, "$1$2*").into_owned() } else { latest }
-}
-
-fn matches(entry: &str, name: &str) -> bool {
-    let Some((start, pattern)) = entry.split_once('*') else { return entry == name };
-    let (middle, end) = pattern.rsplit_once('*').unwrap_or(("", pattern));
-    let inside = name.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
-    let after = |rest, part| str::split_once(rest, part).map(|(_, after)| after);
-    inside.and_then(|inside| middle.split('*').try_fold(inside, after)).is_some()
+    let latest = record.aliases.last().unwrap_or(&record.signature);
+    let keys = if record.synonyms.is_empty() { slice::from_ref(latest) } else { &record.synonyms };
+    let entry = |key: &String| match text::safe(key) {
+        key if record.has_names() && key.contains(" in ") => {
+            PLACE.replace_all(&key, "$1$2*").into_owned()
+        }
+        key => key,
+    };
+    keys.iter().map(entry).collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
     use super::*;
 
     #[test]
     fn comments_and_blank_lines_are_no_entries() {
         let list = IgnoreList::parse("# why\n\n  timeout # slow disks\nf{closure#0} \n");
         assert_eq!(list.0, ["timeout", "f{closure#0}"]);
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 1000,
-            rng_seed: RngSeed::Fixed(1),
-            ..ProptestConfig::default()
-        })]
-
-        #[test]
-        fn a_star_is_any_text(entry in "[ab*]{0,5}", name in "[ab]{0,6}") {
-            let regex = Regex::new(&format!("^{}$", entry.replace('*', ".*"))).unwrap();
-            prop_assert_eq!(matches(&entry, &name), regex.is_match(&name));
-        }
     }
 }

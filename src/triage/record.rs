@@ -37,11 +37,14 @@ impl<'a> Sighting<'a> {
             outcome: verdict.outcome.to_string(),
             signature: signature.key.clone(),
             aliases: Vec::new(),
+            synonyms: diagnosis.synonyms.clone(),
+            former_signatures: Some(diagnosis.former.clone()),
             count: 0,
             counts: Default::default(),
             standing: Standing::default(),
             engine: engine.to_string(),
             repeats: Repeats::default(),
+            long_run: None,
             failing: policy.fails_on(signature.kind),
             found_at: schema::now(),
             message: message(diagnosis),
@@ -156,7 +159,10 @@ pub(super) fn message(diagnosis: &Diagnosis) -> String {
         return text::last_lines(&diagnosis.verdict.run.output);
     };
     let is_stack = |line: &str| {
-        line.starts_with("    #") || line.contains("==    at 0x") || line == "stack backtrace:"
+        line.starts_with("    #")
+            || line.contains("==    at 0x")
+            || line == "stack backtrace:"
+            || line.starts_with("goroutine ")
     };
     let heading = report.lines().take_while(|line| !is_stack(line)).filter(|line| !line.is_empty());
     text::last_lines(heading.take(4).collect::<Vec<_>>().join("\n").as_bytes())

@@ -4,24 +4,65 @@
 //! This is done at every start, since a rebuilt library or script leaves the program unchanged.
 
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::time::Duration;
 
+use quickfuzz_formats::Format;
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_xoshiro::SplitMix64;
+
 use super::findings::{Findings, Key};
-use super::{Diagnosis, Error, Examiner, Signature};
+use super::{Diagnosis, Error, Examiner, record};
 use crate::exec::{self, Target};
-use crate::files;
-use crate::oracle::{ALLOWANCE, Subject};
+use crate::oracle::{ALLOWANCE, Outcome, Subject, Verdict};
 use crate::outdir::Saved;
 use crate::outdir::schema::{self, Kind, Listing, Record};
-use crate::workers::Stop;
+use crate::workers::{Stop, lock};
+use crate::{cases, files};
 
 /// One lucky pass must not make a finding fixed, and then new when it shows again.
 const LEAST_TRIES: u32 = 3;
+
+/// The replay of a folder's findings, which any number of workers can share.
+pub(crate) struct Review<'a> {
+    subject: &'a Subject,
+    findings: &'a Findings<'a>,
+    formats: Vec<&'static Format>,
+    /// The next one is the last.
+    waiting: Mutex<Vec<(Key, Saved)>>,
+    total: usize,
+    news: Mutex<News>,
+}
+
+/// What a review hands on to the campaign.
+#[derive(Default)]
+pub(crate) struct News {
+    /// How many findings were replayed.
+    pub reviewed: usize,
+    pub suspects: Vec<Suspect>,
+    pub unfinished: Vec<Unfinished>,
+    /// How many pass only because the target refuses every file.
+    pub untested: usize,
+}
 
 /// A known finding's file that has news to tell: it was fixed, or now fails in another way.
 pub(crate) struct Suspect {
     file: PathBuf,
     input_name: String,
+}
+
+/// A known finding that still fails, and that may have work left.
+pub(crate) struct Unfinished {
+    pub(super) key: Key,
+    pub(super) goal: Diagnosis,
+}
+
+/// How a known finding's file fares now.
+pub(super) enum Trial {
+    Fails(Box<Diagnosis>),
+    /// With this verdict, the last time.
+    Passes(Box<Verdict>),
 }
 
 impl Suspect {
@@ -31,120 +72,151 @@ impl Suspect {
     }
 }
 
-/// `on_fixed` hears of each finding that is marked as fixed.
-pub(crate) fn run(
-    subject: &Subject,
-    findings: &Findings<'_>,
-    stop: &Stop,
-    on_fixed: impl Fn(&Listing),
-) -> Result<Vec<Suspect>, Error> {
-    let mut suspects = Vec::new();
-    for (key, saved) in findings.all() {
-        match review(subject, findings, key, &saved, stop, &on_fixed) {
-            Ok(files) => {
-                let input_name = &saved.record.target.input_name;
-                let suspect = |file| Suspect { file, input_name: input_name.clone() };
-                suspects.extend(files.into_iter().map(suspect));
-            }
-            Err(Error::Exec(exec::Error::Stopped)) => break,
-            Err(error) => return Err(error),
-        }
+impl<'a> Review<'a> {
+    /// `formats` are those of the campaign.
+    pub(crate) fn new(
+        subject: &'a Subject,
+        findings: &'a Findings<'a>,
+        formats: Vec<&'static Format>,
+    ) -> Self {
+        // If time runs out, it is not for the same findings every night.
+        let mut waiting = findings.all();
+        waiting.shuffle(&mut SplitMix64::from_os_rng());
+        waiting.sort_by_key(|(_, saved)| std::cmp::Reverse(cost(&saved.record)));
+        let (total, waiting) = (waiting.len(), Mutex::new(waiting));
+        Self { subject, findings, formats, waiting, total, news: Mutex::default() }
     }
-    Ok(suspects)
-}
 
-/// Gives the files that are suspects.
-fn review(
-    subject: &Subject,
-    findings: &Findings<'_>,
-    key: Key,
-    saved: &Saved,
-    stop: &Stop,
-    on_fixed: &impl Fn(&Listing),
-) -> Result<Vec<PathBuf>, Error> {
-    let (record, stored) = (&saved.record, &saved.record.target);
-    let target = Target {
-        input_name: stored.input_name.clone(),
-        sandbox: subject.target.sandbox || stored.sandbox,
-        ..subject.target.clone()
-    };
-    let subject = &Subject { target, rules: subject.rules.clone() };
-    let examiner = &mut Examiner::new(subject, None, stop.flag())?;
-    let was_fixed = record.standing.fixed_at.is_some();
-    let tries = if was_fixed { 1 } else { record.repeats.tries_to_clear().max(LEAST_TRIES) };
-    let (mut suspects, mut is_clear) = (Vec::new(), true);
-    for file in saved.inputs() {
-        let Ok(input) = files::read(&file) else {
-            is_clear = false;
-            continue;
+    /// How many findings have been replayed, and how many there are.
+    pub(crate) fn progress(&self) -> (usize, usize) {
+        (lock(&self.news).reviewed, self.total)
+    }
+
+    pub(crate) fn into_news(self) -> News {
+        std::mem::take(&mut lock(&self.news))
+    }
+
+    /// One worker's part. `on_fixed` hears of each finding that is marked as fixed.
+    pub(crate) fn work(&self, stop: &Stop, on_fixed: impl Fn(&Listing)) -> Result<(), Error> {
+        let next = || lock(&self.waiting).pop();
+        let mut finding = next();
+        while let Some((_, first)) = &finding {
+            // Findings whose files are given in the same way share a supervisor.
+            let subject = &self.subject_for(&first.record);
+            let examiner = &mut Examiner::new(subject, None, stop.flag())?;
+            let is_alike = |(_, saved): &mut (Key, Saved)| {
+                self.subject_for(&saved.record).target == subject.target
+            };
+            while let Some((key, saved)) = finding.take_if(is_alike) {
+                if self.review(examiner, key, &saved)? {
+                    self.findings.set_fixed(key)?;
+                    on_fixed(&self.findings.listing(key));
+                }
+                lock(&self.news).reviewed += 1;
+                finding = next();
+            }
+        }
+        Ok(())
+    }
+
+    fn subject_for(&self, record: &Record) -> Subject {
+        let target = Target {
+            input_name: record.target.input_name.clone(),
+            sandbox: self.subject.target.sandbox || record.target.sandbox,
+            ..self.subject.target.clone()
         };
-        let Some(now) = first_failure(examiner, &input, record, tries)? else { continue };
-        is_clear = false;
-        let is_own = now.signature.resembles_any_of(record);
-        if is_own {
-            findings.add_alias(key, &now.signature)?;
-        }
-        if was_fixed || !is_own {
-            suspects.push(file);
-        }
-        if record.kind != Kind::Crash {
-            // These take long, and their signatures hardly depend on the file.
-            break;
-        }
+        Subject { target, rules: self.subject.rules.clone() }
     }
-    if is_clear
-        && !was_fixed
-        && !record.repeats.is_never()
-        && judges_alike(stored, &super::record::target(subject))
-    {
-        findings.set_fixed(key)?;
-        on_fixed(&findings.listing(key));
+
+    /// Says whether the finding has been fixed.
+    fn review(&self, examiner: &mut Examiner<'_>, key: Key, saved: &Saved) -> Result<bool, Error> {
+        let record = &saved.record;
+        examiner.format = self.formats.iter().copied().find(|it| it.name() == record.format);
+        let was_fixed = record.standing.fixed_at.is_some();
+        let tries = if was_fixed { 1 } else { record.repeats.tries_to_clear().max(LEAST_TRIES) };
+        let (mut passes, mut is_clear) = (Vec::new(), true);
+        for (number, file) in saved.inputs().into_iter().enumerate() {
+            let Ok(input) = files::read(&file) else {
+                is_clear = false;
+                continue;
+            };
+            let now = match try_file(examiner, &input, record, tries)? {
+                Trial::Fails(now) => *now,
+                Trial::Passes(verdict) => {
+                    passes.push(*verdict);
+                    continue;
+                }
+            };
+            is_clear = false;
+            let is_own = now.resembles(record);
+            if is_own {
+                self.findings.add_alias(key, &now)?;
+            }
+            let news = &mut *lock(&self.news);
+            if was_fixed || !is_own {
+                news.suspects.push(Suspect { file, input_name: record.target.input_name.clone() });
+            } else if number == 0 {
+                news.unfinished.push(Unfinished { key, goal: now });
+            }
+            if record.kind != Kind::Crash {
+                // These take long, and their signatures hardly depend on the file.
+                break;
+            }
+        }
+        let is_judged_alike = judges_alike(&record.target, &record::target(examiner.subject));
+        if !is_clear || was_fixed || record.repeats.is_never() || !is_judged_alike {
+            return Ok(false);
+        }
+        let is_untested = match &passes[..] {
+            [first, ..] => examiner.refuses_everything(first, record.timeout() + ALLOWANCE)?,
+            [] => true,
+        };
+        lock(&self.news).untested += usize::from(is_untested);
+        Ok(!is_untested)
     }
-    Ok(suspects)
 }
 
-/// Makes `signature` an alias of the known finding whose it is, if any. The start did not tell, if
-/// the target has been rebuilt since, or if another bug now ends that finding's input first.
-pub(super) fn recognise(
-    signature: &Signature,
-    findings: &Findings<'_>,
-    examiner: &mut Examiner<'_>,
-) -> Result<(), Error> {
-    let mut masked = None;
-    // A flaky input may well have the signatures of two bugs.
-    for (key, saved) in
-        findings.resembling(signature).iter().filter(|it| !it.1.record.repeats.is_flaky())
-    {
-        let Ok(input) = files::read(&saved.file("input")) else { continue };
-        match first_failure(examiner, &input, &saved.record, 1)? {
-            Some(now) if now.signature == *signature => {
-                return Ok(findings.add_alias(*key, signature)?);
-            }
-            // Without a function's name, resembling says too little.
-            Some(now) if !now.signature.resembles(signature) && saved.record.is_named() => {
-                masked = masked.or(Some(*key));
-            }
-            _ => {}
+impl Examiner<'_> {
+    /// Whether `verdict`, which is one of its latest, says nothing about its input, since valid
+    /// and empty files are rejected in the very same way.
+    pub(crate) fn refuses_everything(
+        &mut self,
+        verdict: &Verdict,
+        timeout: Duration,
+    ) -> Result<bool, exec::Error> {
+        if !matches!(verdict.outcome, Outcome::Rejected(_)) {
+            return Ok(false);
         }
+        let controls = self.format.map(cases::control_files).unwrap_or_default();
+        if controls.is_empty() && !verdict.looks_unloadable() {
+            return Ok(false);
+        }
+        self.tester.fare_alike(verdict, controls.into_iter().chain([Vec::new()]), timeout)
     }
-    Ok(masked.map_or(Ok(()), |key| findings.add_alias(key, signature))?)
 }
 
-fn first_failure(
+/// Puts the findings that are quick to replay first.
+fn cost(record: &Record) -> (bool, bool) {
+    (matches!(record.kind, Kind::Hang | Kind::Oom), record.repeats.is_flaky())
+}
+
+pub(super) fn try_file(
     examiner: &mut Examiner<'_>,
     input: &[u8],
     record: &Record,
-    tries: u32,
-) -> Result<Option<Diagnosis>, exec::Error> {
+    mut tries: u32,
+) -> Result<Trial, exec::Error> {
     let timeout =
         record.timeout() + if record.kind == Kind::Hang { Duration::ZERO } else { ALLOWANCE };
-    for _ in 0..tries {
+    loop {
         let verdict = examiner.tester.run(input, timeout)?;
-        if let Some(diagnosis) = examiner.diagnose(input, &verdict, timeout)? {
-            return Ok(Some(diagnosis));
+        tries -= 1;
+        match examiner.diagnose(input, &verdict, timeout)? {
+            Some(diagnosis) => return Ok(Trial::Fails(Box::new(diagnosis))),
+            None if tries == 0 => return Ok(Trial::Passes(Box::new(verdict))),
+            None => {}
         }
     }
-    Ok(None)
 }
 
 /// Under other rules, a file may pass although nothing was fixed.

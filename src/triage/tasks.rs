@@ -1,96 +1,115 @@
-//! What each of triage's tasks does.
+//! What each of triage's tasks does, what it is expected to take, and which one follows it.
 
 use std::time::Duration;
 
+use super::examiner::RERUN_BUDGET;
 use super::findings::Key;
-use super::queue::Task;
-use super::record::{self, Sighting};
-use super::{Context, Diagnosis, Error, Examiner, Shrinker, Triage, Value, review};
+use super::queue::{Job, Task};
+use super::{Context, Diagnosis, Error, Examiner, LongEnd, Shrinker, Triage, Value, record};
 use crate::cases::Case;
-use crate::exec::Engine;
 use crate::files;
-use crate::outdir::schema::{Kind, Listing, Record};
+use crate::outdir::schema::{Kind, Listing, LongRun};
 use crate::workers::lock;
 
 /// A finding that does not fail the campaign gets this fraction of the time to shrink.
 const LESSER_SHARE: u32 = 4;
 
+/// Shrinking with time for fewer runs than this seldom gains anything.
+const LEAST_SHRINKING_RUNS: u32 = 10;
+
 impl Triage<'_> {
-    /// Gives the task that follows from it, if any.
+    pub(super) fn estimate(&self, task: Task) -> Job {
+        let (least, most) = match &task {
+            // One that is unlike every finding so far must be saved, whatever that takes.
+            Task::Sign { first, .. } if !self.findings.may_know(first) => Default::default(),
+            Task::Sign { first, .. } => (first.verdict.run.elapsed, first.verdict.run.elapsed),
+            Task::RunLong { .. } => (self.long_run_limit(), self.long_run_limit()),
+            Task::Explain { goal, .. } if goal.signature.kind == Kind::Hang => Default::default(),
+            Task::Explain { goal, .. } => (2 * goal.verdict.run.elapsed, RERUN_BUDGET),
+            Task::Shrink { goal, .. } => {
+                let most = self.shrink_time(goal.signature.kind).unwrap_or_default();
+                (most.min(LEAST_SHRINKING_RUNS * goal.verdict.run.elapsed), most)
+            }
+        };
+        Job { task, least, most }
+    }
+
+    /// Does `task` in about this `time`. Gives the one that follows from it, if any.
     pub(super) fn perform(
         &self,
         task: Task,
+        time: Duration,
         examiner: &mut Examiner<'_>,
         on_finding: &impl Fn(&Listing),
     ) -> Result<Option<Task>, Error> {
-        match task {
+        let met = |key, case, goal| {
+            on_finding(&self.findings.listing(key));
+            self.next_task(key, Some(case), goal)
+        };
+        Ok(match task {
             Task::Sign { case, first } => {
-                let Some(goal) = self.sign(examiner, &case, first)? else { return Ok(None) };
-                // It is saved before anything else is done about it, so that nothing can lose it.
-                let Some(key) = self.add(&case, &goal)? else { return Ok(None) };
-                on_finding(&self.findings.listing(key));
-                let is_unfinished = self.is_unfinished(&self.findings.get(key).record);
-                Ok(is_unfinished.then_some(Task::Explain { key, goal }))
+                self.sign(examiner, &case, first)?.and_then(|(key, goal)| met(key, case, goal))
             }
-            Task::Explain { key, goal } => {
-                let repeats = self.explain(examiner, key, &goal)?;
-                Ok(repeats.then_some(Task::Shrink { key, goal }))
-            }
-            Task::Shrink { key, goal } => self.shrink(examiner, key, &goal).map(|()| None),
-        }
-    }
-
-    /// The finding that a failed run is, if any.
-    fn sign(
-        &self,
-        examiner: &mut Examiner<'_>,
-        case: &Case,
-        first: Diagnosis,
-    ) -> Result<Option<Diagnosis>, Error> {
-        self.confirm(examiner, case.input(), first.clone()).or_else(|error| {
-            // The rerun was cut short. A crash unlike any so far is worth keeping without a stack.
-            if !self.findings.has_any_like(&first) {
-                self.add(case, &first)?;
-            }
-            Err(error)
+            Task::RunLong { key, case, goal } => match self.run_long(examiner, key, &case)? {
+                Some(failure) => {
+                    let found = self.add(&case, &failure, self.long_run_limit())?;
+                    self.findings.retract(key)?;
+                    found.and_then(|key| met(key, case, failure))
+                }
+                None => self.next_task(key, None, goal),
+            },
+            Task::Explain { key, goal } => self
+                .explain(examiner, key, &goal, time)?
+                .then(|| self.next_task(key, None, goal))
+                .flatten(),
+            Task::Shrink { key, goal } => self.shrink(examiner, key, &goal, time).map(|()| None)?,
         })
     }
 
-    fn confirm(
-        &self,
-        examiner: &mut Examiner<'_>,
-        input: &[u8],
-        first: Diagnosis,
-    ) -> Result<Option<Diagnosis>, Error> {
-        let (findings, timeout) = (self.findings, self.timeout());
-        let mut diagnosis = examiner.complete(input, first, timeout)?;
-        let is_from_engine =
-            self.context.engine != Engine::Spawn && diagnosis.verdict.run.trace.is_none();
-        // An engine has frames of its own, which replays would not show. After a rebuild, the old
-        // addresses may have been named from the new file, or from none.
-        if findings.is_finding(&diagnosis.signature).is_none()
-            && ((is_from_engine && !diagnosis.is_vague) || self.is_rebuilt())
-        {
-            diagnosis = examiner.afresh(input, &diagnosis, timeout)?.unwrap_or(diagnosis);
+    /// The first of a finding's tasks that is not done yet, in this campaign or an earlier one.
+    /// A long run needs the `case` that hung.
+    pub(super) fn next_task(&self, key: Key, case: Option<Case>, goal: Diagnosis) -> Option<Task> {
+        let record = self.findings.get(key).record;
+        if record.format != self.context.recipe.format.name() {
+            return None;
         }
-        let signature = &diagnosis.signature;
-        if let Some(is_finding) = findings.is_finding(signature) {
-            return Ok(is_finding.then_some(diagnosis));
+        // Only under a budget does a finding get less than its time, and so more on another night.
+        let is_shrunk =
+            record.shrinking.is_some_and(|it| it.complete || !lock(&self.queue).is_limited());
+        match case.filter(|_| record.kind == Kind::Hang && record.long_run.is_none()) {
+            Some(case) => Some(Task::RunLong { key, case, goal }),
+            None if record.standing.ignored => None,
+            None if record.repeats.reruns == 0 => Some(Task::Explain { key, goal }),
+            None if is_shrunk || record.repeats.is_never() => None,
+            None => self.shrink_time(record.kind).map(|_| Task::Shrink { key, goal }),
         }
-        if signature.kind == Kind::Leak && examiner.is_suppressed(input, timeout)? {
-            findings.dismiss(signature);
-            return Ok(None);
-        }
-        review::recognise(signature, findings, examiner)?;
-        Ok(Some(diagnosis))
     }
 
-    /// Says whether the finding repeats.
+    /// Gives the crash or oom that the hang ends in, if it does.
+    fn run_long(
+        &self,
+        examiner: &mut Examiner<'_>,
+        key: Key,
+        case: &Case,
+    ) -> Result<Option<Diagnosis>, Error> {
+        let limit = self.long_run_limit();
+        let (time, ended, failure) = match examiner.run_long(case.input(), limit)? {
+            LongEnd::StillRunning => (limit, false, None),
+            LongEnd::Ended(time) => (time, true, None),
+            LongEnd::Failed(failure) => (failure.verdict.run.elapsed, true, Some(*failure)),
+        };
+        let long_run = LongRun { seconds: time.as_secs_f64(), ended };
+        self.findings.amend(key, |record| record.long_run = Some(long_run))?;
+        Ok(failure)
+    }
+
+    /// Says whether the finding was run again.
     fn explain(
         &self,
         examiner: &mut Examiner<'_>,
         key: Key,
         goal: &Diagnosis,
+        time: Duration,
     ) -> Result<bool, Error> {
         let Ok(input) = &files::read(&self.findings.get(key).file("input")) else {
             return Ok(false);
@@ -98,7 +117,7 @@ impl Triage<'_> {
         if let Some(explanation) = examiner.explain(input, goal, self.timeout())? {
             self.findings.explain(key, explanation)?;
         }
-        let repeats = examiner.repeats(input, goal, self.timeout())?;
+        let repeats = examiner.repeats(input, goal, self.timeout(), time)?;
         self.findings.amend(key, |record| record.repeats = repeats)?;
         if goal.lacks_trace() && repeats.reproduced > 0 {
             self.context.progress.warn(format!(
@@ -107,16 +126,23 @@ impl Triage<'_> {
                 goal.verdict.outcome
             ));
         }
-        Ok(repeats.reproduced > 0)
+        Ok(repeats.reruns > 0)
     }
 
-    fn shrink(&self, examiner: &mut Examiner<'_>, key: Key, goal: &Diagnosis) -> Result<(), Error> {
-        let Context { recipe, policy, timing, .. } = self.context;
-        let (saved, kind) = (self.findings.get(key), goal.signature.kind);
-        let (Some(budget), Ok(input)) = (policy.shrink_time, &files::read(&saved.file("input")))
-        else {
+    fn shrink(
+        &self,
+        examiner: &mut Examiner<'_>,
+        key: Key,
+        goal: &Diagnosis,
+        budget: Duration,
+    ) -> Result<(), Error> {
+        let Context { recipe, timing, .. } = self.context;
+        let saved = self.findings.get(key);
+        if saved.record.shrinking.as_ref().is_some_and(|shrinking| shrinking.complete) {
             return Ok(());
-        };
+        }
+        let start = saved.minimized().unwrap_or_else(|| saved.file("input"));
+        let Ok(input) = &files::read(&start) else { return Ok(()) };
         let tape = record::tape(&saved, &recipe.model);
         let shrinker = Shrinker {
             input,
@@ -124,35 +150,26 @@ impl Triage<'_> {
             value: tape.as_ref().map(|tape| Value { model: &recipe.model, tape }),
             cuts_bytes: false,
             is_reliable: !saved.record.repeats.is_flaky(),
-            timeout: lock(timing).shrinking_limit(kind == Kind::Hang),
-            budget: if policy.fails_on(kind) { budget } else { budget / LESSER_SHARE },
+            timeout: goal.shrinking_limit(&lock(timing)),
+            budget,
         };
         let (shrunk, result) = shrinker.run(examiner);
         self.findings.set_minimized(key, record::minimized(&shrunk, Some(&recipe.model)))?;
         Ok(result?)
     }
 
-    fn add(&self, case: &Case, diagnosis: &Diagnosis) -> Result<Option<Key>, Error> {
-        let (context, timeout) = (&self.context, self.timeout());
-        Ok(self.findings.add(Sighting { context, timeout, case, diagnosis })?)
+    fn shrink_time(&self, kind: Kind) -> Option<Duration> {
+        let policy = self.context.policy;
+        policy
+            .shrink_time
+            .map(|time| if policy.fails_on(kind) { time } else { time / LESSER_SHARE })
     }
 
-    fn timeout(&self) -> Duration {
+    fn long_run_limit(&self) -> Duration {
+        lock(self.context.timing).long_run_limit()
+    }
+
+    pub(super) fn timeout(&self) -> Duration {
         lock(self.context.timing).limit()
-    }
-
-    /// Whether the program has been written since the campaign began, or is missing.
-    fn is_rebuilt(&self) -> bool {
-        let program = self.context.subject.target.command.program();
-        let written = program.metadata().and_then(|it| it.modified());
-        written.map_or(true, |at| at.elapsed().is_ok_and(|age| age < self.started.elapsed()))
-    }
-
-    /// True of a new finding, and of one whose campaign ended before its tasks did.
-    fn is_unfinished(&self, record: &Record) -> bool {
-        let Context { recipe, policy, .. } = self.context;
-        let is_to_shrink = policy.shrink_time.is_some() && !record.repeats.is_never();
-        record.format == recipe.format.name()
-            && (record.repeats.reruns == 0 || (is_to_shrink && record.shrinking.is_none()))
     }
 }

@@ -9,6 +9,7 @@ mod hidden;
 mod invented;
 mod languages;
 mod missed;
+mod shortcuts;
 mod stacks;
 mod support;
 mod untested;

@@ -8,6 +8,8 @@ const GUIDED: Rationing = Rationing { is_guided: true, ..BLIND };
 struct Simulation {
     timing: Timing,
     now: Instant,
+    /// How the runs end that are killed, and the others.
+    ends: [End; 2],
 }
 
 impl Simulation {
@@ -15,7 +17,8 @@ impl Simulation {
     fn settled(chosen: Option<u64>, rationing: Rationing) -> Self {
         let now = Instant::now();
         let timing = Timing::new(chosen.map(Duration::from_millis)).rationed(rationing, now);
-        let mut simulation = Self { timing, now };
+        let mut simulation =
+            Self { timing, now, ends: [End::Killed { is_novel: false }, End::Other] };
         (0..SAMPLES).for_each(|_| drop(simulation.run(1)));
         simulation
     }
@@ -32,7 +35,7 @@ impl Simulation {
             let took = needs.min(attempt.limit);
             limits.push(attempt.limit.as_millis());
             self.now += took;
-            match self.timing.next(attempt, needs > took, took, self.now) {
+            match self.timing.next(attempt, self.ends[usize::from(needs == took)], took, self.now) {
                 Step::Again(next) => attempt = next,
                 last => return (limits, last),
             }
@@ -112,4 +115,21 @@ fn a_file_that_needs_a_verdict_is_never_cut() {
     for _ in 0..3 {
         assert_eq!(simulation.run_as(Priority::Whole, NEVER), (vec![1000, 3000], Step::Stand));
     }
+}
+
+#[test]
+fn slow_crashes_and_novel_runs_are_never_cut() {
+    let killed = |is_novel| End::Killed { is_novel };
+    for ends in [[killed(false), End::Crashed], [killed(true), End::Other]] {
+        let mut simulation = Simulation { ends, ..Simulation::settled(None, GUIDED) };
+        assert!((0..100).all(|_| simulation.run(100) == (vec![30, 1000], Step::Stand)));
+    }
+}
+
+#[test]
+fn a_slow_crash_is_rerun_with_time_to_spare() {
+    let (timing, seconds) = (Timing::new(None), Duration::from_secs);
+    assert_eq!(timing.rerun_limit(false, Duration::ZERO), seconds(1));
+    assert_eq!(timing.rerun_limit(false, seconds(14)), seconds(42));
+    assert_eq!(timing.rerun_limit(true, seconds(10)), seconds(3));
 }

@@ -26,6 +26,13 @@ pub(crate) struct Record {
     pub signature: String,
     /// Its signatures in later builds of the target, the latest last.
     pub aliases: Vec<String>,
+    /// Other ways to write its signature, which ignore lists match too.
+    #[serde(default)]
+    pub synonyms: Vec<String>,
+    /// What the first release would have called it, where that differs. `None` if that release
+    /// wrote this record.
+    #[serde(default)]
+    pub former_signatures: Option<Vec<String>>,
     /// Runs with any of its signatures, in all campaigns.
     pub count: u64,
     /// The same by the campaigns' IDs, so that merging can count each campaign once.
@@ -35,6 +42,9 @@ pub(crate) struct Record {
     /// The engine that found it. It is always run again in fresh processes.
     pub engine: String,
     pub repeats: Repeats,
+    /// Only a hang has one.
+    #[serde(default)]
+    pub long_run: Option<LongRun>,
     /// Whether its kind failed the campaign that found it.
     pub failing: bool,
     /// RFC 3339.
@@ -78,6 +88,14 @@ pub(crate) struct Standing {
     pub fixed_at: Option<String>,
 }
 
+/// The one run in which a hang was given much more time.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct LongRun {
+    pub seconds: f64,
+    /// Whether it ended by itself after that long.
+    pub ended: bool,
+}
+
 /// How `minimized.EXT` came about.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Shrinking {
@@ -107,6 +125,8 @@ pub(crate) struct Frame {
     pub offset: Option<u64>,
     /// Whether signatures skip it.
     pub runtime: bool,
+    /// Whether signatures go on past it.
+    pub helper: bool,
 }
 
 impl Record {
@@ -122,14 +142,27 @@ impl Record {
 
     /// Whether its signature names the function that failed.
     pub(crate) fn is_named(&self) -> bool {
+        self.has_names() && self.signature.contains(" in ")
+    }
+
+    /// Whether its stack names that function.
+    pub(crate) fn has_names(&self) -> bool {
         let innermost = self.stack.iter().find(|frame| !frame.runtime).or(self.stack.first());
-        innermost.is_some_and(|frame| frame.function.is_some()) && self.signature.contains(" in ")
+        innermost.is_some_and(|frame| frame.function.is_some())
     }
 
     pub(crate) fn add_alias(&mut self, signature: &str) {
         if self.signatures().all(|own| own != signature) {
             self.aliases.push(signature.to_owned());
             self.aliases.drain(..self.aliases.len().saturating_sub(MOST_ALIASES));
+        }
+    }
+
+    pub(crate) fn add_synonyms(&mut self, synonyms: &[String]) {
+        for synonym in synonyms {
+            if !self.synonyms.contains(synonym) && self.synonyms.len() < MOST_ALIASES {
+                self.synonyms.push(synonym.clone());
+            }
         }
     }
 

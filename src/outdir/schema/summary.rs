@@ -22,6 +22,8 @@ pub(crate) struct Summary {
     pub skips: Skips,
     /// Runs whose finding was not kept, because too many of its kind already were.
     pub unsaved_findings: u64,
+    /// Failed runs that looked like a known finding, and that there was no time to tell from it.
+    pub unexamined_runs: u64,
     pub findings: Vec<Listing>,
     /// The IDs of the known findings that this campaign was the first to see pass.
     pub fixed: Vec<String>,
@@ -96,6 +98,7 @@ impl Summary {
         self.totals.error.clone_from(&earlier.totals.error);
         self.slow_runs += earlier.slow_runs;
         self.cut_runs += earlier.cut_runs;
+        self.unexamined_runs += earlier.unexamined_runs;
         let (skips, before) = (&mut self.skips, &earlier.skips);
         skips.encoder_panics += before.encoder_panics;
         skips.first_encoder_panic =

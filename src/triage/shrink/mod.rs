@@ -14,6 +14,7 @@ use quickfuzz_formats::{Model, Tape};
 use super::{Diagnosis, Examiner};
 use crate::cases::quiet;
 use crate::exec::Error;
+use crate::oracle::Timing;
 use crate::outdir::schema::Kind;
 use search::Search;
 
@@ -53,6 +54,13 @@ pub(crate) struct Shrunk {
     pub is_complete: bool,
 }
 
+impl Diagnosis {
+    /// The time limit for the candidates, when its input is shrunk.
+    pub(crate) fn shrinking_limit(&self, timing: &Timing) -> Duration {
+        timing.rerun_limit(self.signature.kind == Kind::Hang, self.verdict.run.elapsed)
+    }
+}
+
 impl Shrinker<'_> {
     /// The best so far is returned in any case, beside the error that ended the search, if one did.
     pub(crate) fn run(&self, examiner: &mut Examiner<'_>) -> (Shrunk, Result<(), Error>) {
@@ -73,7 +81,8 @@ impl Shrinker<'_> {
             ControlFlow::Continue(true)
         };
         let mut shrunk = self.search(deadline, &mut |file| passes(file, 1));
-        let needs_proof = self.is_reliable && self.goal.signature.kind == Kind::Crash;
+        let needs_proof =
+            self.is_reliable && self.goal.signature.kind == Kind::Crash && !self.goal.is_slow();
         if needs_proof && passes(&shrunk.bytes, CONFIRMATIONS - 1) == ControlFlow::Continue(false) {
             shrunk = self.search(deadline, &mut |file| passes(file, CONFIRMATIONS));
         }

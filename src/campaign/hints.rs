@@ -1,0 +1,82 @@
+//! Tells the user, once, of crashes that the command hides, and of what the engine has lost.
+
+use std::sync::Once;
+
+use crate::exec::{Event, Shortcut};
+use crate::oracle::{Language, Outcome, Subject, Tester, Verdict};
+use crate::progress::Progress;
+use crate::text;
+
+const NO_SERVER: &str = "the fork server keeps failing, so runs are spawned, which is slower and \
+    gives no coverage; if the target was rebuilt in another way, start quickfuzz again";
+
+/// What giving up each shortcut means to the user.
+const LOSSES: [(Shortcut, &str); 3] = [
+    (
+        Shortcut::Rewinding,
+        "a rewound run ended otherwise than a fresh process, so runs are now forked",
+    ),
+    (
+        Shortcut::Server,
+        "a forked run ended otherwise than a fresh process, so runs are now spawned, which is \
+         slower and gives no coverage",
+    ),
+    (
+        Shortcut::Watching,
+        "the target behaves otherwise under ptrace, so its runs are no longer watched: faults that \
+         it hides behind an exit status go unseen",
+    ),
+];
+
+pub(super) struct Hints<'a> {
+    subject: &'a Subject,
+    progress: &'a Progress,
+    exception_hint: Once,
+    wrapper_hint: Once,
+    outage: Once,
+    losses: [Once; LOSSES.len()],
+}
+
+impl<'a> Hints<'a> {
+    pub(super) fn new(subject: &'a Subject, progress: &'a Progress) -> Self {
+        let [exception_hint, wrapper_hint, outage] = [const { Once::new() }; 3];
+        let losses = [const { Once::new() }; LOSSES.len()];
+        Self { subject, progress, exception_hint, wrapper_hint, outage, losses }
+    }
+
+    pub(super) fn give(&self, verdict: &Verdict, tester: &Tester) {
+        if let Some(language) = verdict.uncaught_exception {
+            self.exception_hint.call_once(|| self.hint_at_crash_output(language, verdict));
+        }
+        let event = verdict.run.trace.as_ref().map(|trace| trace.event);
+        if let (Outcome::Accepted, Some(Event::ChildDeath(signal))) = (&verdict.outcome, event) {
+            self.wrapper_hint.call_once(|| {
+                if self.subject.target.command.is_wrapped_in_shell() {
+                    self.progress.warn(format!(
+                        "a process of the target died of {signal}, but the shell exited 0, so that \
+                         is no finding; have it pass failures on, as `bash -e -o pipefail` does"
+                    ));
+                }
+            });
+        }
+        for ((shortcut, message), once) in LOSSES.iter().zip(&self.losses) {
+            if tester.lessons().has_given_up(*shortcut) {
+                once.call_once(|| self.progress.warn((*message).to_owned()));
+            }
+        }
+        if tester.lacks_its_server() {
+            self.outage.call_once(|| self.progress.warn(NO_SERVER.to_owned()));
+        }
+    }
+
+    fn hint_at_crash_output(&self, language: Language, verdict: &Verdict) {
+        if self.subject.rules.crash_output.is_none() {
+            self.progress.warn(format!(
+                "the target died of an uncaught {language} exception, which is no crash by default; \
+                 to make it one, add --crash-output {}\n{}",
+                shell_words::quote(language.crash_output()),
+                text::excerpt(&verdict.run.output)
+            ));
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Compares a campaign's run with one that takes no shortcut at all.
+
+use std::time::Duration;
+
+use super::{Outcome, Tester, Verdict};
+use crate::exec::{Error, Method, Mode, Protocol, Shortcut};
+
+/// How often both sides must repeat themselves, for a difference not to be the target's whim.
+const CONFIRMATIONS: usize = 2;
+
+/// The shortcut that makes `input` end otherwise than in a plain, fresh process, if any does.
+/// `verdict` is what the tester has just made of it, by `method`.
+pub(crate) fn find_drift(
+    tester: &mut Tester,
+    method: Option<Method>,
+    input: &[u8],
+    verdict: &Verdict,
+    timeout: Duration,
+) -> Result<Option<Shortcut>, Error> {
+    let rewinds =
+        method.is_some_and(|it| it.rewinds) && !tester.lessons().has_given_up(Shortcut::Rewinding);
+    // AFL's runs are a program's own idea of a run: a persistent one has no exit status.
+    let is_loose =
+        verdict.run.is_forked && !rewinds && method.is_some_and(|it| it.protocol == Protocol::Afl);
+    let agree = |tester: &Tester, ours: &Verdict, plain: &Verdict| {
+        let [is_clean, was_clean] = [ours, plain].map(|it| it.outcome.is_clean());
+        match (ours.run.ending == plain.run.ending, is_clean) {
+            // Only a tracer sees some faults.
+            (true, false) => true,
+            _ if is_loose && ours.run.is_forked => is_clean == was_clean,
+            _ => tester.symptom(ours) == tester.symptom(plain),
+        }
+    };
+    let plain = &tester.run_as(Mode::Unwatched, input, timeout)?;
+    if plain.outcome == Outcome::Hang || agree(tester, verdict, plain) {
+        return Ok(None);
+    }
+    for _ in 0..CONFIRMATIONS {
+        let ours = [tester.fuzz(input, timeout)?, tester.fuzz(input, timeout)?];
+        let again = tester.run_as(Mode::Unwatched, input, timeout)?;
+        if !agree(tester, &again, plain) || ours.iter().any(|ours| agree(tester, ours, plain)) {
+            return Ok(None);
+        }
+    }
+    let watched = &tester.run(input, timeout)?;
+    Ok(match verdict.run.is_forked {
+        _ if !agree(tester, watched, plain) => Some(Shortcut::Watching),
+        true if rewinds => Some(Shortcut::Rewinding),
+        is_forked => is_forked.then_some(Shortcut::Server),
+    })
+}

@@ -1,0 +1,59 @@
+//! What has been learnt about a target while running it.
+
+use std::sync::Mutex;
+
+use crate::exec::Shortcut;
+use crate::stack::{Address, Unwound};
+use crate::workers::lock;
+
+/// Enough to tell a probe from a bug that ends in the same library function.
+const PROBE_FRAMES: usize = 8;
+const MOST_PROBES: usize = 64;
+
+/// All testers of one campaign share this.
+#[derive(Default)]
+pub(crate) struct Lessons {
+    /// The shortcuts that the target does not bear, in the order in which that came out.
+    given_up: Mutex<Vec<Shortcut>>,
+    /// Where children have died in runs that succeeded.
+    probes: Mutex<Vec<Vec<Address>>>,
+}
+
+impl Lessons {
+    /// Says whether that is news.
+    pub(crate) fn give_up(&self, shortcut: Shortcut) -> bool {
+        let mut given_up = lock(&self.given_up);
+        let is_news = !given_up.contains(&shortcut);
+        given_up.extend(is_news.then_some(shortcut));
+        is_news
+    }
+
+    pub(crate) fn has_given_up(&self, shortcut: Shortcut) -> bool {
+        lock(&self.given_up).contains(&shortcut)
+    }
+
+    /// The shortcut that was given up after `count` others.
+    pub(super) fn given_up(&self, count: usize) -> Option<Shortcut> {
+        lock(&self.given_up).get(count).copied()
+    }
+
+    pub(super) fn add_probe(&self, stack: &Unwound) {
+        let (mut probes, place) = (lock(&self.probes), place(stack));
+        if probes.len() < MOST_PROBES && !probes.iter().any(|known| known == place) {
+            probes.push(place.to_vec());
+        }
+    }
+
+    pub(super) fn is_probe(&self, stack: &Unwound) -> bool {
+        lock(&self.probes).iter().any(|known| known == place(stack))
+    }
+
+    /// Whether a child has died in a run that succeeded.
+    pub(crate) fn has_probes(&self) -> bool {
+        !lock(&self.probes).is_empty()
+    }
+}
+
+fn place(stack: &Unwound) -> &[Address] {
+    &stack.addresses[..stack.addresses.len().min(PROBE_FRAMES)]
+}

@@ -1,0 +1,110 @@
+//! Makes sure that a failure is the target's own, and comes of nothing that quickfuzz does.
+
+use std::time::Duration;
+
+use super::{Diagnosis, Examiner};
+use crate::cases;
+use crate::exec::{Error, Mode, Shortcut};
+use crate::oracle::{Cause, Outcome, Verdict};
+use crate::stack;
+
+impl Examiner<'_> {
+    /// Gives `diagnosis` back if it stands. If not, the tester learns from that, and the result is
+    /// what `input` is found to be then.
+    pub(super) fn vet(
+        &mut self,
+        input: &[u8],
+        diagnosis: Diagnosis,
+        timeout: Duration,
+    ) -> Result<Option<Diagnosis>, Error> {
+        if self.vetted.contains(&diagnosis.signature) {
+            return Ok(Some(diagnosis));
+        }
+        let limit = diagnosis.rerun_limit(timeout);
+        let is_ours = match &diagnosis.verdict.outcome {
+            Outcome::Crash(Cause::Sanitizer { .. }) | Outcome::Leak => {
+                self.is_suppressed(input, &diagnosis, limit)?
+            }
+            Outcome::Crash(Cause::ChildSignal(_)) if self.is_probe(input, limit)? => true,
+            outcome if outcome.bare_signal().is_some() && !diagnosis.is_slow() => {
+                self.comes_of_watching(input, &diagnosis.verdict, limit)?
+            }
+            _ => false,
+        };
+        if is_ours {
+            let verdict = self.tester.run(input, timeout)?;
+            return self.diagnose(input, &verdict, timeout);
+        }
+        self.vetted.insert(diagnosis.signature.clone());
+        Ok(Some(diagnosis))
+    }
+
+    /// Whether a sanitizer passes over the error once it knows the functions' names, which
+    /// suppressions that are compiled into the program go by.
+    fn is_suppressed(
+        &mut self,
+        input: &[u8],
+        bare: &Diagnosis,
+        limit: Duration,
+    ) -> Result<bool, Error> {
+        let is_named = self.tester.lessons().has_given_up(Shortcut::BareAddresses);
+        if is_named || self.subject.target.command.uses_valgrind() {
+            return Ok(false);
+        }
+        let line =
+            |it: &Diagnosis| stack::own_frames(&it.stack).next().and_then(|frame| frame.line);
+        let is_it = |other: Option<Diagnosis>| {
+            other.is_some_and(|other| {
+                let lines = line(&other).zip(line(bare));
+                other.verdict.outcome == bare.verdict.outcome && lines.is_none_or(|(a, b)| a == b)
+            })
+        };
+        let depends_on_names = self.depends_on(Mode::Verbose, |examiner, mode| {
+            Ok(is_it(examiner.rerun(mode, input, limit)?))
+        })?;
+        Ok(depends_on_names && self.tester.lessons().give_up(Shortcut::BareAddresses))
+    }
+
+    /// Whether the target ends that way only under a tracer.
+    fn comes_of_watching(
+        &mut self,
+        input: &[u8],
+        watched: &Verdict,
+        limit: Duration,
+    ) -> Result<bool, Error> {
+        if !watched.run.is_watched || self.tester.lessons().has_given_up(Shortcut::Watching) {
+            return Ok(false);
+        }
+        let depends_on_tracer = self.depends_on(Mode::Unwatched, |examiner, mode| {
+            Ok(examiner.tester.run_as(mode, input, limit)?.run.ending == watched.run.ending)
+        })?;
+        Ok(depends_on_tracer && self.tester.lessons().give_up(Shortcut::Watching))
+    }
+
+    /// Whether the child dies in the same place when all goes well.
+    fn is_probe(&mut self, input: &[u8], limit: Duration) -> Result<bool, Error> {
+        for control in self.format.map(cases::control_files).unwrap_or_default() {
+            self.tester.run(&control, limit)?;
+        }
+        if !self.tester.lessons().has_probes() {
+            return Ok(false);
+        }
+        let verdict = self.tester.run(input, limit)?;
+        Ok(verdict.outcome.is_clean() && verdict.run.trace.is_some())
+    }
+
+    /// Whether something `happens` in every quick run, and in no run in `other` mode. The order of
+    /// the runs follows no rhythm that a flaky target could share.
+    fn depends_on(
+        &mut self,
+        other: Mode,
+        mut happens: impl FnMut(&mut Self, Mode) -> Result<bool, Error>,
+    ) -> Result<bool, Error> {
+        for mode in [other, other, Mode::Quick, Mode::Quick, other, Mode::Quick] {
+            if happens(self, mode)? != (mode == Mode::Quick) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
