@@ -6,6 +6,10 @@
 #![no_std]
 #![deny(clippy::undocumented_unsafe_blocks)]
 
+#[cfg(target_arch = "x86_64")]
+mod filter;
+#[cfg(target_arch = "x86_64")]
+mod listener;
 #[allow(dead_code, reason = "the supervisor uses the rest")]
 mod protocol;
 #[cfg(target_arch = "x86_64")]
@@ -20,7 +24,9 @@ use core::{mem, ptr};
 
 use protocol::{CONTROL, FOR_LOADER, GREETING, LIBRARY, STATUS, SUPERVISOR};
 use system::{CLONE, GET_ROBUST_LIST, PRCTL, SET_ROBUST_LIST, SETPGID};
-use system::{SCHED_GETAFFINITY, SCHED_SETAFFINITY, at, close, exit, parent_id, process_id, receive, send};
+use system::{
+    SCHED_GETAFFINITY, SCHED_SETAFFINITY, at, close, exit, parent_id, process_id, receive, send,
+};
 
 type Strings = *mut *mut c_char;
 type Opaque = *mut c_void;
@@ -45,7 +51,8 @@ const CLONE_CHILD_SETTID: usize = 0x100_0000;
 
 /// A run is a child of the supervisor, as a spawned one is, and glibc gets to know its id. If the
 /// server is traced, so is the run, but the server does not stop to tell of it.
-const NEW_RUN: usize = CLONE_PARENT | CLONE_PTRACE | CLONE_UNTRACED | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID;
+const NEW_RUN: usize =
+    CLONE_PARENT | CLONE_PTRACE | CLONE_UNTRACED | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID;
 
 static PROGRAM_MAIN: AtomicPtr<c_void> = AtomicPtr::new(ptr::null_mut());
 

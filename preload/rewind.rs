@@ -3,13 +3,18 @@
 //! Most of a forked run's cost is its address space: building it, faulting its pages in, and tearing
 //! it down. Here each run is a new process in all else, but borrows the server's address space,
 //! which is put back afterwards. Meanwhile the server waits on a stack of its own.
+//!
+//! A snapshot holds the contents of memory, but not its protections, locks or other settings. So the
+//! server listens for the calls that change those, and exits after a run that has made one.
 
 use core::arch::naked_asm;
 use core::ffi::c_void;
 use core::ptr;
 
+use crate::filter::{Filter, OWN_CALL};
+use crate::listener::Listener;
 use crate::snapshot::Snapshot;
-use crate::system::{Call, at, exit, receive};
+use crate::system::{Call, at, close, exit, receive};
 use crate::{NEW_RUN, Thread, dlsym};
 
 const MMAP: Call = Call::numbered(9);
@@ -30,10 +35,11 @@ const RSEQ_UNREGISTER: usize = 1;
 /// Far from the program's mappings, so that they lie as in a fresh process, and no overflow gets here.
 const HOME: usize = 0x3000_0000_0000;
 
-/// The server's own memory, of which a run can write to the stack at most.
+/// The server's own memory, of which a run cannot write to the snapshot.
 #[repr(C)]
 struct Home {
     stack: [u8; 16 << 10],
+    filter: Filter,
     snapshot: Snapshot,
 }
 
@@ -44,14 +50,14 @@ unsafe extern "C" {
 }
 
 /// Serves the order that has just come and all later ones, and returns `Some` in each new run.
-/// `None` if the program does not suit this, and then nothing has changed.
+/// `None` if the program or the kernel does not suit this, and then the memory is unchanged.
 pub(crate) fn serve(thread: &Thread) -> Option<()> {
     // With the heap's first pages in the snapshot, no run faults them in. A block of this size goes
     // back whole, so that later ones lie where they would have.
     // SAFETY: the block is freed once.
     unsafe { free(core::hint::black_box(malloc(2048))) };
     let sequences = sequences_area();
-    let home = move_in()?;
+    let (home, listener) = move_in()?;
     let mut signal_stack = [0_usize; 3];
     // SAFETY: the calls take these very structures. The server lets go of what the kernel would
     // write to in the shared memory, and each run takes that up, with the signal stack that sharing
@@ -62,17 +68,18 @@ pub(crate) fn serve(thread: &Thread) -> Option<()> {
         let sequences = sequences
             .filter(|&area| RSEQ.make([area, RSEQ_BYTES, RSEQ_UNREGISTER, RSEQ_SIGNATURE]) == 0);
         let snapshot = &raw mut (*home).snapshot;
-        suspend(snapshot, thread.id_address, (&raw mut (*home).stack).add(1).cast());
+        suspend(snapshot, thread.id_address, (&raw mut (*home).stack).add(1).cast(), listener);
         SIGALTSTACK.make([at(&raw const signal_stack)]);
         if let Some(area) = sequences {
             RSEQ.make([area, RSEQ_BYTES, 0, RSEQ_SIGNATURE]);
         }
     }
+    close(listener.0);
     Some(())
 }
 
-/// Maps a [`Home`], with a plan in it.
-fn move_in() -> Option<*mut Home> {
+/// Maps a [`Home`], with a plan in it, and installs the filter that guards the plan.
+fn move_in() -> Option<(*mut Home, Listener)> {
     let (length, mode) = (size_of::<Home>(), PROT_READ | PROT_WRITE);
     // SAFETY: the address is only a wish, so the mapping is new. Its zeroes are a valid `Home`.
     // The supervisor has seen that there is no other thread.
@@ -81,8 +88,12 @@ fn move_in() -> Option<*mut Home> {
         let start = usize::try_from(start).ok()?;
         let home = ptr::with_exposed_provenance_mut::<Home>(start);
         // Anywhere else, the kernel may have merged it with a mapping of the program's.
-        if start == HOME && (*home).snapshot.plan(start..start + length).is_some() {
-            return Some(home);
+        if start == HOME
+            && (*home).snapshot.plan(start..start + length).is_some()
+            && let Some(filter) = (*home).filter.compile((*home).snapshot.mapped())
+            && let Some(listener) = Listener::install(filter)
+        {
+            return Some((home, listener));
         }
         MUNMAP.make([start, length]);
     }
@@ -98,16 +109,22 @@ fn sequences_area() -> Option<usize> {
 }
 
 /// The server's loop. `paused` is the stack pointer that [`suspend`] left.
-unsafe extern "C" fn make_runs(snapshot: *mut Snapshot, id_address: usize, paused: usize) -> ! {
+unsafe extern "C" fn make_runs(
+    snapshot: *mut Snapshot,
+    id_address: usize,
+    paused: usize,
+    listener: Listener,
+) -> ! {
     const PAGES: usize = size_of::<Snapshot>() / align_of::<Snapshot>();
     // SAFETY: this runs on the stack in `Home`. The supervisor orders a run only when every process
     // of the one before is gone.
     unsafe {
         let mut ready = (*snapshot).save(PAGES);
-        MPROTECT.make([at(snapshot), size_of::<Snapshot>(), PROT_READ]);
+        MPROTECT.make([at(snapshot), size_of::<Snapshot>(), PROT_READ, 0, 0, OWN_CALL]);
         while ready.is_some() && resume_in_new_process(NEW_RUN | CLONE_VM, paused, id_address) > 0 {
+            ready = listener.watch_run();
             receive();
-            ready = (*snapshot).restore();
+            ready = ready.and_then(|()| (*snapshot).restore());
         }
     }
     exit()
@@ -116,7 +133,12 @@ unsafe extern "C" fn make_runs(snapshot: *mut Snapshot, id_address: usize, pause
 /// Saves the caller's registers on its stack, and goes on with [`make_runs`] on another.
 /// It returns once in each run.
 #[unsafe(naked)]
-unsafe extern "C" fn suspend(snapshot: *mut Snapshot, id_address: usize, stack_top: *mut u8) {
+unsafe extern "C" fn suspend(
+    snapshot: *mut Snapshot,
+    id_address: usize,
+    stack_top: *mut u8,
+    listener: Listener,
+) {
     naked_asm!(
         "push rbp; push rbx; push r12; push r13; push r14; push r15",
         "xchg rsp, rdx",

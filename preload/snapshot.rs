@@ -3,10 +3,11 @@
 use core::arch::asm;
 use core::ffi::CStr;
 use core::ops::Range;
-use core::{ptr, slice};
+use core::{iter, ptr, slice};
 
+use crate::filter::OWN_CALL;
 use crate::protocol::LIBRARY;
-use crate::system::{Call, READ, at, close};
+use crate::system::{Call, PRCTL, READ, at, close};
 
 const OPEN: Call = Call::numbered(2);
 const MUNMAP: Call = Call::numbered(11);
@@ -15,6 +16,7 @@ const PREAD: Call = Call::numbered(17);
 const MADVISE: Call = Call::numbered(28);
 const DUP2: Call = Call::numbered(33);
 const MADV_DONTNEED: usize = 4;
+const PR_GET_DUMPABLE: usize = 3;
 
 const PAGE: usize = 4096;
 const ADDRESS_SPACE_END: usize = 0x7fff_ffff_f000;
@@ -37,6 +39,8 @@ pub(crate) struct Snapshot {
     unmapped: Spans,
     program_break: usize,
     footprint: Footprint,
+    /// Belongs to the address space, and changes with the user of any process that shares it.
+    dumpable: isize,
 }
 
 struct Spans {
@@ -96,6 +100,13 @@ impl Snapshot {
         Some(())
     }
 
+    /// The stretches that [`Snapshot::plan`] found mapped.
+    pub(crate) fn mapped(&self) -> impl Iterator<Item = Range<usize>> {
+        let starts = iter::once(0).chain(self.unmapped.iter().map(|gap| gap.end));
+        let ends = self.unmapped.iter().map(|gap| gap.start).chain([ADDRESS_SPACE_END]);
+        starts.zip(ends).map(|(start, end)| start..end).filter(|span| !span.is_empty())
+    }
+
     /// Copies the memory. From here on it must not change until the first run.
     ///
     /// # Safety
@@ -109,10 +120,11 @@ impl Snapshot {
         }
         let [mapped, writable] = footprint()?;
         self.footprint = [mapped, writable - protected_pages];
+        self.dumpable = dumpable();
         Some(())
     }
 
-    /// Undoes a run. `None` if it has unmapped or protected some of what it started with.
+    /// Undoes a run. `None` if the address space is not as it was even so.
     ///
     /// # Safety
     /// Nothing may be using the memory, and the caller's stack must be outside the snapshot.
@@ -121,11 +133,12 @@ impl Snapshot {
         unsafe {
             (BRK.make([self.program_break]) as usize == self.program_break).then_some(())?;
             for span in self.unmapped.iter() {
-                MUNMAP.make([span.start, span.len()]);
+                MUNMAP.make([span.start, span.len(), 0, 0, 0, OWN_CALL]);
             }
-            (footprint()? == self.footprint).then_some(())?;
+            (footprint()? == self.footprint && dumpable() == self.dumpable).then_some(())?;
             for span in self.dropped.iter() {
-                (MADVISE.make([span.start, span.len(), MADV_DONTNEED]) == 0).then_some(())?;
+                let arguments = [span.start, span.len(), MADV_DONTNEED, 0, 0, OWN_CALL];
+                (MADVISE.make(arguments) == 0).then_some(())?;
             }
             let mut place = at(self.contents.as_ptr());
             for span in self.copied.iter() {
@@ -179,6 +192,11 @@ fn footprint() -> Option<Footprint> {
     // "SIZE RESIDENT SHARED TEXT LIBRARY DATA DIRTY"
     let mut fields = text.split(|&byte| byte == b' ');
     Some([number(fields.next()?, 10)?, number(fields.nth(4)?, 10)?])
+}
+
+fn dumpable() -> isize {
+    // SAFETY: the call takes a number, and touches no memory.
+    unsafe { PRCTL.make([PR_GET_DUMPABLE]) }
 }
 
 fn number(digits: &[u8], radix: u32) -> Option<usize> {

@@ -58,7 +58,6 @@ impl Call {
             unsafe { syscall(number, a, b, c, d, e, f) }
         }
     }
-
 }
 
 /// A pointer as an argument.
