@@ -9,6 +9,7 @@ mod shell;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod user_options;
 mod watch;
 
 use std::collections::BTreeMap;
