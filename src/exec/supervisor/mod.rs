@@ -21,6 +21,7 @@ mod sandbox;
 mod scratch;
 mod server;
 mod spawn;
+mod temporary;
 mod traced;
 mod tree;
 

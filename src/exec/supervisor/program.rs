@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::ffi::CString;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::os::unix::ffi::OsStringExt;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::Path;
 use std::{env, io};
 
-use super::sandbox;
-use crate::exec::Mode;
+use super::{sandbox, temporary};
 use crate::exec::channel::{Failure, Setup, Stage};
+use crate::exec::{Mode, method};
 use crate::linux::{CStrings, Launch, affinity};
 
 /// The target in the form that the kernel takes, prepared once for all runs.
@@ -39,13 +39,28 @@ impl Program {
             .map(|(name, value)| [name.into_vec(), value.into_vec()].join(&b'='));
 
         let sandbox = target.sandbox.then(|| sandbox::prepare(scratch, &target.allow_write));
-        Ok(Self {
+        let mut program = Self {
             words: CStrings::new(command.words)?,
             env: CStrings::new(env)?,
             cwd: CString::new(cwd.into_vec()).map_err(io::Error::from)?,
             sandbox: sandbox.transpose().map_err(|error| Stage::Sandbox.failed(error))?.flatten(),
             is_traced: mode.is_traced(),
-        })
+        };
+        // A loader that cannot use the library would complain of it in the target's output.
+        if target.sandbox && method::preload_obstacle(&target.command).is_none() {
+            program.redirect_temporary_files(scratch)?;
+        }
+        Ok(program)
+    }
+
+    fn redirect_temporary_files(&mut self, scratch: &Path) -> io::Result<()> {
+        let Some(library) = temporary::library(scratch) else { return Ok(()) };
+        let libraries = [self.get("LD_PRELOAD"), library.as_os_str().as_bytes()].join(&b' ');
+        self.set("LD_PRELOAD", libraries.trim_ascii_start())?;
+        // GCC's ASan wants to be the first library.
+        let options = [b"verify_asan_link_order=0:", self.get("ASAN_OPTIONS")].concat();
+        self.set("ASAN_OPTIONS", options)?;
+        self.set(temporary::SCRATCH_VARIABLE, scratch.as_os_str().as_bytes())
     }
 
     pub(super) fn launch<'a>(&'a self, stdio: [BorrowedFd<'a>; 3]) -> Launch<'a> {

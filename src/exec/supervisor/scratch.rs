@@ -13,6 +13,8 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{AtFlags, CWD, FileType, FlockOperation, Mode, OFlags, RawDir, SeekFrom};
 use rustix::io::Errno;
 
+use super::temporary;
+
 const PREFIX: &str = "quickfuzz-scratch-";
 
 pub(super) struct Scratch {
@@ -137,6 +139,7 @@ impl Scratch {
     }
 
     pub(super) fn remove(self) -> io::Result<()> {
+        temporary::remove_library(&self.path);
         let emptied = rustix::fs::fchmod(&self.folder, Mode::RWXU)
             .map_err(io::Error::from)
             .and_then(|()| self.empty(None));
