@@ -18,7 +18,8 @@ const FORM: &str = r#"write an entry as name="value" or "value", and start a com
 const ESCAPES: &str = r#"a backslash must start \\, \" or \xNN"#;
 
 impl Dictionary {
-    /// Reads lines of `name="value"` or `"value"`. A level, as in `name@1="value"`, is ignored.
+    /// Reads lines of `name="value"` or `"value"`. The name may be any text, and is ignored, as is
+    /// a level such as that in `name@1="value"`.
     ///
     /// ```
     /// let dictionary = quickfuzz_fuzzers::Dictionary::parse(br#"magic="\x89PNG""#)?;
@@ -26,15 +27,24 @@ impl Dictionary {
     /// # Ok::<(), quickfuzz_fuzzers::BadEntry>(())
     /// ```
     pub fn parse(text: &[u8]) -> Result<Self, BadEntry> {
+        let (dictionary, faults) = Self::parse_leniently(text);
+        faults.into_iter().next().map_or(Ok(dictionary), Err)
+    }
+
+    /// Reads past bad lines as AFL++ does, and lists them. A line that is no entry is skipped, and
+    /// a backslash that starts no escape is dropped.
+    pub fn parse_leniently(text: &[u8]) -> (Self, Vec<BadEntry>) {
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
         let line_end = if text.contains(&b'\n') { b'\n' } else { b'\r' };
         let lines = (1..).zip(text.split(|&byte| byte == line_end).map(<[u8]>::trim_ascii));
         let entries = lines.filter(|(_, text)| !text.is_empty() && !text.starts_with(b"#"));
-        let tokens =
-            entries.map(|(line, text)| token(text).map_err(|cause| BadEntry { line, cause }));
-        let mut tokens: Vec<_> = tokens.collect::<Result<_, _>>()?;
-        tokens.retain(|token| !token.is_empty());
-        Ok(Self { tokens })
+        let mut faults = Vec::new();
+        let tokens = entries.map(|(line, entry)| {
+            let (token, cause) = value(entry).map_or((Vec::new(), Some(FORM)), unescape);
+            faults.extend(cause.map(|cause| BadEntry { line, cause }));
+            token
+        });
+        (tokens.collect(), faults)
     }
 
     /// Whether it has no token.
@@ -43,21 +53,37 @@ impl Dictionary {
     }
 }
 
-fn token(entry: &[u8]) -> Result<Vec<u8>, &'static str> {
-    let (name, quoted) = entry.split_at(memchr::memchr(b'"', entry).ok_or(FORM)?);
-    let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-@= \t".contains(byte);
-    let value = quoted[1..].strip_suffix(b"\"").filter(|_| name.iter().all(is_in_name));
-    let (mut rest, mut token) = (value.ok_or(FORM)?, Vec::new());
-    let digit = |byte: &u8| char::from(*byte).to_digit(16).ok_or(ESCAPES);
+/// Takes each item as a token, but for empty ones.
+impl FromIterator<Vec<u8>> for Dictionary {
+    fn from_iter<I: IntoIterator<Item = Vec<u8>>>(tokens: I) -> Self {
+        Self { tokens: tokens.into_iter().filter(|token| !token.is_empty()).collect() }
+    }
+}
+
+/// What lies between the first quotation mark and the one that ends the line.
+fn value(entry: &[u8]) -> Option<&[u8]> {
+    entry[memchr::memchr(b'"', entry)? + 1..].strip_suffix(b"\"")
+}
+
+/// The token, and what was wrong with its spelling.
+fn unescape(mut rest: &[u8]) -> (Vec<u8>, Option<&'static str>) {
+    let (mut token, mut fault) = (Vec::new(), None);
+    let digit = |byte: &u8| char::from(*byte).to_digit(16);
     loop {
         let (byte, length) = match rest {
-            [] => return Ok(token),
-            [b'\\', b'x', high, low, ..] => ((digit(high)? << 4 | digit(low)?) as u8, 4),
-            [b'\\', byte @ (b'\\' | b'"'), ..] => (*byte, 2),
-            [b'\\', ..] => return Err(ESCAPES),
-            [byte, ..] => (*byte, 1),
+            [] => return (token, fault),
+            [b'\\', b'x', high, low, ..] => {
+                let byte = digit(high).zip(digit(low)).map(|(high, low)| (high << 4 | low) as u8);
+                (byte, if byte.is_some() { 4 } else { 1 })
+            }
+            [b'\\', byte @ (b'\\' | b'"'), ..] => (Some(*byte), 2),
+            [b'\\', ..] => (None, 1),
+            [byte, ..] => (Some(*byte), 1),
         };
-        token.push(byte);
+        match byte {
+            Some(byte) => token.push(byte),
+            None => fault = Some(ESCAPES),
+        }
         rest = &rest[length..];
     }
 }
@@ -72,6 +98,21 @@ mod tests {
             "\u{feff}# a comment\r\n\r\na=\"x\"\r\n  b@2 = \"\\x00\\xfF\\\\\\\"\"\n\"#\"y\"\n\"\"";
         let tokens = Dictionary::parse(text.as_bytes()).unwrap().tokens;
         assert_eq!(tokens, [&b"x"[..], b"\0\xff\\\"", b"#\"y"]);
+    }
+
+    #[test]
+    fn a_name_may_be_any_text() {
+        for name in ["word[1]=", "a.b=", "a@1[2] == ", "<é/>:", "a#b ", "="] {
+            let tokens = Dictionary::parse(format!("{name}\"x\"").as_bytes()).unwrap().tokens;
+            assert_eq!(tokens, [b"x"], "{name}");
+        }
+    }
+
+    #[test]
+    fn bad_lines_can_be_read_past() {
+        let (dictionary, faults) = Dictionary::parse_leniently(b"word\n\"\\d\\xZZ\"\n\"good\"");
+        assert_eq!(dictionary.tokens, [b"dxZZ", b"good"]);
+        assert_eq!(faults, [(1, FORM), (2, ESCAPES)].map(|(line, cause)| BadEntry { line, cause }));
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8};
 use quickfuzz_fuzzers::Dictionary;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
@@ -11,7 +12,7 @@ use super::UsageError;
 use super::args::{InputArgs, MaterialArgs, ModelArgs, RunAction};
 use super::catalogue::Catalogue;
 use crate::cases::{Action, Recipe, Samples, Settings};
-use crate::files;
+use crate::{files, terminal, text};
 
 pub(super) fn for_campaign(
     model: ModelArgs,
@@ -47,12 +48,27 @@ pub(super) fn with_actions(
     })
 }
 
+/// Reads a dictionary's file, or a folder with a token in each file.
 fn dictionary(path: &Path) -> Result<Dictionary, Error> {
-    match Dictionary::parse(&files::read(path)?) {
-        Ok(dictionary) if !dictionary.is_empty() => Ok(dictionary),
-        Ok(_) => Err(UsageError::EmptyDictionary(path.to_owned()).into()),
-        Err(entry) => Err(UsageError::BadDictionary(path.to_owned(), entry).into()),
+    if path.is_dir() {
+        let Samples { files, warnings } = Samples::read(path)?;
+        warnings.iter().for_each(|warning| terminal::warning(warning));
+        return Ok(files.into_iter().map(|file| file.bytes).collect());
     }
+    let mut bytes = files::read(path)?;
+    if let Some((encoding, _)) = Encoding::for_bom(&bytes).filter(|&(it, _)| it != UTF_8) {
+        bytes = encoding.decode(&bytes).0.into_owned().into_bytes();
+    }
+    let (dictionary, faults) = Dictionary::parse_leniently(&bytes);
+    let bad_lines = text::counted(faults.len() as u64, "bad line");
+    let first = faults.into_iter().next().map(|it| UsageError::BadDictionary(path.to_owned(), it));
+    if dictionary.is_empty() {
+        return Err(first.unwrap_or_else(|| UsageError::EmptyDictionary(path.to_owned())).into());
+    }
+    if let Some(first) = first {
+        terminal::warning(&format!("{first} ({bad_lines} in all; the rest is used)"));
+    }
+    Ok(dictionary)
 }
 
 /// The mutators among the words of `-a`. With none but `valgrind`, the usual ones.

@@ -69,17 +69,28 @@ fn gen_mixes_samples_in_alike_with_any_number_of_jobs() {
 }
 
 #[test]
-fn a_dictionary_brings_its_words_and_a_bad_one_is_refused_by_its_line() {
+fn a_dictionary_brings_its_words_and_a_bad_line_is_named() {
     let folder = with_picky_target();
     folder.write("words", "# magic\r\nword@1=\"xy\\x7azy\"\r\n");
     folder.quickfuzz("json './picky @@' --dict words -t 200 --seed 1 --no-shrink").exits(1);
     folder.quickfuzz("json './picky @@' --dict words -a none").exits(2).says("-a havoc");
     folder.write("words", "\"good\"\nbad\n");
-    folder
-        .quickfuzz("json './picky @@' --dict words")
-        .exits(2)
-        .says("line 2")
-        .says("name=\"value\"");
+    let reads_words = || folder.quickfuzz("gen json -a havoc --dict words -c 1 -o files");
+    reads_words().exits(0).says("warning").says("line 2").says("name=\"value\"");
+    folder.write("words", "\nbad\n");
+    reads_words().exits(2).says("line 2").says("name=\"value\"");
     folder.write("words", "# nothing\n");
     folder.quickfuzz("json './picky @@' --dict words").exits(2).says("no entry");
+}
+
+#[test]
+fn a_dictionary_may_be_utf_16_or_a_folder_of_tokens() {
+    let folder = with_picky_target();
+    let units = "\u{feff}word[1]=\"xyzzy\"\r\n".encode_utf16();
+    folder.write("wide", units.flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    folder.write("tokens/first", "xyzzy");
+    for name in ["wide", "tokens"] {
+        let line = format!("json './picky @@' --dict {name} -t 200 --seed 1 --no-shrink");
+        folder.quickfuzz(&format!("{line} -o {name}.out")).exits(1).never_says("warning: \"");
+    }
 }

@@ -86,7 +86,7 @@ pub(in crate::cli) struct MaterialArgs {
     #[arg(short, long, value_name = "DIR")]
     pub indir: Option<PathBuf>,
 
-    /// Tokens for havoc to put in, in AFL's dictionary format
+    /// Tokens for havoc to put in, in AFL's dictionary format or as a folder of files
     #[arg(long, value_name = "FILE")]
     pub dict: Option<PathBuf>,
 }
