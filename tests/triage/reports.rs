@@ -120,6 +120,36 @@ fn every_report_has_every_finding() {
 }
 
 #[test]
+fn sarif_has_what_github_needs_and_no_result_for_an_ignored_finding() {
+    let folder = without_gdb();
+    folder.write("src/t.c", "void fail(void) { *(volatile int *)0 = 1; }\nint main() { fail(); }");
+    folder.write("build/all", "*");
+    let mut cc = Command::new("cc");
+    cc.args(["-g", "-o", "t", "./../src//t.c"]).current_dir(folder.path("build"));
+    Finished::of(&mut cc).exits(0);
+    let sarif = |options: &str| {
+        folder.quickfuzz(&format!("gif build/t -t 1 --no-shrink {PATIENT} {options}"));
+        folder.quickfuzz("report --sarif s.sarif").exits(0);
+        assert_valid_sarif(&folder, "s.sarif");
+        folder.read_json("s.sarif")["runs"][0].take()
+    };
+
+    let run = sarif("");
+    let rule = &run["tool"]["driver"]["rules"][0];
+    assert!(rule["fullDescription"]["text"].is_string() && rule["help"]["text"].is_string());
+    let place = &run["results"][0]["locations"][0];
+    assert_eq!(place["physicalLocation"]["artifactLocation"]["uri"], "src/t.c");
+    let steps = run["results"][0]["codeFlows"][0]["threadFlows"][0]["locations"].as_array();
+    let [.., caller, last] = steps.unwrap().as_slice() else { panic!("{run}") };
+    assert_eq!(caller["location"]["physicalLocation"]["region"]["startLine"], 2);
+    assert_eq!(last["location"], *place);
+
+    let run = sarif("--ignore build/all");
+    assert_eq!(run["results"].as_array().unwrap().len(), 0);
+    assert_eq!(run["properties"]["ignoredResults"][0]["suppressions"][0]["kind"], "external");
+}
+
+#[test]
 fn a_clean_campaign_has_valid_reports_and_another_folder_is_refused() {
     let folder = without_gdb();
     folder.quickfuzz(&format!("gif true -t 3 {PATIENT}")).exits(0);
