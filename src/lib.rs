@@ -54,7 +54,7 @@ pub use quickfuzz_generate as generate;
 ///
 /// Call it first thing in `main`, and return what it gives: quickfuzz starts its own executable
 /// again to supervise the targets, and whatever comes before this call would run there too. It
-/// handles SIGINT and SIGTERM from then on.
+/// handles SIGINT, SIGTERM and SIGHUP from then on.
 pub fn main_with(formats: &'static [Format]) -> ExitCode {
     exec::supervise_if_asked();
     cli::main(formats)

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use console::style;
+use rustix::fs::{FileType, fstat};
 use serde::Serialize;
 
 use crate::text;
@@ -15,9 +16,16 @@ pub(crate) struct Error(pub(crate) io::Error);
 pub(crate) fn print(text: &str) -> Result<(), Error> {
     let mut stdout = io::stdout().lock();
     match writeln!(stdout, "{text}").and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error(error)),
+        Err(error) if !reader_has_gone(&error) => Err(Error(error)),
         _ => Ok(()),
     }
+}
+
+/// A terminal that has hung up gives EIO, as a failing disk does.
+fn reader_has_gone(error: &io::Error) -> bool {
+    let kind = fstat(io::stdout()).map(|found| FileType::from_raw_mode(found.st_mode));
+    error.kind() == io::ErrorKind::BrokenPipe
+        || (error.raw_os_error() == Some(libc::EIO) && kind == Ok(FileType::CharacterDevice))
 }
 
 pub(crate) fn print_json(value: &impl Serialize) -> Result<(), Error> {

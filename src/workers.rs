@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
-use std::{io, thread};
+use std::{fs, io, thread};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 const TICK: Duration = Duration::from_millis(100);
 
@@ -28,10 +28,11 @@ pub(crate) enum Error {
 pub(crate) struct Stop(Arc<AtomicBool>);
 
 impl Stop {
-    /// A flag that SIGINT and SIGTERM raise.
+    /// A flag that SIGINT, SIGTERM and SIGHUP raise. Under `nohup`, SIGHUP stays ignored.
     pub(crate) fn on_signals() -> Result<Self, Error> {
         let stop = Self(Arc::default());
-        for signal in [SIGINT, SIGTERM] {
+        let hangup = (!is_ignored(SIGHUP)).then_some(SIGHUP);
+        for signal in [SIGINT, SIGTERM].into_iter().chain(hangup) {
             signal_hook::flag::register(signal, stop.flag()).map_err(Error::Signals)?;
         }
         Ok(stop)
@@ -57,6 +58,14 @@ impl Stop {
     pub(crate) fn flag(&self) -> Arc<AtomicBool> {
         Arc::clone(&self.0)
     }
+}
+
+/// proc_pid_status(5) lists the ignored signals as a mask, which saves an unsafe `sigaction`.
+fn is_ignored(signal: i32) -> bool {
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let mask = mask.and_then(|digits| u128::from_str_radix(digits.trim(), 16).ok());
+    mask.is_some_and(|mask| mask & (1 << (signal - 1)) != 0)
 }
 
 /// Runs `work` on `jobs` threads, and `tick` on this one until they have all ended.

@@ -2,7 +2,7 @@
 
 use rustix::process::Signal;
 
-use crate::common::{Folder, wait_until};
+use crate::common::{Finished, Folder, Running, wait_until};
 use crate::{crashing, only_finding};
 
 #[test]
@@ -15,6 +15,37 @@ fn sigint_and_sigterm_end_a_clean_campaign_with_its_summary() {
         running.finish().exits(0).says("No findings").says("Stopped by a signal");
         assert_eq!(folder.list("tmp"), [""; 0]);
     }
+}
+
+#[test]
+fn under_nohup_a_campaign_outlasts_sighup() {
+    let folder = Folder::new();
+    folder.script("waits", r#"until [ -e "$GO" ]; do sleep 0.01; done"#);
+    let go = format!("GO={}", folder.path("go").display());
+    let mut nohup = folder.program("nohup");
+    nohup.args([env!("CARGO_BIN_EXE_quickfuzz"), "gif", "./waits", "--env", &go]);
+    let running = Running::start(nohup.args(["-t", "3", "--timeout", "1h", "--json"]));
+    wait_until("it has started", || running.stderr_so_far().contains("Fuzzing"));
+    running.signal(Signal::HUP);
+    folder.write("go", "");
+    assert_eq!(running.finish().exits(0).json()["accepted"], 3);
+}
+
+#[test]
+fn a_terminal_that_closes_ends_a_campaign_with_its_status() {
+    const CLOSES_TERMINAL: &str = "import os, pty, signal, sys
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+child, terminal = pty.fork()
+if child == 0: os.execv(sys.argv[1], sys.argv[1:])
+shown = b''
+while b'New crash' not in shown: shown += os.read(terminal, 4096)
+os.close(terminal)
+print('status', os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))";
+    let folder = crashing();
+    let mut python = folder.program("python3");
+    python.args(["-c", CLOSES_TERMINAL, env!("CARGO_BIN_EXE_quickfuzz")]);
+    Finished::of(python.args(["gif", "./crashes @@", "-k"])).says("status 1");
+    assert_eq!(folder.read_json("outdir/campaign.json")["totals"]["stopped_by"], "signal");
 }
 
 #[test]
