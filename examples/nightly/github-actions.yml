@@ -19,22 +19,26 @@ jobs:
           submodules: true
       - run: cargo install --locked --path tools/quickfuzz
 
-      # The latest night's folder tells known findings from new ones.
+      # The latest night's folder tells known findings from new ones. A key can be saved only
+      # once, so a re-run needs its own.
       - uses: actions/cache/restore@v4
         with:
           path: outdir
-          key: quickfuzz-${{ github.run_id }}
+          key: quickfuzz-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: quickfuzz-
       - run: tools/quickfuzz/scripts/nightly --build make nightly.toml outdir --duration 5h
       - uses: actions/cache/save@v4
         if: always()
         with:
           path: outdir
-          key: quickfuzz-${{ github.run_id }}
+          key: quickfuzz-${{ github.run_id }}-${{ github.run_attempt }}
 
+      # An artifact loses file modes, and an archive keeps reproduce.sh executable.
+      - run: tar -czf findings.tar.gz outdir
+        if: failure()
       # Whoever can read the repository can download this, and findings may be vulnerabilities.
       - uses: actions/upload-artifact@v4
         if: failure()
         with:
-          name: findings
-          path: outdir
+          name: findings-${{ github.run_attempt }}
+          path: findings.tar.gz

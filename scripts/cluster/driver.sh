@@ -24,7 +24,7 @@ read_arguments() {
     (($# >= 2)) || fail "quickfuzz's arguments must follow --"
     arguments=("$2")
     shift 2
-    [[ " $* " =~ \ --seed[\ =] ]] || arguments+=(--seed "$SRANDOM")
+    [[ " $* " =~ \ --seed[\ =] ]] || arguments+=(--seed "$(($(od -An -N4 -tu4 /dev/urandom)))")
     arguments+=("$@")
 }
 
