@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::env;
 
-use super::paths::{UserFolder, has_placeholder};
-use super::syntax;
+use super::paths::UserFolder;
+use super::placeholder::{escape, unescape};
+use super::{syntax, tool_options};
 use crate::exec::CommandError;
 use crate::text;
 
@@ -33,23 +34,26 @@ pub(super) fn complete(
         if !syntax::is_variable_name(name) {
             return Err(CommandError::VariableName(name.clone()));
         }
+        *value = folder.escape_in(value);
         if let Some(path) = folder.existing(value).filter(|_| value.contains(['/', '.'])) {
             *value = path;
         }
     }
     add_implied_search_path(&mut variables, text::file_name(program), args);
     resolve_search_paths(&mut variables, folder);
+    resolve_tool_options(&mut variables, folder);
     add_sanitizer_options(&mut variables);
     Ok(variables)
 }
 
 /// The target's `PATH`.
 pub(super) fn search_path(variables: &Variables) -> String {
-    lookup(variables, "PATH").unwrap_or_else(|| "/usr/bin:/bin".to_owned())
+    lookup(variables, "PATH").map_or_else(|| "/usr/bin:/bin".to_owned(), |list| unescape(&list))
 }
 
+/// An inherited value has no placeholders, whatever it holds.
 pub(super) fn lookup(variables: &Variables, name: &str) -> Option<String> {
-    variables.get(name).cloned().or_else(|| env::var(name).ok())
+    variables.get(name).cloned().or_else(|| env::var(name).ok().map(|value| escape(&value)))
 }
 
 /// `java Main`, `python3 -m tool` and `python3 -c CODE` load code from the current folder unasked.
@@ -67,13 +71,26 @@ fn add_implied_search_path(variables: &mut Variables, program: &str, args: &[Str
 fn resolve_search_paths(variables: &mut Variables, folder: &UserFolder) {
     for name in SEARCH_PATHS {
         let list =
-            lookup(variables, name).filter(|list| !list.is_empty() && !has_placeholder(list));
+            lookup(variables, name).filter(|list| !list.is_empty());
         let Some(list) = list else { continue };
         let absolute = folder.join_list(&list);
         // The others are recorded even if unchanged, as they decide which code a finding is about.
         if name != "PATH" || absolute != list {
             variables.insert(name.to_owned(), absolute);
         }
+    }
+}
+
+fn resolve_tool_options(variables: &mut Variables, folder: &UserFolder) {
+    // Valgrind reads the file after the variable.
+    if let Some(file) = tool_options::valgrindrc(folder) {
+        let all: Vec<_> = lookup(variables, tool_options::VALGRIND).into_iter().chain([file]).collect();
+        variables.insert(tool_options::VALGRIND.to_owned(), all.join(" "));
+    }
+    for name in tool_options::variables() {
+        let Some(value) = lookup(variables, name) else { continue };
+        let resolved = tool_options::resolve(name, &value, folder).filter(|it| *it != value);
+        variables.extend(resolved.map(|resolved| (name.to_owned(), resolved)));
     }
 }
 

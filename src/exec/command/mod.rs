@@ -3,12 +3,15 @@
 mod environment;
 mod modes;
 mod paths;
+mod placeholder;
 mod program;
+mod rebase;
 mod render;
 mod shell;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod tool_options;
 mod watch;
 
 use std::collections::BTreeMap;
@@ -21,7 +24,6 @@ use super::CommandError;
 use paths::UserFolder;
 use program::Harness;
 pub(super) use program::find_in_file;
-use syntax::INPUT;
 pub(crate) use watch::FileWatch;
 
 /// Following children reaches the program behind a wrapper.
@@ -31,7 +33,8 @@ const VALGRIND_OPTIONS: &str = "--quiet --error-exitcode=99 --exit-on-first-erro
 
 /// A program with its arguments, variables and working folder.
 ///
-/// `@@` stands for the input's path and `@out@` for a scratch path to write to.
+/// In the arguments and variables, `@@` stands for the input's path, `@out@` for a scratch path to
+/// write to, and `@at@` for one `@`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Command {
     /// Absolute, but with links kept: virtual environments and multi-call binaries go by them.
@@ -82,7 +85,8 @@ impl Command {
         let (name, args) = words[assignments.len()..].split_first().ok_or(CommandError::Empty)?;
         given.extend(assignments.iter().map(|&(name, value)| (name.into(), value.into())));
 
-        let mut folder = UserFolder::new(here)?;
+        let mut folder = UserFolder::new(here, cwd.is_none())?;
+        let args: &Vec<_> = &args.iter().map(|arg| folder.escape_in(arg)).collect();
         let cwd = cwd.map(|cwd| folder.absolute(cwd)).transpose()?.map(PathBuf::from);
         let env = environment::complete(given, name, args, &folder)?;
         let program =
@@ -112,7 +116,7 @@ impl Command {
 
     /// Whether the input arrives on standard input, for want of an `@@`.
     pub(crate) fn reads_stdin(&self) -> bool {
-        !self.args.iter().chain(self.env.values()).any(|word| word.contains(INPUT))
+        !self.args.iter().chain(self.env.values()).any(|word| placeholder::has_input(word))
     }
 
     /// Starts watching the program and the files that its arguments name.

@@ -2,14 +2,16 @@
 
 use std::path::Path;
 
-use super::syntax::{self, INPUT, OUTPUT, Quoting, quote};
+use super::placeholder::{self, INPUT, OUTPUT};
+use super::syntax::{self, Quoting, quote};
 use super::{Command, shell};
 
 /// What `@out@` is called in the scratch folder.
 const OUTPUT_NAME: &str = "quickfuzz-output";
 
-/// Marks where a shell variable goes in a word that is yet to be quoted. No word holds a NUL.
-const VARIABLE: &str = "\0";
+/// Stands on both sides of a shell variable's name, in a word that is yet to be quoted. No word
+/// holds a NUL.
+const AROUND_VARIABLE: char = '\0';
 
 /// A command without placeholders.
 pub(in crate::exec) struct Filled {
@@ -37,21 +39,12 @@ impl Command {
     /// A line for a script whose `$variable` holds a scratch folder with the input in it, under
     /// `input_name`. The line enters the working folder and sets all that a run has, `TMPDIR` too.
     pub(crate) fn script_line(&self, variable: &str, input_name: &str) -> String {
-        let expansion = format!("\"${variable}\"");
-        let quote_around_variable = |word: &str| {
-            if word.is_empty() {
-                return quote(word).into_owned();
-            }
-            let parts = word
-                .split(VARIABLE)
-                .map(|part| if part.is_empty() { "".into() } else { quote(part) });
-            parts.collect::<Vec<_>>().join(&expansion)
-        };
-        let filled = self.in_scratch(VARIABLE, input_name);
-        let line = self.render(&filled, &format!("{VARIABLE}/{input_name}"), quote_around_variable);
+        let scratch = self::variable(variable);
+        let filled = self.in_scratch(&scratch, input_name);
+        let line = self.render(&filled, &format!("{scratch}/{input_name}"), quote_around_variables);
         match self.cwd {
             Some(_) => line,
-            None => format!("cd {expansion} && {line}"),
+            None => format!("cd \"${variable}\" && {line}"),
         }
     }
 
@@ -67,7 +60,7 @@ impl Command {
 
     fn fill(&self, input: &str, output: &str) -> Filled {
         let script = shell::inline_script(&self.program, &self.args);
-        let fill = |word, is_script| fill_word(word, is_script, [(INPUT, input), (OUTPUT, output)]);
+        let fill = |word, is_script| fill_word(word, is_script, input, output);
         let args =
             self.args.iter().enumerate().map(|(index, arg)| fill(arg, script == Some(index)));
         Filled {
@@ -87,33 +80,41 @@ impl Command {
     }
 }
 
+/// What [`Command::script_line`] turns into the expansion of a shell variable.
+pub(super) fn variable(name: &str) -> String {
+    format!("{AROUND_VARIABLE}{name}{AROUND_VARIABLE}")
+}
+
+fn quote_around_variables(word: &str) -> String {
+    let render = |(index, part): (usize, &str)| match index % 2 {
+        1 if syntax::is_variable_name(part) => format!("\"${part}\""),
+        _ if part.is_empty() && !word.is_empty() => String::new(),
+        _ => quote(part).into_owned(),
+    };
+    word.split(AROUND_VARIABLE).enumerate().map(render).collect()
+}
+
 /// In the script of `sh -c` a path is quoted, so that it stays one word whatever it holds.
-fn fill_word(word: &str, is_script: bool, paths: [(&str, &str); 2]) -> String {
-    let mut filled = String::new();
-    let mut done = 0;
-    for (offset, _, quoting) in syntax::scan(word) {
-        let found =
-            paths.iter().find(|(mark, _)| offset >= done && word[offset..].starts_with(mark));
-        let Some(&(mark, path)) = found else { continue };
-        filled.push_str(&word[done..offset]);
-        if is_script {
-            filled.push_str(&path_in_script(path, quoting));
-        } else {
-            filled.push_str(path);
-        }
-        done = offset + mark.len();
-    }
-    filled + &word[done..]
+fn fill_word(word: &str, is_script: bool, input: &str, output: &str) -> String {
+    placeholder::replace(word, |offset, mark| {
+        let text = match mark {
+            INPUT => input,
+            OUTPUT => output,
+            _ => "@",
+        };
+        if is_script { path_in_script(text, syntax::quoting_at(word, offset)) } else { text.into() }
+    })
 }
 
 fn path_in_script(path: &str, quoting: Quoting) -> String {
-    let Some(rest) = path.strip_prefix(VARIABLE) else {
+    let Some(end) = path.rfind(AROUND_VARIABLE) else {
         return syntax::quote_within(path, quoting);
     };
+    let (variable, rest) = path.split_at(end + 1);
     let folder = match quoting {
-        Quoting::Single => VARIABLE.to_owned(),
-        Quoting::Double => format!("\"'{VARIABLE}'\""),
-        Quoting::Bare | Quoting::Escaped => format!("'{VARIABLE}'"),
+        Quoting::Single => variable.to_owned(),
+        Quoting::Double => format!("\"'{variable}'\""),
+        Quoting::Bare | Quoting::Escaped => format!("'{variable}'"),
     };
     folder + &syntax::quote_within(rest, quoting)
 }

@@ -1,6 +1,6 @@
 //! Tells a shell that wraps the program under test from one that is under test itself.
 
-use super::syntax::INPUT;
+use super::placeholder::has_input;
 use crate::text::file_name;
 
 const SHELLS: [&str; 7] = ["sh", "ash", "bash", "dash", "ksh", "mksh", "zsh"];
@@ -21,7 +21,7 @@ pub(super) fn is_shell(program: &str) -> bool {
 pub(super) fn wraps(program: &str, args: &[String]) -> bool {
     match source(program, args) {
         Some(Source::Inline(_)) => true,
-        Some(Source::File(index)) => !args[index].contains(INPUT) && args[index] != "/dev/stdin",
+        Some(Source::File(index)) => !has_input(&args[index]) && args[index] != "/dev/stdin",
         None => false,
     }
 }

@@ -3,12 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use super::placeholder::INPUT;
 use crate::exec::CommandError;
-
-/// Stands for the input's path.
-pub(super) const INPUT: &str = "@@";
-/// Stands for a scratch path that the target may write to.
-pub(super) const OUTPUT: &str = "@out@";
 
 /// How a character of shell text is quoted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +34,11 @@ pub(super) fn scan(text: &str) -> impl Iterator<Item = (usize, char, Quoting)> {
         };
         (offset, c, quoting)
     })
+}
+
+/// How the character at `offset` is quoted.
+pub(super) fn quoting_at(text: &str, offset: usize) -> Quoting {
+    scan(text).find(|&(at, ..)| at == offset).map_or(Quoting::Bare, |(.., quoting)| quoting)
 }
 
 /// Splits `line` into words, refusing what only a shell could do.

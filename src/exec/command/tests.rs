@@ -69,6 +69,44 @@ fn no_sanitizer_option_of_ours_overrides_the_users() {
 }
 
 #[test]
+fn paths_in_the_options_of_tools_become_absolute() {
+    let folder = user_folder();
+    let here = folder.path().to_str().unwrap();
+    fs::write(folder.path().join("flags"), "a=1\nsuppressions=tool.py\n").unwrap();
+    fs::write(folder.path().join("loop"), "include=loop").unwrap();
+    let user = UserFolder::new(folder.path(), true).unwrap();
+    for (name, given, expected) in [
+        ("LSAN_OPTIONS", "a=b,suppressions=tool.py c=d", r#"a=b,suppressions="HERE/tool.py" c=d"#),
+        ("TSAN_OPTIONS", "log_path='a b:c':x=1", r#"log_path="HERE/a b:c":x=1"#),
+        ("ASAN_OPTIONS", "log_path=stderr:suppressions=no", "log_path=stderr:suppressions=no"),
+        ("ASAN_OPTIONS", "x='suppressions=tool.py'", "x='suppressions=tool.py'"),
+        ("ASAN_OPTIONS", "log_path=@out@", "log_path=@out@"),
+        ("MSAN_OPTIONS", "include=tool.py", r#"include="HERE/tool.py""#),
+        ("MSAN_OPTIONS", "include=flags:b=2", r#"a=1 suppressions="HERE/tool.py":b=2"#),
+        ("MSAN_OPTIONS", "include=loop", r#"include="HERE/loop""#),
+        ("VALGRIND_OPTS", "-q '--suppressions=tool.py'", r#"-q --suppressions="HERE/tool.py""#),
+        ("VALGRIND_OPTS", "--log-file='a b'", r#"--log-file="HERE/a b""#),
+    ] {
+        let resolved = tool_options::resolve(name, given, &user).unwrap();
+        assert_eq!(resolved.replace(here, "HERE"), expected);
+    }
+}
+
+#[test]
+fn only_paths_below_a_folder_are_rebased() {
+    let rebased = |args: &[&str]| {
+        let args = args.iter().map(|&arg| arg.to_owned()).collect();
+        Command { program: "/bin/sh".into(), args, ..Command::default() }.rebased("/p", "/q r").args
+    };
+    assert_eq!(
+        rebased(&["/p", "/p/a:/p", "-I/p/a", "x=/p/a", "/pp", "/p 2/a", "/mnt/p/a", "a/p"]),
+        ["/q r", "/q r/a:/q r", "-I/q r/a", "x=/q r/a", "/pp", "/p 2/a", "/mnt/p/a", "a/p"]
+    );
+    let script = &rebased(&["-c", r#"/p/t '/p/a b' "/p/c" /p"#])[1];
+    assert_eq!(shell_words::split(script).unwrap(), ["/q r/t", "/q r/a b", "/q r/c", "/q r"]);
+}
+
+#[test]
 fn a_shell_is_a_wrapper_unless_it_runs_the_input() {
     let folder = user_folder();
     for line in
@@ -109,6 +147,13 @@ proptest! {
         failure_persistence: None,
         ..ProptestConfig::default()
     })]
+
+    #[test]
+    fn an_escaped_path_has_no_placeholder(path in "(@|@@|out|at|/){0,10}") {
+        let escaped = placeholder::escape(&path);
+        prop_assert!(!placeholder::has_placeholder(&escaped));
+        prop_assert_eq!(placeholder::unescape(&escaped), path);
+    }
 
     #[test]
     fn a_real_shell_reads_rendered_lines_as_meant(
