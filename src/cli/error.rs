@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::campaign_file::Mistake;
 use super::options::UsageError;
-use crate::{campaign, cases, exec, files, oracle, outdir, terminal, workers};
+use crate::{campaign, cases, exec, files, oracle, outdir, terminal, triage, workers};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Error {
@@ -23,6 +23,10 @@ pub(super) enum Error {
     #[error(transparent)]
     Outdir(#[from] outdir::Error),
     #[error(transparent)]
+    Damage(#[from] outdir::Damage),
+    #[error(transparent)]
+    Triage(#[from] triage::Error),
+    #[error(transparent)]
     Exec(#[from] exec::Error),
     #[error(transparent)]
     File(#[from] files::Error),
@@ -37,6 +41,11 @@ pub(super) enum Error {
          give its command too, and the file is shrunk as a new one"
     )]
     OtherSignature { path: PathBuf, signature: String },
+    #[error(
+        "the command needs {0:?}, which this checkout lacks, so passing proves nothing; \
+         build or restore it, or give a command"
+    )]
+    NotInCheckout(PathBuf),
 }
 
 impl From<exec::CommandError> for Error {

@@ -1,37 +1,56 @@
-//! What `replay` and `shrink` work on: saved findings, or any file with a command.
+//! What `replay` and `shrink` work on: saved findings, or any files with a command.
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::args::SubjectArgs;
 use super::catalogue::Catalogue;
+use super::pile::{self, Pile};
 use super::{Error, UsageError, options};
 use crate::exec::{Command, Target};
-use crate::files;
 use crate::oracle::{Outcome, Priority, Subject, Timing};
 use crate::outdir::schema::{Kind, Record};
-use crate::outdir::{Contents, Saved};
+use crate::outdir::{Checkout, Contents, Locator, Saved};
 use crate::triage::{self, Diagnosis, Examiner};
 use crate::workers::lock;
+use crate::{files, terminal, text};
 
 /// One input, and the target to give it to.
 pub(super) struct Item {
-    /// The finding's folder, or the file that was named.
+    /// The finding's folder, or the file.
     pub path: PathBuf,
     /// The finding that it is, or is a file of.
     pub saved: Option<Saved>,
-    pub subject: Subject,
-    pub timing: Mutex<Timing>,
+    /// Shared by the items that one supervisor can run.
+    pub subject: Arc<Subject>,
+    /// Shared by the files of a folder, whose time limit comes from all their runs.
+    pub timing: Arc<Mutex<Timing>>,
+    /// Where the stored command's paths lead, if that is run.
+    pub checkout: Option<Checkout>,
 }
 
 pub(super) struct Items {
     pub list: Vec<Item>,
-    /// Why each of an output folder's other findings cannot be read.
+    pub source: Source,
+    /// Why each of a folder's other findings or files cannot be read.
     pub damaged: Vec<String>,
-    pub is_outdir: bool,
-    /// Whether a command was given, which takes the place of the stored ones.
-    pub has_command: bool,
+    /// Why the targets of the rest cannot be run.
+    pub errors: Vec<Error>,
+    /// As it was typed, if one was given. It takes the place of the stored ones.
+    pub command: Option<String>,
+}
+
+/// What the user has named.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Source {
+    /// A finding or a file.
+    One,
+    Outdir,
+    /// Any other folder.
+    Pile,
 }
 
 /// How an item's input fares now.
@@ -40,70 +59,179 @@ pub(super) enum Trial {
     Clean(Outcome),
 }
 
+/// Makes items, and checks each distinct target once.
+struct Builder<'a> {
+    args: &'a SubjectArgs,
+    command: Option<Command>,
+    catalogue: &'a Catalogue,
+    locator: Locator,
+    /// By what they were made from.
+    subjects: BTreeMap<String, Arc<Subject>>,
+    timing_of_files: Arc<Mutex<Timing>>,
+    /// The notes on checkouts that have been printed.
+    told: Vec<String>,
+}
+
 impl Items {
-    pub(super) fn find(args: &SubjectArgs, catalogue: &Catalogue) -> Result<Self, Error> {
+    /// `except` is a folder that holds no items.
+    pub(super) fn find(
+        args: &SubjectArgs,
+        except: Option<&Path>,
+        catalogue: &Catalogue,
+    ) -> Result<Self, Error> {
         let path = &args.path;
-        let command = options::command(&args.command, &args.target)?.map(|(_, command)| command);
+        let (typed, command) = options::command(&args.command, &args.target)?.unzip();
         if command.is_none() && (args.target.cwd.is_some() || !args.target.env.is_empty()) {
             return Err(UsageError::PlaceWithoutCommand.into());
         }
+        let mut builder = Builder {
+            args,
+            command,
+            catalogue,
+            locator: Locator::default(),
+            subjects: BTreeMap::new(),
+            timing_of_files: Arc::new(Mutex::new(Timing::new(args.target.timeout))),
+            told: Vec::new(),
+        };
+        let (list, damaged, errors) = Default::default();
+        let mut items = Self { list, source: Source::One, damaged, errors, command: typed };
         let is_folder = fs::metadata(path).map_err(files::reading(path))?.is_dir();
         let is_outdir = is_folder && Contents::is_in(path);
-        let mut damaged = Vec::new();
-        let found = if is_outdir {
-            let contents = Contents::read(path)?;
-            damaged = contents.damaged;
-            contents.findings.into_iter().map(|it| (it.folder.clone(), Some(it))).collect()
+        if !is_outdir && (!is_folder || Saved::is_in(path)) {
+            items.list.push(builder.one(path, is_folder)?);
+            return Ok(items);
+        }
+        let pile = if is_outdir {
+            let Contents { findings, unreadable, .. } = Contents::read(path)?;
+            let unreadable = unreadable.into_iter().map(|(_, cause)| cause).collect();
+            Pile { files: Vec::new(), findings, unreadable }
+        } else if items.command.is_some() {
+            Some(Pile::read(path, except))
+                .filter(|pile| !pile.is_empty())
+                .ok_or_else(|| UsageError::NoFiles(path.clone()))?
         } else {
-            let folder = if is_folder { path } else { path.parent().unwrap_or(path) };
-            if is_folder && !Saved::is_in(folder) {
-                return Err(UsageError::NoFindings(path.clone()).into());
-            }
-            vec![(path.clone(), Saved::is_in(folder).then(|| Saved::load(folder)).transpose()?)]
+            return Err(UsageError::NoFindings(path.clone()).into());
         };
-        let item = |(path, saved)| Item::new(path, saved, command.clone(), args, catalogue);
-        let list = found.into_iter().map(item).collect::<Result<_, _>>()?;
-        Ok(Self { list, damaged, is_outdir, has_command: command.is_some() })
+        items.source = if is_outdir { Source::Outdir } else { Source::Pile };
+        items.damaged = pile.unreadable;
+        for saved in pile.findings {
+            match builder.finding(saved.folder.clone(), saved) {
+                Ok(item) => items.list.push(item),
+                Err(error) => items.errors.push(error),
+            }
+        }
+        let mut files: Vec<_> =
+            pile.files.into_iter().map(|it| (pile::input_name(&it), it)).collect();
+        // Each name needs a supervisor of its own.
+        files.sort();
+        for (name, file) in files {
+            items.list.push(builder.file(file, name)?);
+        }
+        Ok(items)
+    }
+}
+
+impl Builder<'_> {
+    /// A file that is named by itself is given to the target under its own name.
+    fn one(&mut self, path: &Path, is_folder: bool) -> Result<Item, Error> {
+        let folder = if is_folder { path } else { path.parent().unwrap_or(path) };
+        if Saved::is_in(folder) {
+            let folder = if folder.as_os_str().is_empty() { ".".as_ref() } else { folder };
+            return self.finding(path.to_owned(), Saved::load(folder)?);
+        }
+        self.file(path.to_owned(), path.file_name().unwrap_or_default().to_string_lossy().into())
+    }
+
+    fn finding(&mut self, path: PathBuf, saved: Saved) -> Result<Item, Error> {
+        let args = &self.args.target;
+        let (record, checkout) = match self.command {
+            Some(_) => (saved.record.clone(), None),
+            None => self.locator.follow(&saved),
+        };
+        let Subject { mut target, rules } = triage::record::subject(&record.target)?;
+        let is_leak = record.kind == Kind::Leak;
+        if let Some(mut command) = self.command.clone() {
+            if target.command.uses_valgrind() {
+                command.use_valgrind(is_leak)?;
+            }
+            target.command = command;
+        }
+        if let Some(checkout) = &checkout {
+            self.tell(checkout, &record, &target.command);
+            checkout.restore_folders();
+        }
+        // Another build may be much slower, but a hang is one only by its own limit.
+        let keeps_pace = self.command.is_none() && !args.valgrind;
+        let stored = (keeps_pace || record.kind == Kind::Hang).then(|| record.timeout());
+        let timing = Arc::new(Mutex::new(Timing::new(args.timeout.or(stored))));
+        let key = format!("{:?} {is_leak}", record.target);
+        let subject = self.subject(key, Subject { target, rules }, is_leak)?;
+        Ok(Item { path, saved: Some(saved), subject, timing, checkout })
+    }
+
+    /// It runs in the sandbox if its extension calls for one.
+    fn file(&mut self, path: PathBuf, name: String) -> Result<Item, Error> {
+        let Some(command) = self.command.clone() else {
+            return Err(UsageError::FileWithoutCommand(path).into());
+        };
+        let extension = path.extension().unwrap_or_default();
+        let mut formats = self.catalogue.formats().iter();
+        let sandbox =
+            formats.any(|it| it.needs_sandbox() && extension.eq_ignore_ascii_case(it.extension()));
+        let target = Target { sandbox, ..Target::new(command, &name) };
+        let subject = self.subject(format!("{name} {sandbox}"), target.into(), false)?;
+        let timing = Arc::clone(&self.timing_of_files);
+        Ok(Item { path, saved: None, subject, timing, checkout: None })
+    }
+
+    fn subject(
+        &mut self,
+        key: String,
+        base: Subject,
+        is_leak: bool,
+    ) -> Result<Arc<Subject>, Error> {
+        Ok(Arc::clone(match self.subjects.entry(key) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                new.insert(options::subject(base, &self.args.target, is_leak)?.into())
+            }
+        }))
+    }
+
+    fn tell(&mut self, checkout: &Checkout, record: &Record, command: &Command) {
+        let note = format!(
+            "Running `{}` as {}, with the project in {}",
+            text::safe(&record.command),
+            text::path(command.program()),
+            text::path(checkout.folder.as_ref()),
+        );
+        if checkout.is_chosen && !self.told.contains(&note) {
+            terminal::note(&note);
+            self.told.push(note);
+        }
     }
 }
 
 impl Item {
-    fn new(
-        path: PathBuf,
-        saved: Option<Saved>,
-        command: Option<Command>,
-        args: &SubjectArgs,
-        catalogue: &Catalogue,
-    ) -> Result<Self, Error> {
-        let record = saved.as_ref().map(|saved| &saved.record);
-        let is_leak = record.is_some_and(|record| record.kind == Kind::Leak);
-        // Another build may be much slower, but a hang is one only by its own limit.
-        let keeps_pace = command.is_none() && !args.target.valgrind;
-        let stored = record.filter(|record| keeps_pace || record.kind == Kind::Hang);
-        let subject = match (record, command) {
-            (Some(record), None) => triage::record::subject(&record.target)?,
-            (Some(record), Some(mut command)) => {
-                let stored = triage::record::subject(&record.target)?;
-                if stored.target.command.uses_valgrind() {
-                    command.use_valgrind(is_leak)?;
-                }
-                Subject { target: Target { command, ..stored.target }, ..stored }
-            }
-            (None, Some(command)) => plain_target(&path, command, catalogue).into(),
-            (None, None) => return Err(UsageError::FileWithoutCommand(path).into()),
-        };
-        let timing = Mutex::new(Timing::new(args.target.timeout.or(stored.map(Record::timeout))));
-        Ok(Self { path, saved, subject: options::subject(subject, &args.target, is_leak)?, timing })
-    }
-
     /// The finding, if its whole folder was named.
     pub(super) fn finding(&self) -> Option<&Saved> {
         self.saved.as_ref().filter(|saved| saved.folder == self.path)
     }
 
-    /// The files that it stands for, the first input first.
-    pub(super) fn files(&self) -> Vec<PathBuf> {
-        self.finding().map_or_else(|| vec![self.path.clone()], Saved::inputs)
+    /// The files that it stands for with their bytes, the first input first.
+    pub(super) fn read_all(&self) -> Vec<Result<(PathBuf, Vec<u8>), Error>> {
+        match self.finding() {
+            Some(saved) => saved.read_inputs().into_iter().map(|read| Ok(read?)).collect(),
+            None => vec![self.read(&self.path).map(|input| (self.path.clone(), input))],
+        }
+    }
+
+    /// Reads one of its files.
+    pub(super) fn read(&self, file: &Path) -> Result<Vec<u8>, Error> {
+        match &self.saved {
+            Some(saved) => Ok(saved.read(file)?),
+            None => Ok(files::read(file)?),
+        }
     }
 
     pub(super) fn try_input(
@@ -123,14 +251,4 @@ impl Item {
             }
         }
     }
-}
-
-/// The target gets the file under its own name, in the sandbox if its extension calls for one.
-fn plain_target(file: &Path, command: Command, catalogue: &Catalogue) -> Target {
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
-    let extension = file.extension().unwrap_or_default();
-    let mut formats = catalogue.formats().iter();
-    let sandbox =
-        formats.any(|it| it.needs_sandbox() && extension.eq_ignore_ascii_case(it.extension()));
-    Target { sandbox, ..Target::new(command, name) }
 }

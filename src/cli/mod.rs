@@ -11,6 +11,7 @@ mod list;
 mod manual;
 mod merge;
 mod options;
+mod pile;
 mod predict;
 mod recipe;
 mod replay;

@@ -31,8 +31,20 @@ pub(crate) enum UsageError {
     UnquotedCommand(String),
     #[error("there is a command both before and after `--`; give only one")]
     TwoCommands,
-    #[error("{0:?} is neither a finding's folder nor an output folder")]
+    #[error(
+        "{0:?} is neither a finding's folder nor an output folder; \
+         `replay` takes any other folder with a command, as in 'PROGRAM @@'"
+    )]
     NoFindings(PathBuf),
+    #[error("{0:?} holds no file but hidden ones, so there is nothing to run")]
+    NoFiles(PathBuf),
+    #[error("-o imports files as findings of a command; give one, as in 'PROGRAM @@'")]
+    ImportWithoutCommand,
+    #[error(
+        "`shrink` takes no plain folder of files; import them with \
+         `quickfuzz replay FOLDER 'COMMAND' -o OUTDIR`, and then shrink OUTDIR"
+    )]
+    ShrinkOfPile,
     #[error("{0:?} is not part of a finding, so it needs a command, as in 'PROGRAM @@'")]
     FileWithoutCommand(PathBuf),
     #[error("--shard splits the cases of one seed, so give every shard the same --seed")]

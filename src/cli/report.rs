@@ -37,7 +37,7 @@ pub(super) fn print(root: &Path, contents: &Contents, json: bool) -> Result<(), 
     if !json {
         return Ok(terminal::print(&findings::overview(root, contents))?);
     }
-    let Contents { campaign, targets, findings, damaged } = contents;
+    let Contents { campaign, targets, findings, damaged, .. } = contents;
     let target = |(name, campaign): &(_, _)| json!({ "name": name, "campaign": campaign });
     Ok(terminal::print_json(&json!({
         "campaign": campaign,

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::args::ShrinkArgs;
 use super::catalogue::Catalogue;
-use super::items::{Item, Items, Trial};
+use super::items::{Item, Items, Source, Trial};
 use super::{Error, UsageError};
 use crate::outdir::schema::Kind;
 use crate::outdir::{Contents, Outdir, Saved};
@@ -38,18 +38,26 @@ struct Done {
 
 pub(super) fn run(args: &ShrinkArgs, catalogue: &Catalogue, json: bool) -> Result<(), Error> {
     let (stop, progress) = (&Stop::on_signals()?, &Progress::new());
-    let items = Items::find(&args.subject, catalogue)?;
-    if items.is_outdir && (items.has_command || args.output.is_some()) {
+    let mut items = Items::find(&args.subject, None, catalogue)?;
+    let (is_outdir, has_command) = (items.source == Source::Outdir, items.command.is_some());
+    if items.source == Source::Pile {
+        return Err(UsageError::ShrinkOfPile.into());
+    } else if is_outdir && (has_command || args.output.is_some()) {
         return Err(UsageError::OneFindingOnly.into());
+    } else if let Some(error) = items.errors.pop() {
+        return Err(error);
     }
     items.damaged.iter().for_each(|cause| progress.warn(cause.clone()));
+    let damage = items.list.iter().filter_map(Item::finding).flat_map(|saved| &saved.damage);
+    damage.for_each(|damage| progress.warn(damage.to_string()));
     let (job, results) = (Job { args, catalogue, stop }, Mutex::new(Vec::new()));
     let work = || {
         for item in items.list.iter().take_while(|_| !stop.is_raised()) {
-            match job.shrink(item, items.has_command) {
+            match job.shrink(item, has_command) {
                 Ok(done) => lock(&results).push(done),
+                Err(Error::Damage(_)) if is_outdir => {}
                 Err(gone @ (Error::NothingToShrink { .. } | Error::OtherSignature { .. }))
-                    if items.is_outdir =>
+                    if is_outdir =>
                 {
                     progress.warn(gone.to_string())
                 }
@@ -141,7 +149,7 @@ fn starting_point(
     own: Option<&Saved>,
 ) -> Result<(PathBuf, Vec<u8>, Diagnosis), Error> {
     let mut try_file = |path: PathBuf| {
-        let input = files::read(&path)?;
+        let input = item.read(&path)?;
         match item.try_input(examiner, &input)? {
             Trial::Clean(outcome) => Err(Error::NothingToShrink { path, outcome }),
             Trial::Finding(found)
@@ -153,7 +161,8 @@ fn starting_point(
         }
     };
     let resumed = own.and_then(Saved::minimized).and_then(|path| try_file(path).ok());
-    resumed.map_or_else(|| try_file(item.files().swap_remove(0)), Ok)
+    let first = item.finding().map_or_else(|| item.path.clone(), |saved| saved.file("input"));
+    resumed.map_or_else(|| try_file(first), Ok)
 }
 
 impl Done {

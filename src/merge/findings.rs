@@ -3,13 +3,17 @@
 use std::collections::BTreeMap;
 
 use super::Source;
-use crate::files;
 use crate::outdir::schema::Record;
-use crate::outdir::{Error, Outdir, Saved};
+use crate::outdir::{Error, Locator, Outdir, Parcel, Saved};
 use crate::triage::Signature;
 
-/// Those of a folder's targets are left to the merge of each target.
-pub(super) fn join(outdir: &Outdir, mut own: Vec<Saved>, sources: &[Source]) -> Result<(), Error> {
+/// Gives a message for each damaged file, whose finding is left out. The findings of a folder's
+/// targets are left to the merge of each target.
+pub(super) fn join(
+    outdir: &Outdir,
+    mut own: Vec<Saved>,
+    sources: &[Source],
+) -> Result<Vec<String>, Error> {
     own.retain(|saved| saved.target.is_none());
     for saved in own.iter_mut().filter(|saved| saved.record.standing.new) {
         saved.record.standing.new = false;
@@ -19,21 +23,28 @@ pub(super) fn join(outdir: &Outdir, mut own: Vec<Saved>, sources: &[Source]) -> 
         own.iter().map(|it| (it.record.id.clone(), it.record.standing.fixed_at.is_some()));
     let was_fixed: BTreeMap<_, _> = was_fixed.collect();
     let others = sources.iter().flat_map(|source| &source.contents.findings);
+    let (mut locator, mut damaged) = (Locator::default(), Vec::new());
     for other in others.filter(|saved| saved.target.is_none()) {
+        let mut other = match Parcel::read(other, &mut locator) {
+            Ok(other) => other,
+            Err(faults) => {
+                damaged.extend(faults);
+                continue;
+            }
+        };
         match own.iter_mut().find(|saved| is_same(&saved.record, &other.record)) {
             Some(saved) => {
                 let was_open = was_fixed.get(&saved.record.id) == Some(&false);
-                absorb(outdir, saved, other, was_open)?;
+                absorb(outdir, saved, &other, was_open)?;
             }
             None => {
-                let mut record = other.record.clone();
-                record.standing.new =
-                    !record.standing.ignored && record.standing.fixed_at.is_none();
-                own.push(outdir.adopt(other, record)?);
+                let standing = &mut other.record.standing;
+                standing.new = !standing.ignored && standing.fixed_at.is_none();
+                own.push(outdir.adopt(other)?);
             }
         }
     }
-    Ok(())
+    Ok(damaged)
 }
 
 fn is_same(ours: &Record, theirs: &Record) -> bool {
@@ -42,7 +53,10 @@ fn is_same(ours: &Record, theirs: &Record) -> bool {
 }
 
 /// `was_open` tells that the finding was in the folder before this merge, and not fixed.
-fn absorb(outdir: &Outdir, saved: &mut Saved, other: &Saved, was_open: bool) -> Result<(), Error> {
+fn absorb(outdir: &Outdir, saved: &mut Saved, other: &Parcel, was_open: bool) -> Result<(), Error> {
+    if !saved.damage.is_empty() {
+        outdir.mend_from(saved, other.clone())?;
+    }
     let (ours, theirs) = (&mut saved.record, &other.record);
     theirs.signatures().for_each(|signature| ours.add_alias(signature));
     let grown = theirs.counts.iter().filter(|&(campaign, &count)| ours.count_for(campaign, count));
@@ -60,11 +74,12 @@ fn absorb(outdir: &Outdir, saved: &mut Saved, other: &Saved, was_open: bool) -> 
         standing.new = is_new && !standing.ignored && standing.fixed_at.is_none();
     }
     let length = |record: &Record| record.shrinking.as_ref().map_or(u64::MAX, |it| it.bytes);
-    if ours.format == theirs.format && length(theirs) < length(ours) {
+    let is_alike = ours.format == theirs.format && ours.input == theirs.input;
+    if is_alike && length(theirs) < length(ours) {
         outdir.adopt_minimized(saved, other)?;
     }
-    match other.inputs().pop().filter(|file| is_back && !file.is_symlink()) {
-        Some(file) => outdir.set_latest(saved, &files::read(&file)?),
+    match other.last_input().filter(|_| is_back) {
+        Some(input) => outdir.set_latest(saved, input),
         None => outdir.update(saved),
     }
 }

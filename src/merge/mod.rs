@@ -18,12 +18,15 @@ struct Source {
     contents: Contents,
 }
 
-/// Gives the warnings. Nothing is written unless all the folders are of one target.
-pub(crate) fn run(
-    into: &Path,
-    sources: &[PathBuf],
-    same_target: bool,
-) -> Result<Vec<String>, Error> {
+/// What the user should know of a merge.
+pub(crate) struct Remarks {
+    pub warnings: Vec<String>,
+    /// A message for each damaged file of the sources. Its finding was left out.
+    pub damaged: Vec<String>,
+}
+
+/// Nothing is written unless all the folders are of one target.
+pub(crate) fn run(into: &Path, sources: &[PathBuf], same_target: bool) -> Result<Remarks, Error> {
     let read = |root: &PathBuf| Ok(Source { root: root.clone(), contents: Contents::read(root)? });
     let sources = sources.iter().map(read).collect::<Result<Vec<_>, Error>>()?;
     let owner = sources.iter().find_map(|source| source.contents.owner());
@@ -38,21 +41,23 @@ pub(crate) fn run(
     let (campaign, mut warnings) = totals::join(own.campaign, &sources);
     // With this the folder is an output folder, whenever we are killed.
     outdir.write_campaign(&campaign)?;
-    findings::join(&outdir, own.findings, &sources)?;
+    let mut damaged = findings::join(&outdir, own.findings, &sources)?;
     let mut targets = BTreeMap::<_, Vec<_>>::new();
     for Source { root, contents } in &sources {
         outdir.adopt_corpus(root)?;
         for (name, _) in &contents.targets {
             targets.entry(name).or_default().push(root.join(TARGETS).join(name));
         }
-        if contents.targets.is_empty() {
-            warnings.extend(contents.damaged.iter().map(|cause| format!("not merged: {cause}")));
-        }
+        damaged.extend(contents.unreadable.iter().map(|(_, cause)| cause.clone()));
     }
     for (name, sources) in targets {
         let inner = run(&into.join(TARGETS).join(name), &sources, same_target)?;
-        warnings.extend(inner.iter().map(|warning| format!("{}: {warning}", text::safe(name))));
+        warnings.extend(inner.warnings.iter().map(|it| format!("{}: {it}", text::safe(name))));
+        damaged.extend(inner.damaged);
     }
     report::html::refresh(&outdir)?;
-    Ok(warnings)
+    // What cannot be read is seen from the root, and again from its target's folder.
+    damaged.sort();
+    damaged.dedup();
+    Ok(Remarks { warnings, damaged })
 }

@@ -68,6 +68,8 @@ impl From<&Saved> for Listing {
             shrinking: record.shrinking,
             message: record.message,
             stack: record.stack,
+            group: super::place::group(&saved.record),
+            damage: saved.damage.iter().map(ToString::to_string).collect(),
         }
     }
 }

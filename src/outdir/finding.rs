@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::schema::{Record, Shrinking};
-use super::{Entry, RECORD, Refusal, SCRIPT, frames, script};
+use super::schema::{Anchor, Record, Shrinking};
+use super::{Damage, Entry, RECORD, Refusal, SCRIPT, frames, script};
 use crate::text;
 
 pub(crate) const OUTPUT: &str = "output.txt";
@@ -23,6 +23,8 @@ pub(crate) struct Saved {
     pub record: Record,
     /// Its target's name, if it was read as part of a folder of several.
     pub target: Option<String>,
+    /// What was wrong with its files when it was read.
+    pub damage: Vec<Damage>,
 }
 
 /// What a new finding's other files are made from.
@@ -51,8 +53,10 @@ pub(crate) struct Minimized<'a> {
 }
 
 impl Saved {
+    /// Whether `folder` is a finding's, though its record may be damaged or gone.
     pub(crate) fn is_in(folder: &Path) -> bool {
-        folder.join(RECORD).is_file()
+        let has = |name| folder.join(name).symlink_metadata().is_ok();
+        has(RECORD) || [SCRIPT, OUTPUT, VALUE].into_iter().all(has)
     }
 
     pub(crate) fn load(folder: &Path) -> Result<Self, Refusal> {
@@ -64,7 +68,12 @@ impl Saved {
             let cause = serde::de::Error::custom("`id` or `input` is not a plain name");
             return Err(Refusal::Damaged(path, cause));
         }
-        Ok(Self { folder: folder.to_owned(), record, target: None })
+        let saved = Self::new(folder.to_owned(), record);
+        Ok(Self { damage: saved.find_damage(), ..saved })
+    }
+
+    pub(super) fn new(folder: PathBuf, record: Record) -> Self {
+        Self { folder, record, target: None, damage: Vec::new() }
     }
 
     /// Where it is in the output folder that it was read from.
@@ -72,15 +81,6 @@ impl Saved {
         let target = self.target.iter().flat_map(|name| [super::TARGETS, name]);
         let group: PathBuf = target.chain([self.record.kind.plural()]).collect();
         group.join(self.folder.file_name().unwrap_or_default())
-    }
-
-    /// The files that the target failed on, the first input first.
-    pub(crate) fn inputs(&self) -> Vec<PathBuf> {
-        let others = ["minimized", "latest"].map(|stem| self.file(stem));
-        [self.file("input")]
-            .into_iter()
-            .chain(others.into_iter().filter(|it| it.exists()))
-            .collect()
     }
 
     /// The path of `STEM.EXT`.
@@ -110,7 +110,9 @@ impl Saved {
 }
 
 impl Evidence<'_> {
-    pub(super) fn entries(self, record: &Record) -> Vec<Entry> {
+    /// The files of a finding that is to be saved as `folder`.
+    pub(super) fn entries(self, record: &mut Record, folder: &Path) -> Vec<Entry> {
+        record.anchor = Some(Anchor::new(record, folder));
         let mut entries = vec![
             Entry::new(&record.input, self.input),
             Entry::new(record.file_name("original"), self.original),

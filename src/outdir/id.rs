@@ -22,7 +22,7 @@ pub(super) fn is_plain(id: &str) -> bool {
 }
 
 /// The standard library's hashes may change between releases, and IDs must not.
-pub(super) fn fnv1a(bytes: &[u8]) -> u64 {
+pub(crate) fn fnv1a(bytes: &[u8]) -> u64 {
     let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
     // The padding carries the last bytes' influence into the high bits, which are the ones used.
     bytes.iter().copied().chain([0; 4]).fold(0xcbf2_9ce4_8422_2325, step)

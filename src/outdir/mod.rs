@@ -3,13 +3,18 @@
 //! Everything is written under `.partial/`, flushed to the disk and then renamed into place, so a
 //! reader never sees half of a file or of a finding, whenever we are killed.
 
+mod amend;
+mod checkout;
 mod contents;
 mod convert;
 mod copy;
 mod corpus;
+mod damage;
 mod finding;
 mod id;
+mod mend;
 mod owner;
+mod place;
 mod refusal;
 pub(crate) mod schema;
 mod script;
@@ -23,12 +28,16 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::files;
+pub(crate) use checkout::{Checkout, Locator};
 pub(crate) use contents::Contents;
 pub(crate) use convert::frames;
+pub(crate) use copy::Parcel;
 pub(crate) use corpus::CorpusFolder;
+pub(crate) use damage::Damage;
 pub(crate) use finding::{Evidence, MINIMIZED_VALUE, Minimized, OUTPUT, Saved, TAPE, VALUE, Value};
-pub(crate) use id::identify;
+pub(crate) use id::{fnv1a, identify};
 pub(crate) use owner::Owner;
+pub(crate) use place::culprit;
 pub(crate) use refusal::Refusal;
 use schema::{Campaign, FORMAT_VERSION, Record, Versioned};
 pub(crate) use script::SCRIPT;
@@ -55,6 +64,7 @@ pub(crate) struct Outdir {
 }
 
 /// One file of a finding.
+#[derive(Clone)]
 struct Entry {
     name: String,
     content: Vec<u8>,
@@ -116,70 +126,43 @@ impl Outdir {
     }
 
     /// Saves a finding, whole or not at all.
-    pub(crate) fn add(&self, record: Record, evidence: Evidence<'_>) -> Result<Saved, Error> {
-        let entries = evidence.entries(&record);
+    pub(crate) fn add(&self, mut record: Record, evidence: Evidence<'_>) -> Result<Saved, Error> {
+        let folder = self.folder_of(&record);
+        let entries = evidence.entries(&mut record, &folder);
         self.place(record, entries)
     }
 
+    fn folder_of(&self, record: &Record) -> PathBuf {
+        self.root.join(record.kind.plural()).join(&record.id)
+    }
+
     fn place(&self, record: Record, entries: Vec<Entry>) -> Result<Saved, Error> {
-        let group = self.root.join(record.kind.plural());
-        let folder = group.join(&record.id);
+        let mut saved = Saved::new(self.folder_of(&record), record);
+        saved.record.checksums.clear();
+        if saved.folder.exists() {
+            return self.restore(&mut saved, entries).map(|()| saved);
+        }
+        saved.record.seal(&entries);
+        let Saved { folder, record, .. } = &saved;
         let staged = self.root.join(STAGING).join(&record.id);
         let place = || {
             fs::create_dir(&staged)?;
             for Entry { name, content } in entries {
                 write_durably(&staged.join(name), &content)?;
             }
-            write_durably(&staged.join(RECORD), &to_json(&record)?)?;
-            if folder.exists() {
-                mend(&staged, &folder)
-            } else {
-                fs::create_dir_all(&group)?;
-                File::open(&staged)?.sync_all()?;
-                fs::rename(&staged, &folder)
+            write_durably(&staged.join(RECORD), &to_json(record)?)?;
+            fs::create_dir_all(self.root.join(record.kind.plural()))?;
+            File::open(&staged)?.sync_all()?;
+            if folder.is_symlink() {
+                // It leads nowhere, and a folder cannot be renamed over it.
+                fs::remove_file(folder)?;
             }
+            fs::rename(&staged, folder)
         };
         // What is left there would be in the way of the next worker with this finding.
         let clear = |_: &io::Error| drop(fs::remove_dir_all(&staged));
-        place().inspect_err(clear).map_err(files::writing(&folder))?;
-        Ok(Saved { folder, record, target: None })
-    }
-
-    /// Replaces a saved finding's `finding.json`.
-    pub(crate) fn update(&self, saved: &Saved) -> Result<(), Error> {
-        self.amend(saved, [])
-    }
-
-    /// Replaces `output.txt` and the record.
-    pub(crate) fn set_output(&self, saved: &Saved, output: &[u8]) -> Result<(), Error> {
-        self.amend(saved, [finding::output_entry(output, &saved.record)])
-    }
-
-    /// Keeps a later campaign's input, which may show another bug, or what a fix has missed.
-    pub(crate) fn set_latest(&self, saved: &Saved, input: &[u8]) -> Result<(), Error> {
-        self.amend(saved, [Entry::new(saved.record.file_name("latest"), input)])
-    }
-
-    /// Replaces the minimized file.
-    pub(crate) fn set_minimized(
-        &self,
-        saved: &mut Saved,
-        minimized: Minimized<'_>,
-    ) -> Result<(), Error> {
-        forget_minimized_value(saved);
-        let entries = saved.take_minimized(minimized);
-        self.amend(saved, entries)
-    }
-
-    /// Replaces some of a finding's files and then its record, unless the user has deleted it.
-    fn amend(&self, saved: &Saved, entries: impl IntoIterator<Item = Entry>) -> Result<(), Error> {
-        if !saved.folder.exists() {
-            return Ok(());
-        }
-        for Entry { name, content } in entries {
-            self.replace(&saved.folder.join(name), &content)?;
-        }
-        self.replace_json(&saved.folder.join(RECORD), &saved.record)
+        place().inspect_err(clear).map_err(files::writing(folder))?;
+        Ok(saved)
     }
 
     fn replace_json(&self, path: &Path, content: &impl Serialize) -> Result<(), Error> {
@@ -197,13 +180,6 @@ impl Drop for Outdir {
     fn drop(&mut self) {
         // Failing that, the next campaign clears it.
         let _ = fs::remove_dir_all(self.root.join(STAGING));
-    }
-}
-
-/// For a minimized file that is about to be replaced. Mostly it has no value.
-fn forget_minimized_value(saved: &Saved) {
-    for stale in [MINIMIZED_VALUE, finding::MINIMIZED_TAPE] {
-        let _ = fs::remove_file(saved.folder.join(stale));
     }
 }
 
@@ -229,23 +205,13 @@ fn check_version(root: &Path) -> Result<(), Refusal> {
 
 /// The version is read first, as a newer one may have other keys.
 fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Refusal> {
-    let json = fs::read(path).map_err(|error| Refusal::Unreadable(path.to_owned(), error))?;
+    let json = files::read_regular(path);
+    let json = json.map_err(|error| Refusal::Unreadable(path.to_owned(), error))?;
     let damaged = |error| Refusal::Damaged(path.to_owned(), error);
     match serde_json::from_slice::<Versioned<()>>(&json).map_err(damaged)?.format_version {
         ..=FORMAT_VERSION => serde_json::from_slice(&json).map_err(damaged),
         newer => Err(Refusal::Newer(path.to_owned(), newer)),
     }
-}
-
-/// Mends a finding whose record someone has damaged. Its other files stay as they are.
-fn mend(staged: &Path, folder: &Path) -> io::Result<()> {
-    for entry in fs::read_dir(staged)? {
-        let name = entry?.file_name();
-        if name == RECORD || !folder.join(&name).exists() {
-            fs::rename(staged.join(&name), folder.join(&name))?;
-        }
-    }
-    Ok(())
 }
 
 fn to_json(content: &impl Serialize) -> io::Result<Vec<u8>> {

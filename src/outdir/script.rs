@@ -1,12 +1,21 @@
 //! `reproduce.sh`.
 
+use std::path::Path;
+
 use shell_words::quote;
 
-use super::schema::{Kind, Record};
+use super::checkout;
+use super::schema::{Anchor, Kind, Record};
 use crate::exec::Target;
 use crate::text;
 
 pub(crate) const SCRIPT: &str = "reproduce.sh";
+
+/// The variable in which `checkout.sh` leaves its result.
+const PROJECT: &str = "QUICKFUZZ_PROJECT";
+
+const DANGER: &str = "the input is code or an archive, and this script has no sandbox: \
+    the target can do whatever you can";
 
 /// A POSIX script that needs only the finding's folder and the target.
 pub(super) fn write(record: &Record, is_dangerous: bool) -> String {
@@ -16,13 +25,18 @@ pub(super) fn write(record: &Record, is_dangerous: bool) -> String {
         .collect();
     let input = quote(&record.input);
     let name = quote(&record.target.input_name);
-    let command =
-        Target::from(&record.target).command.script_line("scratch", &record.target.input_name);
+    let mut command = Target::from(&record.target).command;
+    let mut search = String::new();
+    if let Some(anchor) = record.anchor.as_ref().filter(|_| checkout::uses_project(record)) {
+        command = command.rebased_on_variable(&record.folder, PROJECT);
+        search = search_for_checkout(anchor, record.folder.as_ref());
+    }
+    let command = command.script_line("scratch", &record.target.input_name);
     format!(
         r#"#!/bin/sh
 # Runs the target on this finding's input, or on the file given, and exits as the target does.
 # Expected: {outcome}
-{warnings}input=${{1:-$(dirname -- "$0")/{input}}}
+{warnings}{search}input=${{1:-$(dirname -- "$0")/{input}}}
 scratch=$(mktemp -d) || exit 2
 trap 'rm -rf -- "$scratch"' EXIT
 trap 'exit 130' INT TERM
@@ -32,11 +46,35 @@ cp -- "$input" "$scratch"/{name} || exit 2
     )
 }
 
+/// Whether `script` was written for a dangerous format.
+pub(super) fn warns_of_danger(script: &[u8]) -> bool {
+    String::from_utf8_lossy(script).contains(DANGER)
+}
+
+fn search_for_checkout(anchor: &Anchor, first: &Path) -> String {
+    let word = |path: &Path| quote(&path.to_string_lossy()).into_owned();
+    let (up, down) = Anchor::route(&anchor.saved_in, first).unwrap_or(("".as_ref(), "".as_ref()));
+    let down = if down.as_os_str().is_empty() { down.into() } else { Path::new("/").join(down) };
+    let tests: Vec<_> =
+        anchor.paths.iter().map(|it| format!(r#"[ -e "$1"/{} ]"#, word(it))).collect();
+    let has_paths = if tests.is_empty() { "false".to_owned() } else { tests.join(" || ") };
+    let folders = anchor.folders.iter().map(|folder| {
+        format!("[ \"$found\" = \"$first\" ] || mkdir -p -- \"$found\"/{}\n", word(folder))
+    });
+    format!(
+        "\n# Finds the checkout of the project that this finding is in, after a clone or a move.\n\
+         first={}\nsaved_in={}\nup={}\ndown={}\nhas_paths() {{ {has_paths}; }}\n{}{}\n",
+        word(first),
+        word(&anchor.saved_in),
+        word(up),
+        word(&down),
+        include_str!("checkout.sh"),
+        folders.collect::<String>(),
+    )
+}
+
 fn warnings(kind: Kind, is_dangerous: bool) -> impl Iterator<Item = &'static str> {
-    let by_format = is_dangerous.then_some(
-        "the input is code or an archive, and this script has no sandbox: \
-         the target can do whatever you can",
-    );
+    let by_format = is_dangerous.then_some(DANGER);
     let by_kind = match kind {
         Kind::Hang => Some("this script has no time limit: stop it with Ctrl-C"),
         Kind::Oom => Some("this script has no memory limit: be ready to stop it with Ctrl-C"),

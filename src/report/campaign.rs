@@ -6,6 +6,7 @@ use std::time::Duration;
 use console::{StyledObject, style};
 
 use super::findings::{self, tally};
+use super::groups;
 use crate::exec::Target;
 use crate::outdir::schema::{Coverage, Kind, Listing, Skips, StopReason, Summary, Totals};
 use crate::outdir::{self, PAGE};
@@ -58,7 +59,11 @@ pub(crate) fn fixed(finding: &Listing) -> String {
 
 pub(crate) fn summary(setting: &Setting<'_>, summary: &Summary) -> String {
     let Totals { runs, accepted, .. } = summary.totals;
-    let mut lines: Vec<_> = summary.findings.iter().map(|found| details(setting, found)).collect();
+    let mut lines = Vec::new();
+    for group in groups::indices(&summary.findings) {
+        let members = (1..).zip(&group).map(|(number, &index)| (number, &summary.findings[index]));
+        lines.extend(members.map(|(number, found)| details(setting, found, number, group.len())));
+    }
     lines.push(format!(
         "\n{}: {} in {} ({}/s), {} accepted, seed {}",
         style(capitalised(&tally(&summary.findings))).bold(),
@@ -68,6 +73,7 @@ pub(crate) fn summary(setting: &Setting<'_>, summary: &Summary) -> String {
         text::percent(accepted, runs),
         summary.totals.seed,
     ));
+    lines.extend(groups::remark(&summary.findings));
     lines.extend(summary.coverage.map(|Coverage { edges, guided, corpus }| {
         let corpus = if guided {
             format!(", with {} kept", counted(corpus, "input"))
@@ -125,7 +131,8 @@ pub(crate) fn skips(skips: &Skips) -> impl Iterator<Item = String> {
     happened.map(|(count, what, why)| format!("{} skipped: {why}.", counted(count, what)))
 }
 
-fn details(setting: &Setting<'_>, finding: &Listing) -> String {
+/// It is the one with this `number` of the `count` in its group.
+fn details(setting: &Setting<'_>, finding: &Listing, number: usize, count: usize) -> String {
     let title = format!("{}: {}", capitalised(finding.kind.name()), findings::title(finding));
     let mut lines = vec![format!("\n{}", alarm(style(title), finding.failing))];
     if !finding.message.is_empty() {
@@ -135,6 +142,9 @@ fn details(setting: &Setting<'_>, finding: &Listing) -> String {
     let frames = outdir::frames(&finding.stack);
     for (depth, frame) in stack::own_frames(&frames).take(SHOWN_FRAMES).enumerate() {
         field(if depth == 0 { "stack" } else { "" }, text::safe(&frame.to_string()));
+    }
+    if count > 1 {
+        field("group", format!("{number} of {count} at the same place"));
     }
     field("seen", sightings(finding));
     field("input", findings::size(finding));

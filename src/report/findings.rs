@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use console::style;
 
+use super::groups;
 use crate::cases::Action;
 use crate::outdir::schema::{Listing, Repeats, Standing};
 use crate::outdir::{self, Contents, PAGE, SCRIPT};
-use crate::stack::{self, Frame};
+use crate::stack::Frame;
 use crate::text::{self, counted};
 
 const NEW: &str = "new";
@@ -22,7 +23,7 @@ pub(super) fn tally(findings: &[Listing]) -> String {
         *states.entry(state(finding)).or_default() += 1;
     }
     let kinds: Vec<_> = kinds.iter().map(|(kind, &count)| counted(count, kind.name())).collect();
-    let told = [NEW, "ignored", "fixed"].into_iter();
+    let told = [NEW, "ignored", "fixed", "damaged"].into_iter();
     let told =
         told.filter_map(|state| Some(format!("{} {state}", text::number(*states.get(state)?))));
     match told.collect::<Vec<_>>().join(", ") {
@@ -33,9 +34,10 @@ pub(super) fn tally(findings: &[Listing]) -> String {
     }
 }
 
-/// `new`, `known`, `ignored` or `fixed`.
+/// `new`, `known`, `ignored`, `fixed` or `damaged`.
 pub(super) fn state(finding: &Listing) -> &'static str {
     match finding.standing {
+        _ if !finding.damage.is_empty() => "damaged",
         Standing { fixed_at: Some(_), .. } => "fixed",
         Standing { ignored: true, .. } => "ignored",
         Standing { new: true, .. } => NEW,
@@ -61,7 +63,7 @@ pub(super) fn origin(finding: &Listing) -> String {
 pub(super) fn title(finding: &Listing) -> String {
     let outcome = &finding.outcome;
     let outcome = outcome.split_once(" (inferred").map_or(&**outcome, |(signal, _)| signal);
-    text::safe(&match culprit(finding) {
+    text::safe(&match outdir::culprit(&finding.stack) {
         _ if finding.signature.starts_with("stack overflow") => finding.signature.clone(),
         Some(frame) if outcome.contains("--crash-") => {
             format!(
@@ -74,11 +76,6 @@ pub(super) fn title(finding: &Listing) -> String {
         Some(frame) => format!("{outcome} in {}", frame.place()),
         None => outcome.to_owned(),
     })
-}
-
-/// The innermost frame of the target's own code.
-pub(super) fn culprit(finding: &Listing) -> Option<Frame> {
-    stack::own_frames(&outdir::frames(&finding.stack)).next().cloned()
 }
 
 pub(super) fn repeats(finding: &Listing) -> String {
@@ -163,18 +160,40 @@ pub(crate) fn overview(root: &Path, contents: &Contents) -> String {
     if !findings.is_empty() {
         lines.push(format!("\n{}\n", table(&findings)));
     }
+    if !contents.unreadable.is_empty() {
+        let more = counted(contents.unreadable.len() as u64, "damaged folder");
+        lines.push(format!("Not listed: {more}, named above."));
+    }
     lines.push(format!("Details: {}", text::path(&root.join(PAGE))));
     lines.join("\n")
 }
 
+/// What `replay -o` has saved.
+pub(crate) fn imported(root: &Path, findings: &[Listing]) -> String {
+    let mut lines = vec![format!("\nImported: {}", tally(findings))];
+    if !findings.is_empty() {
+        lines.push(format!("\n{}\n", table(findings)));
+    }
+    lines.push(format!("Details: {}", text::path(&root.join(PAGE))));
+    lines.join("\n")
+}
+
+/// The findings of a group follow each other.
 pub(super) fn table(findings: &[Listing]) -> String {
     let heading = ["KIND", "STATE", "SEEN", "BYTES", "WHAT", "WHERE", "FOLDER"];
     let mut rows = vec![heading.map(|name| style(name).dim().to_string())];
-    rows.extend(findings.iter().map(row));
-    text::table(&rows)
+    for group in groups::indices(findings) {
+        for (number, finding) in group.iter().map(|&index| &findings[index]).enumerate() {
+            let place = if number == 0 { short_location(finding) } else { "same place".into() };
+            let caller = groups::caller(finding).filter(|_| group.len() > 1);
+            rows.push(row(finding, caller.map_or(place.clone(), |it| format!("{place}, {it}"))));
+        }
+    }
+    let remark = groups::remark(findings).map(|remark| format!("\n\n{remark}"));
+    text::table(&rows) + &remark.unwrap_or_default()
 }
 
-fn row(finding: &Listing) -> [String; 7] {
+fn row(finding: &Listing, place: String) -> [String; 7] {
     let caveat = caveat(finding).map(|caveat| format!(" ({caveat})")).unwrap_or_default();
     let state = style(state(finding));
     [
@@ -183,13 +202,14 @@ fn row(finding: &Listing) -> [String; 7] {
         text::number(finding.count),
         text::number(finding.shrinking.as_ref().map_or(finding.input_bytes, |it| it.bytes)),
         title(finding) + &caveat,
-        short_location(finding),
+        place,
         text::path(&finding.path),
     ]
 }
 
 /// Such as `reader.c:57`, or nothing.
 pub(super) fn short_location(finding: &Listing) -> String {
-    let location = culprit(finding).map(|frame| frame.location()).unwrap_or_default();
+    let location =
+        outdir::culprit(&finding.stack).map(|frame| frame.location()).unwrap_or_default();
     text::safe(text::file_name(&location))
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod campaign;
 pub(crate) mod findings;
+mod groups;
 pub(crate) mod html;
 pub(crate) mod ignore_list;
 pub(crate) mod junit;

@@ -80,6 +80,10 @@ impl<'a> Findings<'a> {
                 if *count > 1 {
                     return Ok(None);
                 }
+                if !saved.damage.is_empty() {
+                    let (record, evidence) = sighting.describe();
+                    self.outdir.mend(saved, record, evidence)?;
+                }
                 let is_back = saved.record.standing.fixed_at.is_some();
                 saved.record.standing = self.standing(&saved.record, is_back);
                 match is_back || diagnosis.is_vague {

@@ -63,6 +63,8 @@ impl<'a> Sighting<'a> {
             action: case.action().to_string(),
             lies: tape.as_ref().map(|tape| recipe.model.lies(tape)).unwrap_or_default(),
             versions: Versions::current(),
+            anchor: None,
+            checksums: Vec::new(),
         };
         let evidence = Evidence {
             input: case.input(),

@@ -72,9 +72,10 @@ fn review(
     let examiner = &mut Examiner::new(subject, None, stop.flag())?;
     let was_fixed = record.standing.fixed_at.is_some();
     let tries = if was_fixed { 1 } else { record.repeats.tries_to_clear().max(LEAST_TRIES) };
-    let (mut suspects, mut is_clear) = (Vec::new(), true);
-    for file in saved.inputs() {
-        let Ok(input) = files::read(&file) else {
+    let mut suspects = Vec::new();
+    let mut is_clear = saved.damage.is_empty();
+    for read in saved.read_inputs() {
+        let Ok((file, input)) = read else {
             is_clear = false;
             continue;
         };

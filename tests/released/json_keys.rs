@@ -59,6 +59,7 @@ fn no_key_is_removed_or_changes_its_type() {
     for (name, line) in [
         ("run", "gif './reader @@' -k -t 100 -a none --blind -s 4 -j 1 --seed 1 --shard 1/1"),
         ("replay", "replay outdir"),
+        ("replay", "replay outdir/crashes './reader @@' -o imported"),
         ("shrink", "shrink outdir"),
         ("report", "report outdir"),
         ("merge", "merge -o merged outdir"),

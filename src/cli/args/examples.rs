@@ -25,6 +25,7 @@ Examples:
   quickfuzz replay outdir                        which findings are still there?
   quickfuzz replay outdir './asan/reader @@'     the same, with another build
   quickfuzz replay crash.gif 'giffix @@'         judge any file
+  quickfuzz replay afl/crashes 'giffix @@'       sort a folder of files; -o DIR imports them
 
 Exit status: 0 nothing fails any more, 1 something still does, 2 quickfuzz could not do its job.";
 

@@ -11,7 +11,7 @@ use crate::outdir::schema::Kind;
 
 #[derive(Debug, Args)]
 pub(in crate::cli) struct SubjectArgs {
-    /// A finding's folder, an output folder, or any file if a command is given
+    /// A finding's folder, an output folder, or with a command any file (for replay, any folder too)
     pub path: PathBuf,
 
     #[command(flatten)]
@@ -26,6 +26,14 @@ pub(in crate::cli) struct ReplayArgs {
     /// The kinds of finding that give exit status 1 [default: crash, and what failed the campaign]
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
     pub fail_on: Option<Vec<Kind>>,
+
+    /// Save the files that fail in this output folder, as one finding for each signature
+    #[arg(short, long, value_name = "DIR")]
+    pub outdir: Option<PathBuf>,
+
+    /// Add to that folder although its command is another
+    #[arg(long, requires = "outdir")]
+    pub same_target: bool,
 
     #[command(flatten)]
     pub subject: SubjectArgs,

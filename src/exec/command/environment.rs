@@ -70,8 +70,7 @@ fn add_implied_search_path(variables: &mut Variables, program: &str, args: &[Str
 
 fn resolve_search_paths(variables: &mut Variables, folder: &UserFolder) {
     for name in SEARCH_PATHS {
-        let list =
-            lookup(variables, name).filter(|list| !list.is_empty());
+        let list = lookup(variables, name).filter(|list| !list.is_empty());
         let Some(list) = list else { continue };
         let absolute = folder.join_list(&list);
         // The others are recorded even if unchanged, as they decide which code a finding is about.
@@ -84,7 +83,8 @@ fn resolve_search_paths(variables: &mut Variables, folder: &UserFolder) {
 fn resolve_tool_options(variables: &mut Variables, folder: &UserFolder) {
     // Valgrind reads the file after the variable.
     if let Some(file) = tool_options::valgrindrc(folder) {
-        let all: Vec<_> = lookup(variables, tool_options::VALGRIND).into_iter().chain([file]).collect();
+        let all: Vec<_> =
+            lookup(variables, tool_options::VALGRIND).into_iter().chain([file]).collect();
         variables.insert(tool_options::VALGRIND.to_owned(), all.join(" "));
     }
     for name in tool_options::variables() {

@@ -112,7 +112,8 @@ impl UserFolder {
     pub(super) fn existing(&self, word: &str) -> Option<String> {
         // A mark is part of a name only in what is plainly a path.
         let may_be_filled = !word.contains('/') || [INPUT, OUTPUT].contains(&text::file_name(word));
-        if (has_placeholder(word) && may_be_filled) || word.chars().all(|c| matches!(c, '.' | '/')) {
+        if (has_placeholder(word) && may_be_filled) || word.chars().all(|c| matches!(c, '.' | '/'))
+        {
             return None;
         }
         let path = self.join(&unescape(word));
@@ -139,7 +140,9 @@ impl UserFolder {
     fn resolve_in_script(&mut self, word: &str) -> Option<String> {
         // Only the shell knows what an expansion will give.
         let unquoted = shell_words::split(word).ok().filter(|_| !word.contains(['$', '`']));
-        if let Some((name, options)) = unquoted.and_then(|it| self.resolve_tool_options(it.first()?)) {
+        if let Some((name, options)) =
+            unquoted.and_then(|it| self.resolve_tool_options(it.first()?))
+        {
             return Some(format!("{name}={}", syntax::quote(&options)));
         }
         let (option, path) = word.contains(['/', '.']).then(|| self.resolve_word(word))??;

@@ -88,7 +88,8 @@ impl Command {
 
 /// Where `word` has a path that begins with `folder`, and how a script quotes that.
 fn occurrences(word: &str, spelling: Spelling, folder: &str) -> Vec<(Range<usize>, Quoting)> {
-    let mut spellings = vec![if spelling == Spelling::Path { folder.into() } else { escape(folder) }];
+    let mut spellings =
+        vec![if spelling == Spelling::Path { folder.into() } else { escape(folder) }];
     if spelling == Spelling::Script {
         let quoted = syntax::quote(&spellings[0]).into_owned();
         let inside = quoted.strip_prefix('\'').and_then(|it| it.strip_suffix('\''));

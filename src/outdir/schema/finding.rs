@@ -66,6 +66,11 @@ pub(crate) struct Record {
     /// The rules of the format that the original breaks or strains.
     pub lies: Vec<String>,
     pub versions: Versions,
+    /// The output folder fills in these two. Those of the first release have neither.
+    #[serde(default)]
+    pub anchor: Option<super::Anchor>,
+    #[serde(default)]
+    pub checksums: Vec<super::Checksum>,
 }
 
 /// What a finding is to the latest campaign or merge.

@@ -37,6 +37,10 @@ pub(crate) struct Listing {
     pub shrinking: Option<Shrinking>,
     pub message: String,
     pub stack: Vec<Frame>,
+    /// The same for the findings of one kind that fail at one place. `None` if that is not known.
+    pub group: Option<String>,
+    /// A message for each of its files that is not as it was saved.
+    pub damage: Vec<String>,
 }
 
 /// JSON cannot hold a name that is not UTF-8, which is no reason to lose the whole summary.

@@ -9,6 +9,7 @@ mod finding;
 mod kind;
 mod listing;
 mod setup;
+mod storage;
 mod summary;
 
 use std::time::SystemTime;
@@ -20,6 +21,7 @@ pub(crate) use finding::{Frame, Record, Repeats, Shrinking, Standing};
 pub(crate) use kind::Kind;
 pub(crate) use listing::Listing;
 pub(crate) use setup::{Command, Model, Target};
+pub(crate) use storage::{Anchor, Checksum};
 pub(crate) use summary::{Coverage, SeriesSummary, Skips, Summary, Turn, TurnResult};
 
 /// Raised only when an older quickfuzz would misread the folder. Adding a file or a key does not.

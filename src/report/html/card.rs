@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::hex::{self, Diff};
 use crate::outdir::schema::Listing;
 use crate::outdir::{self, MINIMIZED_VALUE, OUTPUT, SCRIPT, Saved, TAPE, VALUE};
-use crate::report::findings;
+use crate::report::{findings, groups};
 use crate::stack::Frame;
 use crate::text;
 
@@ -46,6 +46,20 @@ pub(super) struct Card {
     is_generated: bool,
     diff: Option<Diff>,
     output: String,
+    damage: Vec<String>,
+    /// Its caller, if its group has other findings.
+    caller: Option<String>,
+    /// Whether one of those comes before it.
+    follows: bool,
+    relatives: Vec<Relative>,
+    relatives_left_out: usize,
+}
+
+/// Another finding of a card's group.
+#[derive(Serialize)]
+struct Relative {
+    id: String,
+    label: String,
 }
 
 #[derive(Serialize)]
@@ -68,20 +82,18 @@ struct Input {
 }
 
 impl Card {
-    pub(super) fn new(saved: &Saved) -> Self {
-        let (record, finding) = (&saved.record, &Listing::from(saved));
+    /// That of the finding with this `number` in its `group`.
+    pub(super) fn new(group: &[(&Saved, &Listing)], number: usize) -> Self {
+        let (saved, finding) = group[number];
+        let record = &saved.record;
+        let others = group[..number].iter().chain(&group[number + 1..]);
         let lies_left = record.shrinking.as_ref().and_then(|shrinking| shrinking.lies.as_ref());
         let value = if lies_left.is_some() { MINIMIZED_VALUE } else { VALUE };
         let text_of = |name| read(&saved.folder.join(name)).unwrap_or_default();
         let mutation = read(&saved.file("original")).zip(read(&saved.file("input")));
         let mutation = mutation.filter(|(original, input)| original != input);
         Self {
-            id: saved
-                .target
-                .iter()
-                .map(|name| text::percent_encoded(name.as_bytes()) + "-")
-                .collect::<String>()
-                + &record.id,
+            id: anchor(finding),
             title: findings::title(finding),
             location: findings::short_location(finding),
             outcome: text::safe(&record.outcome),
@@ -92,9 +104,14 @@ impl Card {
             caveat: findings::caveat(finding),
             target: saved.target.as_deref().map(text::safe),
             origin: format!(
-                "{} with seed {}, {}",
+                "{}{}, {}",
                 super::readable_time(&record.found_at),
-                record.seed,
+                // An imported file has no format.
+                if record.format.is_empty() {
+                    String::new()
+                } else {
+                    format!(" with seed {}", record.seed)
+                },
                 findings::origin(finding)
             ),
             command: text::safe(&record.command),
@@ -109,7 +126,20 @@ impl Card {
             is_generated: lies_left.is_some() || saved.folder.join(TAPE).exists(),
             diff: mutation.map(|(original, input)| Diff::new(&original, &input)),
             output: shortened(&text_of(OUTPUT)),
+            damage: finding.damage.iter().map(|cause| text::safe(cause)).collect(),
+            caller: groups::caller(finding).filter(|_| group.len() > 1),
+            follows: number > 0,
+            relatives: others.take(groups::SHOWN_RELATIVES).map(|it| Relative::new(it.1)).collect(),
+            relatives_left_out: (group.len() - 1).saturating_sub(groups::SHOWN_RELATIVES),
         }
+    }
+}
+
+impl Relative {
+    fn new(finding: &Listing) -> Self {
+        let target = finding.target.iter().map(|name| text::safe(name) + ": ").collect::<String>();
+        let what = groups::caller(finding).unwrap_or_else(|| findings::title(finding));
+        Self { id: anchor(finding), label: target + &what }
     }
 }
 
@@ -138,6 +168,12 @@ impl Input {
             download: (content.len() <= LARGEST_DOWNLOAD).then(|| text::percent_encoded(&content)),
         })
     }
+}
+
+/// The `id` of a finding's card.
+fn anchor(finding: &Listing) -> String {
+    let target = finding.target.iter().map(|name| text::percent_encoded(name.as_bytes()) + "-");
+    target.collect::<String>() + &finding.id
 }
 
 /// They are for the output folder, so that they hold wherever that is unpacked.

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use minijinja::{Environment, Value, context};
 
-use super::findings;
+use super::{findings, groups};
 use crate::outdir::schema::{Campaign, Kind, Listing};
 use crate::outdir::{Contents, Error, Outdir, PAGE, TARGETS};
 use crate::{files, text};
@@ -25,12 +25,17 @@ pub(crate) fn refresh(outdir: &Outdir) -> Result<(), Error> {
 }
 
 fn render(contents: &Contents) -> Result<String, minijinja::Error> {
-    let Contents { campaign, targets, findings, damaged } = contents;
+    let Contents { campaign, targets, findings, damaged, .. } = contents;
     let listed: Vec<_> = findings.iter().map(Listing::from).collect();
     let totals = &campaign.totals;
+    let together = groups::indices(&listed);
     let groups = Kind::ALL.into_iter().filter_map(|kind| {
-        let of_kind = findings.iter().filter(|saved| saved.record.kind == kind);
-        let cards: Vec<_> = of_kind.map(Card::new).collect();
+        let of_kind = together.iter().filter(|group| listed[group[0]].kind == kind);
+        let cards = of_kind.flat_map(|group| {
+            let members: Vec<_> = group.iter().map(|&it| (&findings[it], &listed[it])).collect();
+            (0..members.len()).map(move |number| Card::new(&members, number))
+        });
+        let cards: Vec<_> = cards.collect();
         (!cards.is_empty()).then(|| context! { kind, name => heading(kind), cards })
     });
     let elapsed = Duration::try_from_secs_f64(totals.elapsed_seconds).unwrap_or_default();
@@ -53,7 +58,7 @@ fn render(contents: &Contents) -> Result<String, minijinja::Error> {
         style => include_str!("style.css"),
         version => env!("CARGO_PKG_VERSION"),
         verdict => text::capitalised(&findings::tally(&listed)),
-        is_failing => totals.error.is_some() || listed.iter().any(|it| it.failing),
+        is_failing => totals.error.is_some() || !damaged.is_empty() || listed.iter().any(|it| it.failing),
         command => text::safe(&campaign.options.command),
         format => text::safe(&campaign.options.format),
         started => readable_time(&campaign.started_at),
