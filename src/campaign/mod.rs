@@ -48,8 +48,10 @@ pub(crate) enum Error {
          that it took before; mend its build, and run again. {0}"
     )]
     Broke(String),
-    #[error("no case was run, so nothing was tested; {0}")]
-    NoRuns(&'static str),
+    #[error(
+        "no case was run, so nothing was tested; give a longer --duration, or a shorter --timeout"
+    )]
+    NoRuns,
 }
 
 impl From<triage::Error> for Error {

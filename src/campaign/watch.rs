@@ -132,7 +132,7 @@ impl Watch<'_> {
         Ok(())
     }
 
-    /// Fails if no case was run, unless the user has ended the campaign.
+    /// Fails if the time ran out before any case was run.
     fn check_runs(&self) -> Result<(), Error> {
         match self.pipeline.tally.totals() {
             Totals { runs: 1.., .. } => {}
@@ -141,9 +141,11 @@ impl Watch<'_> {
                 self.progress.warn(message.to_owned());
             }
             Totals { stopped_by: Some(StopReason::Duration), .. } => {
-                return Err(Error::NoRuns("give a longer --duration, or a shorter --timeout"));
+                return Err(Error::NoRuns);
             }
-            _ => return Err(Error::NoRuns("give more --tries than there are shards")),
+            _ => self
+                .progress
+                .warn("this shard has no case: there are fewer --tries than shards".to_owned()),
         }
         Ok(())
     }

@@ -51,7 +51,7 @@ impl Worker<'_> {
         let Pipeline { engine, lessons, .. } = self.pipeline;
         let mut examiner = Examiner::new(&self.plan.subject, engine.method, self.stop.flag())?;
         examiner.tester.share(lessons);
-        examiner.format = Some(self.plan.recipe.format);
+        examiner.set_format(Some(self.plan.recipe.format));
         Ok(examiner)
     }
 

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use quickfuzz_formats::Format;
-
 use super::Signature;
+use super::controls::Controls;
 use super::printed::native;
 use super::signature::kind_of;
 use super::{Diagnosis, debugger};
@@ -27,11 +26,12 @@ const MOST_ATTEMPTS: u32 = 32;
 /// A tester that can find out more about what it runs.
 pub(crate) struct Examiner<'a> {
     pub tester: Tester,
-    /// That of the target's inputs, if it is known. Its valid files serve as controls.
-    pub format: Option<&'static Format>,
+    pub(super) controls: Controls,
     pub(super) subject: &'a Subject,
     /// The signatures that are known not to be of our own making.
     pub(super) vetted: BTreeSet<Signature>,
+    /// The hangs that have had their long run, and have not failed otherwise in it.
+    true_hangs: BTreeSet<Signature>,
     stop: Arc<AtomicBool>,
     /// Halved by each crash that gives no stack, so that such a target is not run many times over.
     attempts: u32,
@@ -45,7 +45,7 @@ pub(crate) struct Explanation {
 }
 
 /// How a hang's long run ended.
-pub(crate) enum LongEnd {
+pub(super) enum LongEnd {
     StillRunning,
     /// By itself, after this long.
     Ended(Duration),
@@ -63,7 +63,8 @@ impl<'a> Examiner<'a> {
         let tester = Tester::new(subject, method, Arc::clone(&stop))?;
         Ok(Self {
             tester,
-            format: None,
+            controls: Controls::default(),
+            true_hangs: BTreeSet::new(),
             subject,
             vetted: BTreeSet::new(),
             stop,
@@ -148,8 +149,26 @@ impl<'a> Examiner<'a> {
         Ok(found.is_same(goal))
     }
 
+    /// The crash or oom that `input` ends in within `limit`, if `found` is a hang that is new to
+    /// this examiner. Otherwise `found`.
+    pub(crate) fn outlast(
+        &mut self,
+        input: &[u8],
+        found: Diagnosis,
+        limit: Duration,
+    ) -> Result<Diagnosis, Error> {
+        if found.signature.kind != Kind::Hang || self.true_hangs.contains(&found.signature) {
+            return Ok(found);
+        }
+        if let LongEnd::Failed(failure) = self.run_long(input, limit)? {
+            return Ok(*failure);
+        }
+        self.true_hangs.insert(found.signature.clone());
+        Ok(found)
+    }
+
     /// Gives an input that hangs a much longer `limit`, since it may only be slow to crash.
-    pub(crate) fn run_long(&mut self, input: &[u8], limit: Duration) -> Result<LongEnd, Error> {
+    pub(super) fn run_long(&mut self, input: &[u8], limit: Duration) -> Result<LongEnd, Error> {
         let verdict = self.tester.run(input, limit)?;
         Ok(match kind_of(&verdict.outcome) {
             Some(Kind::Crash | Kind::Oom) => match self.diagnose(input, &verdict, limit)? {

@@ -2,10 +2,12 @@
 //! the new ones.
 
 mod budget;
+mod controls;
 mod debugger;
 mod examiner;
 mod findings;
 mod ignore;
+mod import;
 mod printed;
 mod queue;
 mod recognition;
@@ -30,9 +32,10 @@ use crate::progress::Progress;
 use crate::workers::lock;
 use crate::{files, outdir};
 pub(crate) use budget::Budget;
-pub(crate) use examiner::{Examiner, LongEnd};
+pub(crate) use examiner::Examiner;
 pub(crate) use findings::Findings;
 pub(crate) use ignore::{IgnoreList, ignore_entries};
+pub(crate) use import::{Import, Specimen};
 use queue::{Queue, Task};
 pub(crate) use review::Unfinished;
 pub(crate) use shrink::{Shrinker, Shrunk, Value};

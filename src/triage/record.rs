@@ -5,8 +5,9 @@ use std::time::Duration;
 use clap::ValueEnum;
 use quickfuzz_formats::{Model, Tape};
 
-use super::{Context, Diagnosis, Shrunk};
-use crate::cases::{Case, Profile, Settings, quiet};
+use super::{Context, Diagnosis, Invocation, Shrunk};
+use crate::cases::{Action, Case, Profile, Settings, quiet};
+use crate::exec::Engine;
 use crate::oracle::{BadPattern, Rules, Subject};
 use crate::outdir::schema::{self, Record, Repeats, Shrinking, Standing, Versions};
 use crate::outdir::{self, Evidence, Minimized, Saved};
@@ -28,36 +29,11 @@ impl<'a> Sighting<'a> {
     pub(super) fn describe(self) -> (Record, Evidence<'a>) {
         let Self { context, timeout, case, diagnosis } = self;
         let Context { recipe, subject, invocation, policy, engine, .. } = context;
-        let Diagnosis { signature, verdict, .. } = diagnosis;
         let tape = case.original.tape(&recipe.model);
         let record = Record {
-            id: outdir::identify(&signature.key),
-            kind: signature.kind,
-            signal: verdict.outcome.signal().map(String::from),
-            outcome: verdict.outcome.to_string(),
-            signature: signature.key.clone(),
-            aliases: Vec::new(),
-            synonyms: diagnosis.synonyms.clone(),
-            former_signatures: Some(diagnosis.former.clone()),
-            count: 0,
-            counts: Default::default(),
-            standing: Standing::default(),
             engine: engine.to_string(),
-            repeats: Repeats::default(),
-            long_run: None,
-            failing: policy.fails_on(signature.kind),
-            found_at: schema::now(),
-            message: message(diagnosis),
-            stack: stack(diagnosis),
-            backtrace: Vec::new(),
+            failing: policy.fails_on(diagnosis.signature.kind),
             input: format!("input.{}", recipe.format.extension()),
-            input_bytes: case.input().len() as u64,
-            shrinking: None,
-            command: invocation.command.clone(),
-            folder: invocation.folder.clone(),
-            environment: subject.target.command.env.clone(),
-            target: target(subject),
-            timeout_seconds: timeout.as_secs_f64(),
             format: recipe.format.name().to_owned(),
             model: model(&recipe.settings),
             seed: recipe.seed,
@@ -65,16 +41,67 @@ impl<'a> Sighting<'a> {
             sample: case.sample.as_ref().map(|path| path.to_string_lossy().into_owned()),
             action: case.action().to_string(),
             lies: tape.as_ref().map(|tape| recipe.model.lies(tape)).unwrap_or_default(),
-            versions: Versions::current(),
+            ..of_failure(diagnosis, case.input(), subject, invocation, timeout)
         };
         let evidence = Evidence {
             input: case.input(),
             original: &case.original.bytes,
             value: tape.map(|tape| value(&recipe.model, &tape)),
-            output: &verdict.run.output,
+            output: &diagnosis.verdict.run.output,
             is_dangerous: recipe.format.needs_sandbox(),
         };
         (record, evidence)
+    }
+}
+
+/// What any finding's record holds. It is that of a fresh run on a file that no model made, whose
+/// name is yet to be set.
+pub(super) fn of_failure(
+    diagnosis: &Diagnosis,
+    input: &[u8],
+    subject: &Subject,
+    invocation: &Invocation,
+    timeout: Duration,
+) -> Record {
+    let Diagnosis { signature, verdict, .. } = diagnosis;
+    Record {
+        id: outdir::identify(&signature.key),
+        kind: signature.kind,
+        signal: verdict.outcome.signal().map(String::from),
+        outcome: verdict.outcome.to_string(),
+        signature: signature.key.clone(),
+        aliases: Vec::new(),
+        synonyms: diagnosis.synonyms.clone(),
+        former_signatures: Some(diagnosis.former.clone()),
+        count: 0,
+        counts: Default::default(),
+        standing: Standing::default(),
+        engine: Engine::Spawn.to_string(),
+        repeats: Repeats::default(),
+        long_run: None,
+        failing: false,
+        found_at: schema::now(),
+        message: message(diagnosis),
+        stack: stack(diagnosis),
+        backtrace: Vec::new(),
+        input: String::new(),
+        input_bytes: input.len() as u64,
+        shrinking: None,
+        command: invocation.command.clone(),
+        folder: invocation.folder.clone(),
+        environment: subject.target.command.env.clone(),
+        target: target(subject),
+        timeout_seconds: timeout.as_secs_f64(),
+        format: String::new(),
+        model: schema::Model::default(),
+        seed: 0,
+        case: None,
+        sample: None,
+        action: Action::None.to_string(),
+        lies: Vec::new(),
+        versions: Versions::current(),
+        anchor: None,
+        checksums: Vec::new(),
     }
 }
 

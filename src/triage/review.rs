@@ -15,11 +15,10 @@ use rand_xoshiro::SplitMix64;
 use super::findings::{Findings, Key};
 use super::{Diagnosis, Error, Examiner, record};
 use crate::exec::{self, Target};
-use crate::oracle::{ALLOWANCE, Outcome, Subject, Verdict};
+use crate::oracle::{ALLOWANCE, Subject, Verdict};
 use crate::outdir::Saved;
 use crate::outdir::schema::{self, Kind, Listing, Record};
 use crate::workers::{Stop, lock};
-use crate::{cases, files};
 
 /// One lucky pass must not make a finding fixed, and then new when it shows again.
 const LEAST_TRIES: u32 = 3;
@@ -131,12 +130,12 @@ impl<'a> Review<'a> {
     /// Says whether the finding has been fixed.
     fn review(&self, examiner: &mut Examiner<'_>, key: Key, saved: &Saved) -> Result<bool, Error> {
         let record = &saved.record;
-        examiner.format = self.formats.iter().copied().find(|it| it.name() == record.format);
+        examiner.set_format(self.formats.iter().copied().find(|it| it.name() == record.format));
         let was_fixed = record.standing.fixed_at.is_some();
         let tries = if was_fixed { 1 } else { record.repeats.tries_to_clear().max(LEAST_TRIES) };
-        let (mut passes, mut is_clear) = (Vec::new(), true);
-        for (number, file) in saved.inputs().into_iter().enumerate() {
-            let Ok(input) = files::read(&file) else {
+        let (mut passes, mut is_clear) = (Vec::new(), saved.damage.is_empty());
+        for (number, read) in saved.read_inputs().into_iter().enumerate() {
+            let Ok((file, input)) = read else {
                 is_clear = false;
                 continue;
             };
@@ -173,25 +172,6 @@ impl<'a> Review<'a> {
         };
         lock(&self.news).untested += usize::from(is_untested);
         Ok(!is_untested)
-    }
-}
-
-impl Examiner<'_> {
-    /// Whether `verdict`, which is one of its latest, says nothing about its input, since valid
-    /// and empty files are rejected in the very same way.
-    pub(crate) fn refuses_everything(
-        &mut self,
-        verdict: &Verdict,
-        timeout: Duration,
-    ) -> Result<bool, exec::Error> {
-        if !matches!(verdict.outcome, Outcome::Rejected(_)) {
-            return Ok(false);
-        }
-        let controls = self.format.map(cases::control_files).unwrap_or_default();
-        if controls.is_empty() && !verdict.looks_unloadable() {
-            return Ok(false);
-        }
-        self.tester.fare_alike(verdict, controls.into_iter().chain([Vec::new()]), timeout)
     }
 }
 

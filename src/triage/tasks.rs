@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::examiner::RERUN_BUDGET;
+use super::examiner::{LongEnd, RERUN_BUDGET};
 use super::findings::Key;
 use super::queue::{Job, Task};
-use super::{Context, Diagnosis, Error, Examiner, LongEnd, Shrinker, Triage, Value, record};
+use super::{Context, Diagnosis, Error, Examiner, Shrinker, Triage, Value, record};
 use crate::cases::Case;
 use crate::files;
 use crate::outdir::schema::{Kind, Listing, LongRun};

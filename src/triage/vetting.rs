@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use super::{Diagnosis, Examiner};
-use crate::cases;
 use crate::exec::{Error, Mode, Shortcut};
 use crate::oracle::{Cause, Outcome, Verdict};
 use crate::stack;
@@ -83,8 +82,8 @@ impl Examiner<'_> {
 
     /// Whether the child dies in the same place when all goes well.
     fn is_probe(&mut self, input: &[u8], limit: Duration) -> Result<bool, Error> {
-        for control in self.format.map(cases::control_files).unwrap_or_default() {
-            self.tester.run(&control, limit)?;
+        for control in self.controls.files().iter() {
+            self.tester.run(control, limit)?;
         }
         if !self.tester.lessons().has_probes() {
             return Ok(false);

@@ -107,7 +107,7 @@ fn the_timeout_follows_a_slow_target() {
 #[test]
 fn the_duration_ends_even_a_run_in_progress() {
     let line = "gif 'sleep 1000' --timeout 1h --duration 200ms --json";
-    let finished = Folder::new().quickfuzz(line).exits(0).says("nothing was tested");
+    let finished = Folder::new().quickfuzz(line).exits(2).says("nothing was tested");
     assert_eq!(finished.json()["stopped_by"], "duration");
 }
 

@@ -14,7 +14,10 @@ fn with_picky_target() -> Folder {
 
 #[test]
 fn a_sample_is_mutated_and_its_finding_is_shrunk_on_bytes() {
-    let folder = with_picky_target();
+    let folder = Folder::new();
+    let is_changed = format!("! cmp -s \"$1\" {}", folder.path("samples/deep/one.json").display());
+    folder
+        .script("picky", &format!("grep -q xyzzy \"$1\" && {is_changed} && kill -SEGV $$; exit 0"));
     folder.write("samples/deep/one.json", format!("[{}\"xyzzy\"]", "1, ".repeat(20)));
     let summary = folder
         .quickfuzz("json './picky @@' -i samples -t 200 -j 1 --seed 1 --json")

@@ -52,7 +52,7 @@ fn a_target_that_stops_loading_in_mid_run_is_exit_2() {
 fn a_campaign_of_no_runs_is_exit_2() {
     let folder = Folder::new();
     folder.fuzz("sleep 1000", "--duration 200ms").exits(2).says("no case was run");
-    folder.fuzz("true", "-t 2 --shard 3/3").exits(2).says("more --tries");
+    folder.fuzz("true", "-t 2 --shard 3/3").exits(0).says("this shard has no case");
 }
 
 #[test]
