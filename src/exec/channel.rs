@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::method::Method;
-use super::{Ending, Mode, Status, Target};
+use super::{Ending, Mode, Target, Trace};
 
 /// How often a waiting runner looks at its stop flag.
 const STOP_CHECK: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
@@ -67,8 +67,8 @@ pub(super) enum Reply {
     Ready {
         scratch: PathBuf,
     },
-    /// The target's output comes with this. After a traced run another frame follows, with an
-    /// optional [`Trace`](super::Trace) and its core file.
+    /// The target's output comes with this. If a [dumped](Mode::Dumped) run has a trace, another
+    /// frame follows with its core file.
     Finished(Finished),
     Probed {
         /// Why no server could be started.
@@ -80,13 +80,16 @@ pub(super) enum Reply {
     Killed,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Finished {
     pub(super) ending: Ending,
     pub(super) elapsed: Duration,
     pub(super) is_forked: bool,
     /// How many hit counts the run has left in the map.
     pub(super) edges: Option<usize>,
+    pub(super) is_watched: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) trace: Option<Trace>,
 }
 
 /// An [`io::Error`] on its way to the runner.
@@ -107,21 +110,15 @@ pub(super) enum Stage {
 }
 
 impl Job {
-    pub(super) fn is_traced(self) -> bool {
-        matches!(self, Self::Fresh(mode) if mode.is_traced())
+    pub(super) fn dumps_core(self) -> bool {
+        matches!(self, Self::Fresh(Mode::Dumped))
     }
 }
 
-impl Reply {
-    /// How the target ended, if it did so by itself.
-    pub(super) fn status(&self) -> Option<Status> {
-        match *self {
-            Self::Finished(Finished {
-                ending: Ending::Ended(status) | Ending::EndedOverLimit(status),
-                ..
-            }) => Some(status),
-            _ => None,
-        }
+impl Finished {
+    /// A run in a fresh process that nobody watched.
+    pub(super) fn new(ending: Ending, elapsed: Duration) -> Self {
+        Self { ending, elapsed, is_forked: false, edges: None, is_watched: false, trace: None }
     }
 }
 

@@ -16,6 +16,8 @@ pub(crate) mod probe;
 mod run;
 mod runner;
 mod supervisor;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 

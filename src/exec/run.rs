@@ -22,9 +22,9 @@ pub(crate) struct Run {
     pub is_forked: bool,
     /// What it reached, if its engine can tell.
     pub feedback: Option<Feedback>,
-    /// Whether a tracer saw it from start to end.
+    /// Whether a tracer followed its first process from start to end.
     pub is_watched: bool,
-    /// Only from a run that was watched, and only if something happened.
+    /// Only if something happened that a tracer saw, which may be so in a run that it left early.
     pub trace: Option<Trace>,
 }
 

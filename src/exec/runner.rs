@@ -11,7 +11,7 @@ use std::{io, thread};
 use super::channel::{Channel, Finished, Job, Reply, Request, Service, Setup, Stage};
 use super::coverage::Map;
 use super::method::{Method, Protocol};
-use super::{Ending, Error, Mode, Run, Shortcut, Status, Target, Trace, probe, supervisor};
+use super::{Ending, Error, Mode, Run, Shortcut, Status, Target, probe, supervisor};
 use crate::linux::affinity;
 
 /// How long a program may be missing or busy, as it is while it is being rebuilt.
@@ -172,32 +172,22 @@ impl Runner {
     fn try_run(&mut self, request: &Request, input: &[u8]) -> Result<Run, Error> {
         let mut supervisor = self.supervisor.take().map_or_else(|| self.connect(), Ok)?;
         let started = Instant::now();
-        let mut trace = None;
         let (finished, output) = match self.ask(&mut supervisor, request, input)? {
-            (Reply::Finished(finished), output) => {
-                if request.job.is_traced() {
-                    trace = supervisor.receive_trace()?;
+            (Reply::Finished(mut finished), output) => {
+                if let Some(trace) = finished.trace.as_mut().filter(|_| request.job.dumps_core()) {
+                    trace.core = supervisor.receive_core()?;
                 }
                 self.supervisor = Some(supervisor);
                 (finished, output)
             }
             (Reply::Killed, output) => {
-                let (ending, elapsed) = (Ending::Ended(Status::KilledParent), started.elapsed());
-                (Finished { ending, elapsed, is_forked: false, edges: None }, output)
+                (Finished::new(Ending::Ended(Status::KilledParent), started.elapsed()), output)
             }
             (reply, _) => return Err(self.error(reply)),
         };
-        let Finished { ending, elapsed, is_forked, edges } = finished;
+        let Finished { ending, elapsed, is_forked, edges, is_watched, trace } = finished;
         let feedback = self.map.as_mut().zip(edges).map(|(map, edges)| map.read(edges));
-        Ok(Run {
-            ending,
-            output,
-            elapsed,
-            is_forked,
-            feedback,
-            is_watched: request.job.is_traced(),
-            trace,
-        })
+        Ok(Run { ending, output, elapsed, is_forked, feedback, is_watched, trace })
     }
 
     fn connect(&mut self) -> Result<Supervisor, Error> {
@@ -244,10 +234,9 @@ impl Runner {
 }
 
 impl Supervisor {
-    fn receive_trace(&mut self) -> Result<Option<Trace>, Error> {
-        let received = self.channel.receive::<Option<Trace>>();
-        let (trace, core) = received.map_err(|error| self.failure(error))?;
-        Ok(trace.map(|trace| Trace { core, ..trace }))
+    fn receive_core(&mut self) -> Result<Vec<u8>, Error> {
+        let ((), core) = self.channel.receive().map_err(|error| self.failure(error))?;
+        Ok(core)
     }
 
     fn failure(&self, error: io::Error) -> Error {

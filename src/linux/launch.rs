@@ -2,6 +2,7 @@
 
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::{io, mem, ptr};
 
 use rustix::process::Pid;
@@ -54,6 +55,8 @@ pub(crate) struct Launch<'a> {
 struct Shared<'a> {
     launch: &'a Launch<'a>,
     error: Option<io::Error>,
+    /// Stays set if a seccomp filter kills the child for asking to be traced.
+    is_in_ptrace: AtomicBool,
 }
 
 impl Launch<'_> {
@@ -64,7 +67,7 @@ impl Launch<'_> {
     /// parent-death signal, and it spends a system call or two on each of 64 signals.
     pub(crate) fn start(&self) -> io::Result<Pid> {
         let mut stack = [mem::MaybeUninit::<u128>::uninit(); CHILD_STACK_BYTES / size_of::<u128>()];
-        let mut shared = Shared { launch: self, error: None };
+        let mut shared = Shared { launch: self, error: None, is_in_ptrace: false.into() };
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
         let top = stack.as_mut_ptr_range().end;
         // SAFETY: CLONE_VFORK suspends this thread until the child has left our memory, so `stack`
@@ -73,12 +76,13 @@ impl Launch<'_> {
             check(unsafe { libc::clone(child_main, top.cast(), flags, (&raw mut shared).cast()) })?;
         match shared.error {
             Some(error) => Err(error),
+            None if shared.is_in_ptrace.into_inner() => Self { is_traced: false, ..*self }.start(),
             None => Pid::from_raw(pid as c_int).ok_or_else(|| io::ErrorKind::InvalidData.into()),
         }
     }
 
     /// Runs in the child, so it must not allocate, lock or panic. It returns only on failure.
-    fn exec(&self) -> io::Result<()> {
+    fn exec(&self, is_in_ptrace: &AtomicBool) -> io::Result<()> {
         rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
         rustix::process::setpgid(None, None)?;
         rustix::process::chdir(self.cwd)?;
@@ -92,7 +96,9 @@ impl Launch<'_> {
         }
         if self.is_traced {
             // Where tracing is forbidden, the run goes ahead and gives no stack.
+            is_in_ptrace.store(true, Ordering::SeqCst);
             let _ = ptrace::trace_me();
+            is_in_ptrace.store(false, Ordering::SeqCst);
         }
         if let Some(ruleset) = self.sandbox {
             // SAFETY: the call takes a live descriptor and flags, and no memory.
@@ -114,6 +120,6 @@ impl Launch<'_> {
 extern "C" fn child_main(shared: *mut c_void) -> c_int {
     // SAFETY: `Launch::start` passes its `Shared`, and is suspended for as long as we use it.
     let shared = unsafe { &mut *shared.cast::<Shared<'_>>() };
-    shared.error = shared.launch.exec().err();
+    shared.error = shared.launch.exec(&shared.is_in_ptrace).err();
     127
 }

@@ -1,7 +1,8 @@
 //! What a process has mapped, from `/proc/PID/maps`.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::ops::Range;
-use std::{fs, io};
 
 use rustix::process::Pid;
 
@@ -18,7 +19,9 @@ pub(crate) struct Mapping {
 
 /// In the order of their addresses.
 pub(crate) fn read(process: Pid) -> io::Result<Vec<Mapping>> {
-    let maps = fs::read(format!("/proc/{process}/maps"))?;
+    // The file tells no size, so `fs::read` would begin with many small reads.
+    let mut maps = Vec::with_capacity(16 << 10);
+    File::open(format!("/proc/{process}/maps"))?.take(u64::MAX).read_to_end(&mut maps)?;
     Ok(String::from_utf8_lossy(&maps).lines().filter_map(Mapping::parse).collect())
 }
 
@@ -41,5 +44,11 @@ impl Mapping {
 
     pub(crate) fn is_file(&self) -> bool {
         self.path.starts_with('/')
+    }
+
+    /// Whether it is backed by memory alone. The kernel names shared memory as it names files.
+    pub(crate) fn is_anonymous(&self) -> bool {
+        let shared = ["/memfd:", "/dev/zero", "/SYSV", "/anon_hugepage"];
+        !self.is_file() || shared.iter().any(|name| self.path.starts_with(name))
     }
 }

@@ -8,6 +8,7 @@ pub(crate) mod maps;
 pub(crate) mod ptrace;
 mod shared;
 mod signal;
+pub(crate) mod task;
 mod wait;
 
 use std::ffi::{c_int, c_long, c_void};
@@ -19,8 +20,10 @@ use rustix::process::Pid;
 
 pub(crate) use launch::{CStrings, Launch};
 pub(crate) use shared::SharedMemory;
-pub(crate) use signal::{Signal, block_and_reset_signals, child_signals};
-pub(crate) use wait::{Reaped, Termination, decode_status, reap};
+pub(crate) use signal::{
+    Signal, block_and_reset_signals, child_signals, signal_thread, take_child_signal,
+};
+pub(crate) use wait::{Ended, Reaped, Stop, Termination, decode_status, reap};
 
 fn check(result: impl Into<c_long>) -> io::Result<c_long> {
     match result.into() {

@@ -2,8 +2,11 @@
 
 use std::ffi::{c_int, c_void};
 use std::os::fd::{FromRawFd, OwnedFd};
+use std::time::Duration;
 use std::{fmt, io, ptr};
 
+use rustix::event::Timespec;
+use rustix::process::Pid;
 use serde::{Deserialize, Serialize};
 
 use super::check;
@@ -27,6 +30,11 @@ impl Signal {
     pub(crate) fn is_crash(self) -> bool {
         use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGKILL, SIGSEGV, SIGSYS, SIGTRAP};
         matches!(self.0, SIGSEGV | SIGBUS | SIGILL | SIGFPE | SIGABRT | SIGTRAP | SIGSYS | SIGKILL)
+    }
+
+    /// Whether it stops a process by default.
+    pub(crate) fn is_stop(self) -> bool {
+        matches!(self.0, libc::SIGSTOP | libc::SIGTSTP | libc::SIGTTIN | libc::SIGTTOU)
     }
 }
 
@@ -88,4 +96,28 @@ pub(crate) fn child_signals() -> io::Result<OwnedFd> {
         check(unsafe { libc::syscall(libc::SYS_signalfd4, -1, &raw const set, SET_BYTES, flags) })?;
     // SAFETY: the descriptor is new, so nothing else owns it.
     Ok(unsafe { OwnedFd::from_raw_fd(fd as c_int) })
+}
+
+/// Waits up to `limit` for a blocked SIGCHLD. This does the work of a `poll` and a `read`
+/// of [`child_signals`] in one call.
+pub(crate) fn take_child_signal(limit: Duration) -> io::Result<()> {
+    let set: SignalSet = 1 << (libc::SIGCHLD - 1);
+    let limit = Timespec::try_from(limit).map_err(io::Error::other)?;
+    let limit = libc::timespec { tv_sec: limit.tv_sec as _, tv_nsec: limit.tv_nsec as _ };
+    let info = ptr::null_mut::<c_void>();
+    // SAFETY: `set` and `limit` are live values of the right sizes, and no details are asked for.
+    let taken = check(unsafe {
+        libc::syscall(libc::SYS_rt_sigtimedwait, &raw const set, info, &raw const limit, SET_BYTES)
+    });
+    match taken {
+        Err(error) if matches!(error.raw_os_error(), Some(libc::EAGAIN | libc::EINTR)) => Ok(()),
+        taken => taken.map(drop),
+    }
+}
+
+/// Fails unless `thread` belongs to `process`. A `signal` of 0 only checks that.
+pub(crate) fn signal_thread(process: c_int, thread: Pid, signal: c_int) -> io::Result<()> {
+    // SAFETY: the call takes numbers.
+    check(unsafe { libc::syscall(libc::SYS_tgkill, process, thread.as_raw_pid(), signal) })
+        .map(drop)
 }

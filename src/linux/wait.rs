@@ -16,19 +16,47 @@ pub(crate) enum Termination {
 
 /// What [`reap`] found.
 pub(crate) enum Reaped {
-    Child {
-        pid: Pid,
-        status: Termination,
-        peak_memory: u64,
-    },
-    /// A traced thread has stopped: for an event such as a fork, or to be given `signal`.
-    Stopped {
-        pid: Pid,
-        signal: c_int,
-        is_event: bool,
-    },
+    Ended(Ended),
+    Stopped(Pid, Stop),
     NoneEnded,
     NoChildren,
+}
+
+/// A child or a traced thread that is no more.
+#[derive(Clone, Copy)]
+pub(crate) struct Ended {
+    pub pid: Pid,
+    pub status: Termination,
+    /// Bytes resident at the peak, in any program that it ran, or in a child that it waited for.
+    pub peak_memory: u64,
+}
+
+/// Why a traced thread has stopped.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stop {
+    /// It is about to be given this signal.
+    Signal(Signal),
+    /// It has started a thread or a process.
+    Clone,
+    /// It has loaded a program, of which nothing has run yet.
+    Exec,
+    /// It is ending, but still has its memory.
+    Exit,
+    /// We have [seized](super::ptrace::seize) it, and it may have been stopped before that.
+    Seized { was_stopped: bool },
+}
+
+impl Stop {
+    fn decode(status: c_int) -> Self {
+        let signal = libc::WSTOPSIG(status);
+        match status >> 16 {
+            0 => Self::Signal(Signal(signal)),
+            libc::PTRACE_EVENT_EXEC => Self::Exec,
+            libc::PTRACE_EVENT_EXIT => Self::Exit,
+            libc::PTRACE_EVENT_STOP => Self::Seized { was_stopped: signal != libc::SIGTRAP },
+            _ => Self::Clone,
+        }
+    }
 }
 
 /// Collects one child that has ended, or that is traced and has stopped, without waiting.
@@ -46,11 +74,10 @@ pub(crate) fn reap() -> io::Result<Reaped> {
     let Some(pid) = Pid::from_raw(pid as c_int) else {
         return Ok(Reaped::NoneEnded);
     };
+    let peak_memory = usage.ru_maxrss as u64 * 1024;
     Ok(match decode_status(status) {
-        Some(status) => Reaped::Child { pid, status, peak_memory: usage.ru_maxrss as u64 * 1024 },
-        None => {
-            Reaped::Stopped { pid, signal: libc::WSTOPSIG(status), is_event: status >> 16 != 0 }
-        }
+        Some(status) => Reaped::Ended(Ended { pid, status, peak_memory }),
+        None => Reaped::Stopped(pid, Stop::decode(status)),
     })
 }
 

@@ -110,7 +110,7 @@ fn fresh_runs_of_any_mode_leave_the_fork_server_alone() {
     let server: u32 = run(&mut tester, others).1.trim().parse().unwrap();
     for mode in [Mode::Quick, Mode::Verbose, Mode::Traced, Mode::Dumped] {
         let fresh = tester.run_as(mode, b"sleep 120 & kill -SEGV $$", LONG).unwrap();
-        assert_eq!(fresh.run.trace.is_some(), mode.is_traced());
+        assert!(fresh.run.trace.is_some());
         assert_eq!(tester.run(b"sleep 120", Duration::ZERO).unwrap().outcome, Outcome::Hang);
     }
     let check = format!("grep -q '^State:.S' /proc/{server}/status");

@@ -47,7 +47,9 @@ pub(crate) fn core_file(thread: &Thread) -> Vec<u8> {
 
 fn header(thread: &Thread, segments: u16) -> Vec<u8> {
     let mut header = b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0".to_vec();
-    header.extend([ET_CORE, thread.machine.elf_number].map(u16::to_le_bytes).as_flattened());
+    header.extend(
+        [ET_CORE, thread.registers.machine.elf_number].map(u16::to_le_bytes).as_flattened(),
+    );
     header.extend(1_u32.to_le_bytes());
     header.extend([0, HEADER_BYTES.into(), 0].map(u64::to_le_bytes).as_flattened());
     header.extend(0_u32.to_le_bytes());
@@ -60,7 +62,7 @@ fn header(thread: &Thread, segments: u16) -> Vec<u8> {
 fn notes(thread: &Thread) -> Vec<u8> {
     let mut status = vec![0; STATUS_REGISTERS];
     status[STATUS_PID..][..4].copy_from_slice(&thread.id.as_raw_pid().to_le_bytes());
-    status.extend(thread.register_set.iter().chain(&[0]).flat_map(|word| word.to_le_bytes()));
+    status.extend(thread.registers.set.iter().chain(&[0]).flat_map(|word| word.to_le_bytes()));
     let auxiliary = fs::read(format!("/proc/{}/auxv", thread.id)).unwrap_or_default();
 
     let mut notes = Vec::new();
@@ -75,7 +77,7 @@ fn notes(thread: &Thread) -> Vec<u8> {
 /// The stack, and then the smallest mappings, which hold the loader's lists. gdb reads code from
 /// the files.
 fn memory(thread: &Thread) -> Vec<Segment> {
-    let pointer = thread.registers()[thread.machine.stack_pointer];
+    let pointer = thread.registers.stack_pointer();
     let length = |mapping: &Mapping| mapping.range.end - mapping.range.start;
     let mut data: Vec<_> =
         thread.mappings.iter().filter(|mapping| mapping.is_readable && !mapping.is_code).collect();

@@ -2,10 +2,15 @@
 
 mod binary;
 mod core_file;
+mod cxx_runtime;
+mod generated;
+mod modules;
 mod process;
+mod registers;
 mod runtime;
 mod symbols;
 mod unwind;
+mod walk;
 
 use std::fmt;
 
@@ -13,9 +18,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::file_name;
 pub(crate) use core_file::core_file;
+pub(crate) use cxx_runtime::CxxRuntime;
 pub(crate) use process::Thread;
+pub(crate) use registers::{Position, Registers};
 pub(crate) use symbols::resolve;
 pub(crate) use unwind::{Unwinder, Unwound};
+pub(crate) use walk::Walk;
 
 /// A place in the code, in terms that do not depend on where its file was loaded.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

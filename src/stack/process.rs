@@ -1,5 +1,7 @@
 //! A thread that is stopped under `ptrace`, as `/proc` shows it.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::FileExt;
@@ -7,64 +9,34 @@ use std::path::PathBuf;
 
 use rustix::process::Pid;
 
+use super::{Position, Registers};
 use crate::linux::maps::{self, Mapping};
 
-/// What unwinding and core files need to know of a 64-bit, little-endian processor.
-pub(super) struct Machine {
-    pub(super) elf_number: u16,
-    /// How many words the kernel's `NT_PRSTATUS` register set has.
-    words: usize,
-    /// For each DWARF register number, its index in that set. The last is the program counter.
-    registers: &'static [usize],
-    /// The DWARF number of the stack pointer.
-    pub(super) stack_pointer: usize,
-    /// Whether a call pushes its return address. Otherwise it is left in the link register.
-    pub(super) call_pushes: bool,
-}
+/// No page is smaller, so a block can be read whole or not at all.
+const BLOCK_BYTES: u64 = 4096;
 
-const X86_64: Machine = Machine {
-    elf_number: object::elf::EM_X86_64,
-    words: 27,
-    registers: &[10, 12, 11, 5, 13, 14, 4, 19, 9, 8, 7, 6, 3, 2, 1, 0, 16],
-    stack_pointer: 7,
-    call_pushes: true,
-};
+/// How much of a stack is searched where there are no tables to go by.
+const SEARCHED_BYTES: u64 = 64 << 10;
 
-const AARCH64: Machine = Machine {
-    elf_number: object::elf::EM_AARCH64,
-    words: 34,
-    registers: &[
-        0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24,
-        25, 26, 27, 28, 29, 30, 31, 32,
-    ],
-    stack_pointer: 31,
-    call_pushes: false,
-};
-
+/// Valid until the thread goes on.
 pub(crate) struct Thread {
     pub(super) id: Pid,
-    pub(super) machine: &'static Machine,
-    /// In the kernel's order.
-    pub(super) register_set: Vec<u64>,
+    pub(crate) registers: Registers,
     pub(super) mappings: Vec<Mapping>,
     memory: File,
+    /// What has been read, by address. Most stacks take one or two.
+    blocks: RefCell<BTreeMap<u64, Option<Vec<u8>>>>,
 }
 
 impl Thread {
     /// Fails for a processor, or a 32-bit mode of one, that we cannot unwind.
-    pub(crate) fn open(id: Pid, register_set: Vec<u64>) -> io::Result<Self> {
-        let machine = match std::env::consts::ARCH {
-            "x86_64" => Some(&X86_64),
-            "aarch64" => Some(&AARCH64),
-            _ => None,
-        };
-        let machine = machine.filter(|machine| machine.words == register_set.len());
+    pub(crate) fn open(id: Pid) -> io::Result<Self> {
         Ok(Self {
             id,
-            machine: machine.ok_or(io::ErrorKind::Unsupported)?,
-            register_set,
+            registers: Registers::read(id)?,
             mappings: maps::read(id)?,
             memory: File::open(format!("/proc/{id}/mem"))?,
+            blocks: RefCell::default(),
         })
     }
 
@@ -73,17 +45,42 @@ impl Thread {
         fs::read_link(format!("/proc/{}/exe", self.id))
     }
 
-    /// By DWARF number, and then the program counter.
-    pub(super) fn registers(&self) -> Vec<u64> {
-        self.machine.registers.iter().map(|&index| self.register_set[index]).collect()
+    /// Whether its stack has the words in which a signal's frame saves `position`. They may be left
+    /// over from a handler that has ended.
+    pub(crate) fn has_saved(&self, position: Position) -> bool {
+        let words: Vec<_> = self.stack_from(self.registers.stack_pointer()).collect();
+        words.windows(2).any(|pair| [pair[0].1, pair[1].1] == position)
+    }
+
+    pub(crate) fn word(&self, address: u64) -> Option<u64> {
+        let mut word = [0; 8];
+        let (start, inside) = (address - address % BLOCK_BYTES, address % BLOCK_BYTES);
+        if inside + 8 > BLOCK_BYTES {
+            self.read(address, &mut word).ok()?;
+        } else {
+            let mut blocks = self.blocks.borrow_mut();
+            let block = blocks.entry(start).or_insert_with(|| {
+                let mut block = vec![0; BLOCK_BYTES as usize];
+                self.read(start, &mut block).ok().map(|()| block)
+            });
+            word.copy_from_slice(&block.as_ref()?[inside as usize..][..8]);
+        }
+        Some(u64::from_ne_bytes(word))
+    }
+
+    /// The words from `start` upwards, each after its address.
+    pub(super) fn stack_from(&self, start: u64) -> impl Iterator<Item = (u64, u64)> {
+        let slots = (start..start.saturating_add(SEARCHED_BYTES)).step_by(8);
+        slots.map_while(|slot| Some((slot, self.word(slot)?)))
+    }
+
+    /// The executable mapping that holds `address`.
+    pub(super) fn code_at(&self, address: u64) -> Option<&Mapping> {
+        let index = self.mappings.partition_point(|mapping| mapping.range.end <= address);
+        self.mappings.get(index).filter(|it| it.is_code && it.range.contains(&address))
     }
 
     pub(super) fn read(&self, address: u64, buffer: &mut [u8]) -> io::Result<()> {
         self.memory.read_exact_at(buffer, address)
-    }
-
-    pub(super) fn word(&self, address: u64) -> Option<u64> {
-        let mut word = [0; 8];
-        self.read(address, &mut word).ok().map(|()| u64::from_ne_bytes(word))
     }
 }

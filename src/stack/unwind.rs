@@ -6,21 +6,23 @@ use gimli::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::binary::{Binary, Cache};
-use super::{Address, Thread};
+use super::binary::Binary;
+use super::modules::{Code, Modules};
+use super::walk::{Activation, Walk};
+use super::{Address, Registers, Thread, generated};
 
 /// As many as the sanitizers print.
 const MOST_FRAMES: usize = 256;
-
-/// How far below the stack pointer a function may touch its stack.
-const STACK_REACH: u64 = 64 << 10;
 
 /// The link register's DWARF number on AArch64.
 const LINK_REGISTER: usize = 30;
 
 /// Keeps the tables of the files that it has met, so that a second stack costs little.
 #[derive(Default)]
-pub(crate) struct Unwinder(Cache<Binary>);
+pub(crate) struct Unwinder {
+    modules: Modules,
+    context: UnwindContext<usize>,
+}
 
 /// A stack as addresses.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,69 +34,112 @@ pub(crate) struct Unwound {
 }
 
 /// The state of one call.
-struct Call<'a> {
-    thread: &'a Thread,
-    /// As [`Thread::registers`] gives them.
-    registers: Vec<u64>,
+#[derive(Clone)]
+pub(super) struct Call<'a> {
+    pub(super) thread: &'a Thread,
+    /// As [`Registers::by_dwarf_number`] gives them.
+    pub(super) registers: Vec<u64>,
     /// Whether a signal stopped it, so that its program counter is no return address.
-    is_interrupted: bool,
+    pub(super) is_interrupted: bool,
+}
+
+/// What lies beyond a call.
+enum Beyond<'a> {
+    Caller(Call<'a>),
+    /// The call is its thread's first.
+    Nothing,
+    Unknown,
 }
 
 impl Unwinder {
-    /// Stops at the first address outside every file, since what follows a smashed frame is noise.
-    /// `fault` is the address that the thread last failed to access.
-    pub(crate) fn unwind(&mut self, thread: &Thread, fault: Option<u64>) -> Unwound {
-        let mut call = Call { thread, registers: thread.registers(), is_interrupted: true };
-        let mut addresses = Vec::new();
-        let mut innermost = call.stack_pointer();
-        for _ in 0..MOST_FRAMES {
-            let caller = match self.locate(&call) {
-                Some((address, binary)) => {
-                    let caller = call.caller(binary, address.offset);
-                    addresses.push(address);
-                    caller
+    /// The calls of `thread` when it had these `registers`. They end at the first address outside
+    /// all code, since what follows a smashed frame is noise.
+    pub(crate) fn walk(&mut self, thread: &Thread, registers: &Registers) -> Walk {
+        self.modules.forget_process();
+        let registers = registers.by_dwarf_number();
+        let mut call = Call { thread, registers, is_interrupted: true };
+        let mut walk = Walk { calls: Vec::new(), is_certain: true };
+        while walk.calls.len() < MOST_FRAMES {
+            let mut activation = Activation::at(&call, walk.is_certain);
+            let beyond = match self.locate(&call) {
+                Some(Code::Generated) => {
+                    walk.is_certain = false;
+                    activation.address = Some(generated::address());
+                    self.native_caller(&call).map_or(Beyond::Unknown, Beyond::Caller)
                 }
-                None if call.is_interrupted => call.caller_of_wild_jump(),
-                None => None,
+                Some(Code::Compiled { binary, offset, path }) => {
+                    activation.address = path.map(|it| Address { module: it.to_owned(), offset });
+                    call.caller(&binary, offset, &mut self.context, &mut activation)
+                        .unwrap_or(Beyond::Unknown)
+                }
+                None if call.is_interrupted => {
+                    call.caller_of_wild_jump().map_or(Beyond::Unknown, Beyond::Caller)
+                }
+                None => Beyond::Unknown,
             };
-            let Some(caller) = caller else { break };
-            if caller.is_interrupted {
-                // So far this was the target's signal handler. The crash is what it interrupted.
-                addresses.clear();
-                innermost = caller.stack_pointer();
-            }
+            walk.calls.push(activation);
+            walk.is_certain &= !matches!(beyond, Beyond::Unknown);
+            let Beyond::Caller(caller) = beyond else { break };
             call = caller;
         }
-        let stack = innermost.saturating_sub(STACK_REACH)..call.stack_pointer();
-        Unwound { addresses, faulted_on_stack: fault.is_some_and(|fault| stack.contains(&fault)) }
+        walk
     }
 
-    fn locate(&mut self, call: &Call<'_>) -> Option<(Address, &Binary)> {
-        let counter = call.registers.last()?.checked_sub(u64::from(!call.is_interrupted))?;
-        let mut code = call.thread.mappings.iter().filter(|mapping| mapping.is_code);
-        let mapping = code.find(|mapping| mapping.range.contains(&counter))?;
-        let binary = self.0.get(&mapping.path, Binary::read)?;
-        let offset = binary.address_of(counter - mapping.range.start + mapping.start_in_file)?;
-        Some((Address { module: mapping.path.clone(), offset }, binary))
+    fn locate<'a>(&mut self, call: &Call<'a>) -> Option<Code<'a>> {
+        let counter = call.counter().checked_sub(u64::from(!call.is_interrupted))?;
+        self.modules.locate(call.thread, counter)
+    }
+
+    /// Generated code has no tables, so this takes the first guess that the tables beyond bear out.
+    fn native_caller<'a>(&mut self, call: &Call<'a>) -> Option<Call<'a>> {
+        if !call.thread.registers.machine.call_pushes {
+            return call.caller_of_wild_jump().filter(|_| call.is_interrupted);
+        }
+        generated::possible_callers(call).find(|caller| self.unwinds_well(caller.clone()))
+    }
+
+    fn unwinds_well(&mut self, mut call: Call<'_>) -> bool {
+        for depth in 0..MOST_FRAMES {
+            let (binary, offset) = match self.locate(&call) {
+                Some(Code::Compiled { binary, offset, .. }) => (binary, offset),
+                Some(Code::Generated) => return depth > 0,
+                None => return false,
+            };
+            let mut activation = Activation::at(&call, false);
+            match call.caller(&binary, offset, &mut self.context, &mut activation) {
+                Some(Beyond::Caller(caller)) => call = caller,
+                beyond => return matches!(beyond, Some(Beyond::Nothing)),
+            }
+        }
+        true
     }
 }
 
-impl Call<'_> {
-    fn stack_pointer(&self) -> u64 {
-        self.registers[self.thread.machine.stack_pointer]
+impl<'a> Call<'a> {
+    pub(super) fn stack_pointer(&self) -> u64 {
+        self.registers[self.thread.registers.machine.stack_pointer]
+    }
+
+    pub(super) fn counter(&self) -> u64 {
+        self.registers[self.registers.len() - 1]
     }
 
     fn register(&self, register: gimli::Register) -> Option<u64> {
         self.registers.get(usize::from(register.0)).copied()
     }
 
-    fn caller(&self, binary: &Binary, offset: u64) -> Option<Self> {
+    /// Also notes in `activation` what the tables tell of this call.
+    fn caller(
+        &self,
+        binary: &Binary,
+        offset: u64,
+        context: &mut UnwindContext<usize>,
+        activation: &mut Activation,
+    ) -> Option<Beyond<'a>> {
         let description = binary.description(offset)?;
-        let (common, frames, mut context) =
-            (description.cie(), binary.eh_frame(), UnwindContext::new());
-        let row = description
-            .unwind_info_for_address(&frames, &binary.bases, &mut context, offset)
-            .ok()?;
+        let (common, frames) = (description.cie(), binary.eh_frame());
+        let row =
+            description.unwind_info_for_address(&frames, &binary.bases, context, offset).ok()?;
         let evaluate = |code, start| self.evaluate(binary, common.encoding(), code, start);
         let base = match *row.cfa() {
             CfaRule::RegisterAndOffset { register, offset } => {
@@ -103,13 +148,22 @@ impl Call<'_> {
             CfaRule::Expression(code) => evaluate(code, None)?,
         };
         let mut registers = self.registers.clone();
-        registers[self.thread.machine.stack_pointer] = base;
+        registers[self.thread.registers.machine.stack_pointer] = base;
+        let inside = offset.wrapping_sub(description.initial_address());
+        let start = self.counter().wrapping_sub(inside + u64::from(!self.is_interrupted));
+        (activation.function, activation.base) = (Some(start), base);
         for (register, rule) in row.registers() {
+            let mut saved_at = |address| {
+                if *register == common.return_address_register() {
+                    activation.return_slot = Some(address);
+                }
+                self.thread.word(address)
+            };
             let value = match *rule {
-                RegisterRule::Offset(offset) => self.thread.word(base.wrapping_add_signed(offset)),
+                RegisterRule::Offset(offset) => saved_at(base.wrapping_add_signed(offset)),
                 RegisterRule::ValOffset(offset) => Some(base.wrapping_add_signed(offset)),
                 RegisterRule::Register(other) => self.register(other),
-                RegisterRule::Expression(code) => self.thread.word(evaluate(code, Some(base))?),
+                RegisterRule::Expression(code) => saved_at(evaluate(code, Some(base))?),
                 RegisterRule::ValExpression(code) => evaluate(code, Some(base)),
                 _ => continue,
             };
@@ -124,12 +178,13 @@ impl Call<'_> {
         let has_moved = return_address != *self.registers.last()?
             || row.register(common.return_address_register()) != RegisterRule::Undefined;
         let is_interrupted = common.is_signal_trampoline();
-        has_moved.then_some(Self { thread: self.thread, registers, is_interrupted })
+        let caller = Self { thread: self.thread, registers, is_interrupted };
+        Some(if has_moved { Beyond::Caller(caller) } else { Beyond::Nothing })
     }
 
     /// After a call through a bad pointer, nothing has happened but the call itself.
     fn caller_of_wild_jump(&self) -> Option<Self> {
-        let machine = self.thread.machine;
+        let machine = self.thread.registers.machine;
         let mut registers = self.registers.clone();
         *registers.last_mut()? = if machine.call_pushes {
             registers[machine.stack_pointer] = self.stack_pointer().checked_add(8)?;

@@ -1,10 +1,11 @@
 //! How long a run has waited for a processor. On a busy machine that would make a quick run a hang.
 
 use std::collections::HashMap;
-use std::fs;
 use std::time::Duration;
 
 use rustix::process::Pid;
+
+use crate::linux::task::Task;
 
 /// A run may keep itself waiting, with more busy processes than there are cores.
 const MOST_TIMES_LONGER: u32 = 10;
@@ -20,7 +21,7 @@ impl Delay {
     /// Adds the longest wait of any of these processes since the last call.
     pub(super) fn measure(&mut self, processes: &[Pid]) {
         let growth = |&pid: &Pid| {
-            let waited = waited(pid)?;
+            let waited = Task { process: pid, id: pid }.usage()?.waiting;
             waited.checked_sub(self.latest.insert(pid, waited)?)
         };
         self.total += processes.iter().filter_map(growth).max().unwrap_or_default();
@@ -30,11 +31,4 @@ impl Delay {
     pub(super) fn extend(&self, timeout: Duration) -> Duration {
         (timeout + self.total).min(timeout * MOST_TIMES_LONGER)
     }
-}
-
-/// `None` where the kernel keeps no such figure.
-fn waited(pid: Pid) -> Option<Duration> {
-    // "RUNNING WAITING TURNS", the times in nanoseconds
-    let figures = fs::read_to_string(format!("/proc/{pid}/schedstat")).ok()?;
-    figures.split(' ').nth(1)?.parse().ok().map(Duration::from_nanos)
 }

@@ -6,6 +6,7 @@ use std::os::fd::BorrowedFd;
 use rustix::process::Pid;
 
 use crate::exec::Status;
+use crate::linux::Ended;
 
 /// A way of starting runs. Time, memory, output and the scratch folder are the supervisor's job.
 pub(super) trait Executor {
@@ -13,11 +14,23 @@ pub(super) trait Executor {
     /// its server was started with.
     fn start(&mut self, input: &[u8], stdio: [BorrowedFd<'_>; 3]) -> io::Result<()>;
 
-    /// Becomes readable when [`Executor::try_wait`] may have news.
-    fn notifier(&self) -> BorrowedFd<'_>;
+    /// Takes note of a process that the supervisor has reaped, and tells if that ends the run.
+    fn bury(&mut self, _ended: Ended) -> io::Result<Option<Exit>> {
+        Ok(None)
+    }
 
-    /// How the run's first process ended, if it has.
-    fn try_wait(&mut self) -> io::Result<Option<Exit>>;
+    /// Where a server tells of the run's end, if one does.
+    fn pipe(&self) -> Option<BorrowedFd<'_>> {
+        None
+    }
+
+    /// Reads from the [pipe](Executor::pipe), and tells if the run has ended.
+    fn hear(&mut self) -> io::Result<Option<Exit>> {
+        Ok(None)
+    }
+
+    /// The latest run's first process, once that is known. It may have ended.
+    fn leader(&mut self) -> io::Result<Option<Pid>>;
 
     /// The processes that count against the run's limits.
     fn processes(&self) -> Vec<Pid>;
@@ -28,6 +41,11 @@ pub(super) trait Executor {
     /// How many hit counts each run leaves in the runner's map.
     fn edges(&self) -> Option<usize> {
         None
+    }
+
+    /// Whether the next run has the address space of the latest, and so its recorded peak.
+    fn reuses_memory(&self) -> bool {
+        false
     }
 
     /// Whether the next run is an old process that takes its input from shared memory.
@@ -41,4 +59,10 @@ pub(super) struct Exit {
     pub(super) status: Status,
     /// Bytes resident at the peak, in it or in a child that it waited for. Zero if unknown.
     pub(super) peak_memory: u64,
+}
+
+impl From<Ended> for Exit {
+    fn from(ended: Ended) -> Self {
+        Self { status: ended.status.into(), peak_memory: ended.peak_memory }
+    }
 }

@@ -21,8 +21,8 @@ mod sandbox;
 mod scratch;
 mod server;
 mod spawn;
-mod traced;
 mod tree;
+mod watch;
 
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;

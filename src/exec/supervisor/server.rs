@@ -8,13 +8,12 @@ use std::{fs, io};
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::executor::Executor;
 use super::fork::Forker;
 use super::monitor::Monitor;
 use super::program::Program;
 use super::spawn::Spawn;
-use super::traced::Traced;
 use super::tree::ProcessTree;
+use super::watch::Plan;
 use crate::exec::Mode;
 use crate::exec::channel::{Channel, Failure, Finished, Job, Reply, Request, Setup};
 use crate::linux::affinity;
@@ -22,13 +21,21 @@ use crate::linux::affinity;
 /// The largest file that a target may write.
 const FILE_LIMIT: u64 = 256 << 20;
 
+/// The supervisor itself may be larger than a limit below this, and that hides the recorded peak of
+/// a process that it starts.
+const SMALL_MEMORY: u64 = 64 << 20;
+
 struct Server {
+    tree: Rc<ProcessTree>,
+    /// Whether runs are watched where their mode leaves that open.
+    watches: bool,
+    memory_limit: u64,
     monitor: Monitor,
     reads_stdin: bool,
     forker: Option<Forker>,
     quick: Spawn,
     verbose: Spawn,
-    traced: Traced,
+    traced: Spawn,
 }
 
 /// Answers requests until the runner closes the channel.
@@ -44,12 +51,17 @@ pub(super) fn serve(channel: &mut Channel, scratch: &Path) -> Result<(), Failure
             Job::Fuzz { core: Some(core) } => affinity::pin_to(core),
             _ => affinity::unpin(),
         }
-        let reply = server.answer(job, &input, timeout, channel)?;
+        let mut reply = server.answer(job, &input, timeout, channel)?;
+        if server.watches && server.tree.tracer.borrow().has_met_privileges() {
+            server.stop_watching()?;
+            reply = server.answer(job, &input, timeout, channel)?;
+        }
         server.monitor.take_output(&mut output)?;
         channel.send(&reply, &output)?;
-        if job.is_traced() {
-            let trace = server.traced.take_trace(reply.status());
-            channel.send(&trace, trace.as_ref().map_or(&[], |trace| &trace.core))?;
+        if let Reply::Finished(Finished { trace: Some(trace), .. }) = &reply
+            && job.dumps_core()
+        {
+            channel.send(&(), &trace.core)?;
         }
     }
     Ok(())
@@ -72,15 +84,29 @@ impl Server {
     fn new(setup: &Setup, scratch: &Path) -> Result<Self, Failure> {
         let Setup { target, service, .. } = setup;
         let tree = Rc::new(ProcessTree::new()?);
-        let spawn = |mode| Program::new(setup, scratch, mode).map(|it| Spawn::new(it, &tree));
+        let memory_limit = target.memory_limit;
+        let spawn =
+            |mode| Program::new(setup, scratch, mode).map(|it| Spawn::new(it, &tree, memory_limit));
         Ok(Self {
-            monitor: Monitor::new(setup, scratch)?,
+            // A tracer would see Valgrind's signals and stack, and not the program's.
+            watches: setup.watches && !target.command.uses_valgrind(),
+            memory_limit,
+            monitor: Monitor::new(setup, scratch, &tree)?,
             reads_stdin: target.command.reads_stdin(),
             forker: service.map(|service| Forker::new(setup, service, &tree)).transpose()?,
             quick: spawn(Mode::Quick)?,
             verbose: spawn(Mode::Verbose)?,
-            traced: Traced::new(spawn(Mode::Traced)?),
+            traced: spawn(Mode::Traced)?,
+            tree,
         })
+    }
+
+    fn stop_watching(&mut self) -> io::Result<()> {
+        self.watches = false;
+        match &mut self.forker {
+            Some(forker) => forker.dismiss(&mut self.monitor),
+            None => self.monitor.discard_output(),
+        }
     }
 
     fn answer(
@@ -90,6 +116,7 @@ impl Server {
         timeout: Duration,
         channel: &Channel,
     ) -> Result<Reply, Failure> {
+        self.tree.tracer.borrow_mut().plan = Plan { attaches: self.watches, ..Plan::default() };
         let mode = match (job, &mut self.forker) {
             (Job::Fresh(mode), _) => mode,
             (_, None) => Mode::Quick,
@@ -104,7 +131,19 @@ impl Server {
                 }
             }
         };
+        self.tree.tracer.borrow_mut().plan = self.plan_for_fresh(job, mode);
         self.run_fresh(mode, input, timeout, channel).map(Reply::Finished)
+    }
+
+    fn plan_for_fresh(&self, job: Job, mode: Mode) -> Plan {
+        let checks_exits = mode.is_traced() || self.memory_limit < SMALL_MEMORY;
+        Plan {
+            attaches: mode.is_traced() || (self.watches && mode != Mode::Unwatched),
+            is_thorough: mode.is_traced(),
+            dumps_core: job.dumps_core(),
+            samples_hangs: matches!(job, Job::Fresh(_)),
+            limit_at_exit: checks_exits.then_some(self.memory_limit),
+        }
     }
 
     fn run_fresh(
@@ -114,8 +153,7 @@ impl Server {
         timeout: Duration,
         channel: &Channel,
     ) -> Result<Finished, Failure> {
-        self.traced.dumps_core = mode == Mode::Dumped;
-        let executor: &mut dyn Executor = match mode {
+        let executor = match mode {
             Mode::Quick | Mode::Unwatched => &mut self.quick,
             Mode::Verbose => &mut self.verbose,
             Mode::Traced | Mode::Dumped => &mut self.traced,

@@ -4,49 +4,54 @@ use std::io;
 use std::os::fd::BorrowedFd;
 use std::rc::Rc;
 
-use rustix::process::Pid;
+use rustix::process::{self, Pid};
 
 use super::executor::{Executor, Exit};
 use super::program::Program;
 use super::tree::{self, ProcessTree};
-use crate::linux::Reaped;
+use crate::linux::{Ended, task};
+
+/// The kernel counts pages in batches, so two readings of one size may differ by about this much.
+const COUNTING_ERROR: u64 = 1 << 20;
 
 pub(super) struct Spawn {
     program: Program,
-    pub(super) tree: Rc<ProcessTree>,
-    /// The run's first process, until it is reaped.
-    running: Option<Pid>,
+    tree: Rc<ProcessTree>,
+    memory_limit: u64,
+    leader: Option<Pid>,
+    /// Whether the leader has yet to be reaped.
+    is_running: bool,
 }
 
 impl Spawn {
-    pub(super) fn new(program: Program, tree: &Rc<ProcessTree>) -> Self {
-        Self { program, tree: Rc::clone(tree), running: None }
-    }
-
-    /// Whether `reaped` was the run's first process.
-    pub(super) fn take_leader(&mut self, reaped: Pid) -> bool {
-        self.running.take_if(|running| *running == reaped).is_some()
+    pub(super) fn new(program: Program, tree: &Rc<ProcessTree>, memory_limit: u64) -> Self {
+        Self { program, tree: Rc::clone(tree), memory_limit, leader: None, is_running: false }
     }
 }
 
 impl Executor for Spawn {
     fn start(&mut self, _input: &[u8], stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
-        self.running = Some(self.program.launch(stdio).start()?);
+        let leader = self.tree.tracer.borrow_mut().launch(self.program.launch(stdio), true)?;
+        (self.leader, self.is_running) = (Some(leader), true);
         Ok(())
     }
 
-    fn notifier(&self) -> BorrowedFd<'_> {
-        self.tree.notifier()
+    fn bury(&mut self, mut ended: Ended) -> io::Result<Option<Exit>> {
+        if self.leader != Some(ended.pid) {
+            return Ok(None);
+        }
+        self.is_running = false;
+        // Until its exec the process had our memory, so its recorded peak starts at ours.
+        if ended.peak_memory > self.memory_limit
+            && ended.peak_memory <= task::peak_memory(process::getpid()) + COUNTING_ERROR
+        {
+            ended.peak_memory = 0;
+        }
+        Ok(Some(ended.into()))
     }
 
-    fn try_wait(&mut self) -> io::Result<Option<Exit>> {
-        self.tree.clear_notice();
-        while let Reaped::Child { pid, status, peak_memory } = self.tree.reap()? {
-            if self.take_leader(pid) {
-                return Ok(Some(Exit { status: status.into(), peak_memory }));
-            }
-        }
-        Ok(None)
+    fn leader(&mut self) -> io::Result<Option<Pid>> {
+        Ok(self.leader)
     }
 
     fn processes(&self) -> Vec<Pid> {
@@ -54,7 +59,7 @@ impl Executor for Spawn {
     }
 
     fn finish(&mut self) -> io::Result<()> {
-        if let Some(leader) = self.running.take() {
+        if let Some(leader) = self.leader.filter(|_| self.is_running) {
             tree::kill_group(leader);
         }
         self.tree.kill_unspared()

@@ -5,18 +5,25 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fs::{self, File};
+use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::time::{Duration, Instant};
-use std::{io, thread};
 
 use rustix::process::{self, Pid, Signal};
 
-use crate::linux::{self, Reaped};
+use super::watch::Tracer;
+use crate::linux::{self, Ended, Reaped};
 
 /// A process that outlasts this is another user's, or is stuck in the kernel.
 const PATIENCE: Duration = Duration::from_secs(30);
+
+/// How often the tree is searched again for what has escaped being killed.
+const KILL_EVERY: Duration = Duration::from_millis(10);
+
+/// The supervisor must get to its clock even if traced threads never cease to stop.
+const MOST_STOPS_IN_A_ROW: usize = 64;
 
 /// Not every kernel has this.
 const OWN_CHILDREN: &str = "/proc/thread-self/children";
@@ -29,6 +36,8 @@ pub(super) struct ProcessTree {
     own_children: Option<File>,
     /// The children that outlive runs, with all below them: a fork server and its daemons.
     spared: RefCell<Vec<Pid>>,
+    /// Stops are collected by the same call as ends, so whoever waits for a process serves it.
+    pub(super) tracer: RefCell<Tracer>,
 }
 
 impl ProcessTree {
@@ -37,10 +46,11 @@ impl ProcessTree {
             child_signals: linux::child_signals()?,
             own_children: File::open(OWN_CHILDREN).ok(),
             spared: RefCell::default(),
+            tracer: RefCell::default(),
         })
     }
 
-    /// Becomes readable when [`ProcessTree::reap`] may have news.
+    /// Becomes readable when [`ProcessTree::next_ended`] may have news.
     pub(super) fn notifier(&self) -> BorrowedFd<'_> {
         self.child_signals.as_fd()
     }
@@ -51,15 +61,33 @@ impl ProcessTree {
             rustix::io::read(&self.child_signals, &mut [0; size_of::<libc::signalfd_siginfo>()]);
     }
 
-    /// Makes the notifier readable, for news that has been left uncollected.
-    pub(super) fn renew_notice(&self) -> io::Result<()> {
+    /// Serves the tracer, up to the next process that has ended. `None` if there is no more news,
+    /// or else the notifier is readable.
+    pub(super) fn next_ended(&self) -> io::Result<Option<Ended>> {
+        for _ in 0..MOST_STOPS_IN_A_ROW {
+            match self.reap()? {
+                Reaped::Ended(ended) => return Ok(Some(ended)),
+                Reaped::Stopped(..) => {}
+                Reaped::NoneEnded | Reaped::NoChildren => return Ok(None),
+            }
+        }
+        self.renew_notice().map(|()| None)
+    }
+
+    /// Makes the notifier readable, for news that may have been left uncollected.
+    fn renew_notice(&self) -> io::Result<()> {
         Ok(process::kill_process(process::getpid(), Signal::CHILD)?)
     }
 
-    pub(super) fn reap(&self) -> io::Result<Reaped> {
+    fn reap(&self) -> io::Result<Reaped> {
         let reaped = linux::reap()?;
-        if let Reaped::Child { pid, .. } = reaped {
-            self.spared.borrow_mut().retain(|&spared| spared != pid);
+        match reaped {
+            Reaped::Ended(ended) => {
+                self.spared.borrow_mut().retain(|&spared| spared != ended.pid);
+                self.tracer.borrow_mut().bury(ended);
+            }
+            Reaped::Stopped(thread, stop) => self.tracer.borrow_mut().serve(thread, stop),
+            Reaped::NoneEnded | Reaped::NoChildren => {}
         }
         Ok(reaped)
     }
@@ -78,22 +106,25 @@ impl ProcessTree {
 
     /// Kills and reaps all that belongs to the run. If there is nothing, this is one system call.
     pub(super) fn kill_unspared(&self) -> io::Result<()> {
-        let started = Instant::now();
+        let (started, mut killed_at) = (Instant::now(), None::<Instant>);
         while !self.has_only_spared_children() {
             match self.reap()? {
                 Reaped::NoChildren => break,
-                Reaped::Child { .. } | Reaped::Stopped { .. } => {}
-                Reaped::NoneEnded if started.elapsed() > PATIENCE => {
+                Reaped::Ended(_) => {}
+                _ if started.elapsed() > PATIENCE => {
                     return Err(io::Error::other(
                         "the target left a process that cannot be killed",
                     ));
                 }
-                Reaped::NoneEnded => {
+                // Threads that keep stopping must not put off their own end.
+                Reaped::Stopped(..) if killed_at.is_some_and(|at| at.elapsed() < KILL_EVERY) => {}
+                Reaped::Stopped(..) | Reaped::NoneEnded => {
                     for pid in self.unspared() {
                         // It may have ended since the walk. One that is still there is found again.
                         let _ = process::kill_process(pid, Signal::KILL);
                     }
-                    thread::sleep(started.elapsed().min(Duration::from_millis(10)));
+                    killed_at = Some(Instant::now());
+                    linux::take_child_signal(KILL_EVERY)?;
                 }
             }
         }
@@ -183,13 +214,6 @@ fn parent_of(pid: Pid) -> Option<Pid> {
 
 fn parse_pid(text: &str) -> Option<Pid> {
     Pid::from_raw(text.parse().ok()?)
-}
-
-/// Bytes that `pid` has resident.
-pub(super) fn resident_memory(pid: Pid) -> u64 {
-    let statm = fs::read_to_string(format!("/proc/{pid}/statm")).unwrap_or_default();
-    let pages = statm.split_whitespace().nth(1).and_then(|pages| pages.parse::<u64>().ok());
-    pages.unwrap_or(0) * rustix::param::page_size() as u64
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@
 
 use std::io::{self, Read};
 use std::os::fd::BorrowedFd;
+use std::time::{Duration, Instant};
 
 use rustix::process::{self, Pid, Signal};
 
@@ -15,9 +16,10 @@ use crate::exec::method::AflBuild;
 use crate::exec::supervisor::executor::{Executor, Exit};
 use crate::exec::supervisor::program::Program;
 use crate::exec::supervisor::tree;
-use crate::linux::{self, SharedMemory};
+use crate::linux::{self, SharedMemory, task};
 
-pub(super) const WIRING: Wiring = Wiring { control: 198, status: 199, library: None };
+/// A shorter persistent run cannot have touched much memory, and measuring it would slow it down.
+const LEAST_MEASURED: Duration = Duration::from_micros(500);
 
 /// The map's size, for a server that does not tell it.
 const CLASSIC_EDGES: usize = 1 << 16;
@@ -55,6 +57,9 @@ pub(super) struct Afl {
     /// The input after its length, if the program takes it from there.
     input: Option<SharedMemory>,
     phase: Phase,
+    /// The first process of the latest run.
+    leader: Option<Pid>,
+    started: Instant,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,9 +67,14 @@ enum Phase {
     Idle,
     /// The server has not yet named the run's process.
     Asked,
-    Running(Pid),
+    Running,
     /// A persistent run is done, and waits for the next input.
     Paused,
+}
+
+pub(super) fn wiring(build: AflBuild) -> Wiring {
+    // A traced server would stop for a SIGCHLD each time that a persistent run pauses or goes on.
+    Wiring { control: 198, status: 199, library: None, may_be_traced: !build.is_persistent }
 }
 
 /// Makes `program` count its edges in the map.
@@ -113,7 +123,14 @@ impl Afl {
             Terms::by_old_handshake(&mut link, greeting)?
         };
         let counters = Counters::attach(map_id, terms.edges)?;
-        Ok(Self { link, counters, input: terms.shares_input.then_some(input), phase: Phase::Idle })
+        Ok(Self {
+            link,
+            counters,
+            input: terms.shares_input.then_some(input),
+            phase: Phase::Idle,
+            leader: None,
+            started: Instant::now(),
+        })
     }
 
     /// Ends the server, for another to take its place.
@@ -122,20 +139,31 @@ impl Afl {
     }
 
     /// Goes on by one word of the server's.
-    fn hear(&mut self, word: u32) -> io::Result<Option<Exit>> {
+    fn advance(&mut self, word: u32) -> io::Result<Option<Exit>> {
         if self.phase == Phase::Asked {
             let pid = i32::try_from(word).ok().and_then(Pid::from_raw);
-            self.phase = Phase::Running(pid.ok_or(io::ErrorKind::InvalidData)?);
+            self.leader = Some(pid.ok_or(io::ErrorKind::InvalidData)?);
+            self.phase = Phase::Running;
             return Ok(None);
         }
         let status = linux::decode_status(word.cast_signed());
         self.phase = if status.is_some() { Phase::Idle } else { Phase::Paused };
-        Ok(Some(Exit { status: status.map_or(Status::Exit(0), Status::from), peak_memory: 0 }))
+        let status = status.map_or(Status::Exit(0), Status::from);
+        Ok(Some(Exit { status, peak_memory: self.peak_memory().unwrap_or(0) }))
+    }
+
+    /// The server does not tell this, but a tracer hears of a run's end before the server does.
+    fn peak_memory(&self) -> Option<u64> {
+        let leader = self.leader?;
+        if self.phase == Phase::Paused {
+            return (self.started.elapsed() > LEAST_MEASURED).then(|| task::peak_memory(leader));
+        }
+        self.link.tree.tracer.borrow().end_of(leader).map(|ended| ended.peak_memory)
     }
 
     /// The run's first process. The id is checked, as it comes from the target's own code.
     fn running(&self) -> Option<Pid> {
-        let Phase::Running(pid) = self.phase else { return None };
+        let pid = self.leader.filter(|_| self.phase == Phase::Running)?;
         tree::descendants().contains(&pid).then_some(pid)
     }
 }
@@ -188,21 +216,25 @@ impl Executor for Afl {
         }
         // The word tells whether we have killed a paused run.
         self.link.send(0)?;
-        self.phase = Phase::Asked;
+        (self.phase, self.leader, self.started) = (Phase::Asked, None, Instant::now());
         Ok(())
     }
 
-    fn notifier(&self) -> BorrowedFd<'_> {
-        self.link.notifier()
+    fn pipe(&self) -> Option<BorrowedFd<'_>> {
+        Some(self.link.pipe())
     }
 
-    fn try_wait(&mut self) -> io::Result<Option<Exit>> {
+    fn hear(&mut self) -> io::Result<Option<Exit>> {
         while let Some(word) = self.link.try_receive()? {
-            if let Some(exit) = self.hear(word)? {
+            if let Some(exit) = self.advance(word)? {
                 return Ok(Some(exit));
             }
         }
         Ok(None)
+    }
+
+    fn leader(&mut self) -> io::Result<Option<Pid>> {
+        Ok(self.leader)
     }
 
     fn processes(&self) -> Vec<Pid> {
@@ -219,7 +251,7 @@ impl Executor for Afl {
                 let _ = process::kill_process(pid, Signal::KILL);
             }
             let word = self.link.receive()?;
-            self.hear(word)?;
+            self.advance(word)?;
         }
         if was_cut_short && self.phase == Phase::Paused {
             return Err(io::Error::other("the run paused as it was killed"));
@@ -229,6 +261,10 @@ impl Executor for Afl {
 
     fn edges(&self) -> Option<usize> {
         Some(self.counters.edges())
+    }
+
+    fn reuses_memory(&self) -> bool {
+        self.phase == Phase::Paused
     }
 
     fn resumes_from_memory(&self) -> bool {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd, RawFd};
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{OFlags, fcntl_setfl};
@@ -25,6 +25,8 @@ pub(super) struct Wiring {
     pub(super) control: RawFd,
     pub(super) status: RawFd,
     pub(super) library: Option<(OwnedFd, RawFd)>,
+    /// Whether its runs may be watched, which takes tracing the server.
+    pub(super) may_be_traced: bool,
 }
 
 /// Messages either way are words of 32 bits.
@@ -70,15 +72,25 @@ impl Link {
     }
 
     /// Readable once a word has come, or the server has gone.
-    pub(super) fn notifier(&self) -> BorrowedFd<'_> {
+    pub(super) fn pipe(&self) -> BorrowedFd<'_> {
         self.status.as_fd()
     }
 }
 
 impl Read for Link {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let limit = Timespec::try_from(PATIENCE).map_err(io::Error::other)?;
-        poll(&mut [PollFd::new(&self.status, PollFlags::IN)], Some(&limit))?;
+        let deadline = Instant::now() + PATIENCE;
+        while let Some(rest) = deadline.checked_duration_since(Instant::now()) {
+            // A traced server gets nowhere unless its stops are served.
+            while self.tree.next_ended()?.is_some() {}
+            let fds = [self.pipe(), self.tree.notifier()];
+            let mut fds = fds.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+            poll(&mut fds, Some(&Timespec::try_from(rest).map_err(io::Error::other)?))?;
+            if !fds[0].revents().is_empty() {
+                break;
+            }
+            self.tree.clear_notice();
+        }
         self.status.read(buffer)
     }
 }
@@ -95,7 +107,8 @@ impl Executor for Boot<'_> {
             (their_status.as_fd(), self.wiring.status),
         ];
         passed.extend(self.wiring.library.iter().map(|(file, number)| (file.as_fd(), *number)));
-        let pid = Launch { passed: &passed, ..self.program.launch(stdio) }.start()?;
+        let launch = Launch { passed: &passed, ..self.program.launch(stdio) };
+        let pid = self.tree.tracer.borrow_mut().launch(launch, self.wiring.may_be_traced)?;
         self.link = Some(Link {
             pid,
             tree: Rc::clone(self.tree),
@@ -106,12 +119,16 @@ impl Executor for Boot<'_> {
         Ok(())
     }
 
-    fn notifier(&self) -> BorrowedFd<'_> {
-        self.link.as_ref().map_or_else(|| self.tree.notifier(), Link::notifier)
+    fn pipe(&self) -> Option<BorrowedFd<'_>> {
+        self.link.as_ref().map(Link::pipe)
     }
 
-    fn try_wait(&mut self) -> io::Result<Option<Exit>> {
+    fn hear(&mut self) -> io::Result<Option<Exit>> {
         Ok(Some(Exit { status: Status::Exit(0), peak_memory: 0 }))
+    }
+
+    fn leader(&mut self) -> io::Result<Option<Pid>> {
+        Ok(self.link.as_ref().map(|link| link.pid))
     }
 
     fn processes(&self) -> Vec<Pid> {

@@ -6,16 +6,15 @@
 mod afl;
 mod link;
 mod preload;
+mod setbacks;
+mod stdin;
 
-use std::fs::File;
-use std::io::{self, Seek};
-use std::os::fd::{AsFd, AsRawFd};
-use std::os::unix::fs::FileExt;
+use std::io;
+use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use rustix::fs::MemfdFlags;
 use rustix::process::Pid;
 
 use super::executor::Executor;
@@ -29,6 +28,8 @@ use crate::linux::{affinity, maps};
 use afl::Afl;
 use link::{Boot, Link, Wiring};
 use preload::Preload;
+use setbacks::Setbacks;
+use stdin::StandardInput;
 
 /// How often we look whether the target's files have changed.
 const CHECK_EVERY: Duration = Duration::from_secs(1);
@@ -38,11 +39,6 @@ const CHECK_EVERY: Duration = Duration::from_secs(1);
 const LIFETIME: Duration = Duration::from_secs(5);
 const LIFETIME_IN_STARTS: u32 = 500;
 
-/// After this many failures in a row, runs are spawned for a while that doubles up to the limit.
-const FREE_FAILURES: u32 = 2;
-const FIRST_PAUSE: Duration = Duration::from_millis(100);
-const LONGEST_PAUSE: Duration = Duration::from_secs(60);
-
 pub(super) struct Forker {
     setup: Setup,
     service: Service,
@@ -50,8 +46,7 @@ pub(super) struct Forker {
     /// `None` for a target that is given a path.
     stdin: Option<StandardInput>,
     server: Option<Server>,
-    failures: u32,
-    paused_until: Instant,
+    setbacks: Setbacks,
 }
 
 struct Server {
@@ -64,12 +59,6 @@ struct Server {
     retire_at: Instant,
 }
 
-/// A file that all runs of a server read through one offset, which we rewind.
-struct StandardInput {
-    writer: File,
-    reader: File,
-}
-
 impl Forker {
     pub(super) fn new(setup: &Setup, service: Service, tree: &Rc<ProcessTree>) -> io::Result<Self> {
         Ok(Self {
@@ -78,8 +67,7 @@ impl Forker {
             tree: Rc::clone(tree),
             stdin: setup.target.command.reads_stdin().then(StandardInput::new).transpose()?,
             server: None,
-            failures: 0,
-            paused_until: Instant::now(),
+            setbacks: Setbacks::default(),
         })
     }
 
@@ -112,7 +100,7 @@ impl Forker {
             self.dismiss(monitor)?;
         }
         if self.server.is_none() {
-            if Instant::now() < self.paused_until {
+            if self.setbacks.is_pausing() {
                 return Ok(None);
             }
             self.probe(monitor, input, timeout.max(START_PATIENCE), channel)?;
@@ -122,18 +110,31 @@ impl Forker {
             self.lay_out(monitor, input)?;
         }
         let finished = self.server.as_mut().and_then(|it| it.run(monitor, input, timeout, channel));
-        if let Some(Finished { ending, .. }) = finished {
-            self.failures = 0;
-            if self.service.method.rewinds && !matches!(ending, Ending::Ended(_)) {
-                // Borrowed memory keeps its recorded peak, which would count against later runs.
-                self.server = None;
-                self.tree.kill_all()?;
+        let Some(finished) = finished else {
+            self.setbacks.note_failure();
+            return self.lose_server(monitor).map(|()| None);
+        };
+        self.setbacks.note_run();
+        if self.server.as_ref().is_some_and(|it| it.executor.reuses_memory()) {
+            match finished.ending {
+                Ending::Ended(_) => {}
+                // The peak may be partly the server's, or an earlier run's.
+                Ending::EndedOverLimit(_) => return self.lose_server(monitor).map(|()| None),
+                // It would count against later runs.
+                _ => {
+                    self.server = None;
+                    self.tree.kill_all()?;
+                }
             }
-        } else {
-            self.dismiss(monitor)?;
-            self.back_off();
         }
-        Ok(finished)
+        Ok(Some(finished))
+    }
+
+    /// A server that rewinds gives up after a run that it cannot undo. One that forks does not.
+    fn lose_server(&mut self, monitor: &mut Monitor) -> Result<(), Failure> {
+        self.setbacks.note_loss();
+        self.service.method.rewinds &= !self.setbacks.are_losses_frequent();
+        Ok(self.dismiss(monitor)?)
     }
 
     fn lay_out(&mut self, monitor: &mut Monitor, input: &[u8]) -> Result<(), Failure> {
@@ -162,7 +163,7 @@ impl Forker {
             // The file is read again, as a rebuild may have changed it.
             let build = AflBuild::of(self.setup.target.command.program()).unwrap_or_default();
             let input = afl::prepare(&mut program, build, method.binds_now)?;
-            let (link, greeting) = launch(&program, &afl::WIRING)?;
+            let (link, greeting) = launch(&program, &afl::wiring(build))?;
             Afl::new(link, greeting, map_id, input)
         });
         let executor: Box<dyn Executor> = match afl.transpose()? {
@@ -201,7 +202,7 @@ impl Forker {
         channel: &Channel,
     ) -> io::Result<(Link, u32)> {
         let mut boot = Boot { program, wiring, tree: &self.tree, link: None };
-        let stdin = self.stdin.as_ref().map(|stdin| stdin.reader.as_fd());
+        let stdin = self.stdin.as_ref().map(AsFd::as_fd);
         let finished = monitor.run(&mut boot, &[], stdin, timeout, channel);
         let ending = finished.map_err(|failure| failure.to_io_error())?.ending;
         let Some(mut link) = boot.link.filter(|_| ending == Ending::Ended(Status::Exit(0))) else {
@@ -211,18 +212,10 @@ impl Forker {
         Ok((link, greeting))
     }
 
-    fn dismiss(&mut self, monitor: &mut Monitor) -> io::Result<()> {
+    pub(super) fn dismiss(&mut self, monitor: &mut Monitor) -> io::Result<()> {
         self.server = None;
         self.tree.kill_all()?;
         monitor.discard_output()
-    }
-
-    fn back_off(&mut self) {
-        if let Some(doublings) = self.failures.checked_sub(FREE_FAILURES) {
-            let pause = FIRST_PAUSE.saturating_mul(2_u32.saturating_pow(doublings));
-            self.paused_until = Instant::now() + pause.min(LONGEST_PAUSE);
-        }
-        self.failures += 1;
     }
 }
 
@@ -264,20 +257,6 @@ impl Server {
         let has_exited = matches!(finished.ending, Ending::Ended(Status::Exit(_)));
         let forked = Finished { is_forked: true, edges: self.executor.edges(), ..finished };
         (has_exited || !self.is_stale()).then_some(forked)
-    }
-}
-
-impl StandardInput {
-    fn new() -> io::Result<Self> {
-        let writer = File::from(rustix::fs::memfd_create("input", MemfdFlags::CLOEXEC)?);
-        let reader = File::open(format!("/proc/self/fd/{}", writer.as_raw_fd()))?;
-        Ok(Self { writer, reader })
-    }
-
-    fn fill(&mut self, input: &[u8]) -> io::Result<()> {
-        self.writer.write_all_at(input, 0)?;
-        self.writer.set_len(input.len() as u64)?;
-        self.reader.rewind()
     }
 }
 

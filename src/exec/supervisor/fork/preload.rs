@@ -18,7 +18,7 @@ use crate::exec::method::PRELOAD_LIBRARY;
 use crate::exec::supervisor::executor::{Executor, Exit};
 use crate::exec::supervisor::program::Program;
 use crate::exec::supervisor::tree;
-use crate::linux::{Reaped, maps};
+use crate::linux::{Ended, maps};
 
 /// The standard three, and the two pipes.
 const EXPECTED_DESCRIPTORS: usize = 5;
@@ -52,7 +52,12 @@ pub(super) fn prepare(program: &mut Program, binds_now: bool) -> io::Result<Wiri
         program.append(bind_now, "1")?;
     }
     let library = Some((library.into(), protocol::LIBRARY));
-    Ok(Wiring { control: protocol::CONTROL, status: protocol::STATUS, library })
+    Ok(Wiring {
+        control: protocol::CONTROL,
+        status: protocol::STATUS,
+        library,
+        may_be_traced: true,
+    })
 }
 
 impl Preload {
@@ -84,15 +89,6 @@ impl Preload {
         };
         Err(io::Error::other(obstacle))
     }
-
-    /// A run tells its id before `main`, so there is no need to be woken for that.
-    fn leader(&mut self) -> io::Result<Option<Pid>> {
-        if self.leader.is_none() {
-            let word = self.link.try_receive()?;
-            self.leader = word.and_then(|word| Pid::from_raw(word.try_into().ok()?));
-        }
-        Ok(self.leader)
-    }
 }
 
 impl Executor for Preload {
@@ -102,19 +98,19 @@ impl Executor for Preload {
         self.link.send(self.order)
     }
 
-    fn notifier(&self) -> BorrowedFd<'_> {
-        self.link.tree.notifier()
+    fn bury(&mut self, ended: Ended) -> io::Result<Option<Exit>> {
+        let is_leader = self.leader()? == Some(ended.pid);
+        self.is_running &= !is_leader;
+        Ok(is_leader.then(|| ended.into()))
     }
 
-    fn try_wait(&mut self) -> io::Result<Option<Exit>> {
-        self.link.tree.clear_notice();
-        while let Reaped::Child { pid, status, peak_memory } = self.link.tree.reap()? {
-            if self.leader()? == Some(pid) {
-                self.is_running = false;
-                return Ok(Some(Exit { status: status.into(), peak_memory }));
-            }
+    /// A run tells its id before `main`, so there is no need to be woken for that.
+    fn leader(&mut self) -> io::Result<Option<Pid>> {
+        if self.leader.is_none() {
+            let word = self.link.try_receive()?;
+            self.leader = word.and_then(|word| Pid::from_raw(word.try_into().ok()?));
         }
-        Ok(None)
+        Ok(self.leader)
     }
 
     fn processes(&self) -> Vec<Pid> {
@@ -131,5 +127,9 @@ impl Executor for Preload {
 
     fn edges(&self) -> Option<usize> {
         self.counters.as_ref().map(Counters::edges)
+    }
+
+    fn reuses_memory(&self) -> bool {
+        self.order == protocol::REWIND
     }
 }
