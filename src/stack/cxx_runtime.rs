@@ -1,9 +1,12 @@
 //! Finds the functions of the C++ runtime in a process.
 
-use object::{Object, ObjectSection, ObjectSymbol};
+use std::ffi::CStr;
+
+use object::read::elf::Sym;
+use object::{Object, ObjectSegment};
 
 use super::Thread;
-use super::binary::{Cache, Elf};
+use super::binary::{Cache, Elf, section};
 
 /// For each file that has been met, its functions whose names begin with `__cxa_` or `_ZSt`.
 #[derive(Default)]
@@ -30,15 +33,27 @@ impl CxxRuntime {
     }
 }
 
-/// Each with its position in the file.
+/// Each with its position in the file. The names are read in one piece, as this happens within a
+/// run's time and a large program has very many.
 fn runtime_functions(elf: &Elf<'_>) -> Vec<(String, u64)> {
-    let symbols = elf.dynamic_symbols().chain(elf.symbols()).filter(ObjectSymbol::is_definition);
-    let functions = symbols.filter_map(|symbol| {
-        let name = symbol.name().ok();
-        let name = name.filter(|name| name.starts_with("__cxa_") || name.starts_with("_ZSt"))?;
-        let section = elf.section_by_index(symbol.section_index()?).ok()?;
-        let inside = symbol.address().checked_sub(section.address())?;
-        Some((name.to_owned(), section.file_range()?.0.checked_add(inside)?))
+    let Elf::Elf64(file) = elf else { return Vec::new() };
+    let position = |address: u64| {
+        elf.segments().find_map(|segment| {
+            let (start, length) = segment.file_range();
+            let inside = address.checked_sub(segment.address()).filter(|&it| it < length)?;
+            start.checked_add(inside)
+        })
+    };
+    let tables =
+        [(file.elf_dynamic_symbol_table(), ".dynstr"), (file.elf_symbol_table(), ".strtab")];
+    let functions = tables.into_iter().flat_map(|(symbols, names)| {
+        let (names, endian) = (section(elf, names), file.endian());
+        symbols.iter().filter(move |it| it.is_definition(endian)).filter_map(move |symbol| {
+            let name = names.get(symbol.st_name(endian) as usize..);
+            let name = name.filter(|it| it.starts_with(b"__cxa_") || it.starts_with(b"_ZSt"))?;
+            let name = CStr::from_bytes_until_nul(name).ok()?.to_str().ok()?;
+            Some((name.to_owned(), position(symbol.st_value(endian))?))
+        })
     });
     functions.collect()
 }

@@ -178,8 +178,9 @@ impl Monitor {
         self.take_output(&mut output)?;
         self.own_output = Some(output);
         let (tree, processes) = (Rc::clone(&self.tree), executor.processes());
+        let memory_limit = self.memory_limit;
         let mut attend = |limit| self.wait(executor, limit, true, channel).map(drop);
-        watch::sample(&tree.tracer, excess, &processes, &mut attend)
+        watch::sample(&tree.tracer, excess, &processes, memory_limit, &mut attend)
     }
 
     /// Waits up to `limit` for the end of the run, or for output if it `listens`.

@@ -29,8 +29,9 @@ const TICK: Duration = Duration::from_millis(1);
 /// Bounds all of it by the clock.
 const PATIENCE: Duration = Duration::from_secs(3);
 
-/// A run that has too much memory may take about this much more in one wait, and in all.
+/// A process that is sampled for its memory ends a wait by growing this much.
 const GROWTH_IN_A_WAIT: u64 = 8 << 20;
+/// How much a run may take beyond its limit, or beyond what it has if that is more.
 const GROWTH_IN_ALL: u64 = 64 << 20;
 
 /// What a run has taken too much of.
@@ -48,8 +49,10 @@ struct Sampler<'a> {
     attend: Attend<'a>,
     task: Task,
     deadline: Instant,
-    /// The most that the process may have, if memory is what the run has too much of.
-    most_memory: Option<u64>,
+    excess: Excess,
+    processes: &'a [Pid],
+    /// The most that they may have together.
+    most_memory: u64,
 }
 
 /// How a stretch of running ended.
@@ -69,6 +72,7 @@ pub(in crate::exec::supervisor) fn sample(
     tracer: &RefCell<Tracer>,
     excess: Excess,
     processes: &[Pid],
+    memory_limit: u64,
     attend: Attend<'_>,
 ) -> io::Result<()> {
     let task = match excess {
@@ -76,13 +80,12 @@ pub(in crate::exec::supervisor) fn sample(
         Excess::Memory => suspect::growing(processes),
     };
     let Some(task) = task else { return Ok(()) };
-    let most_memory =
-        (excess == Excess::Memory).then(|| task::resident_memory(task.process) + GROWTH_IN_ALL);
+    let most_memory = total_memory(processes).max(memory_limit).saturating_add(GROWTH_IN_ALL);
     tracer.borrow_mut().run.incidents.is_closed = true;
     tracer.borrow_mut().run.subject = Some((task.id, None));
     let deadline = Instant::now() + PATIENCE;
     // This ends early if the thread does, and what has been learnt by then stands.
-    let _ = Sampler { tracer, attend, task, deadline, most_memory }.narrow();
+    let _ = Sampler { tracer, attend, task, deadline, excess, processes, most_memory }.narrow();
     tracer.borrow_mut().run.subject = None;
     Ok(())
 }
@@ -96,6 +99,10 @@ pub(super) fn has_caused(thread: Pid, stop: Stop) -> bool {
         }
         _ => false,
     }
+}
+
+fn total_memory(processes: &[Pid]) -> u64 {
+    processes.iter().copied().map(task::resident_memory).sum()
 }
 
 fn pause(attend: Attend<'_>, length: Duration) -> io::Result<()> {
@@ -116,6 +123,10 @@ impl Sampler<'_> {
             return Some(());
         }
         for _ in 0..SAMPLES {
+            if total_memory(self.processes) > self.most_memory - GROWTH_IN_ALL / 2 {
+                // The rest is kept for the test that follows.
+                break;
+            }
             match self.run(SAMPLE_GAP)? {
                 Stretch::WentOn => self.accept(&calls),
                 Stretch::Calmed => {}
@@ -170,7 +181,8 @@ impl Sampler<'_> {
                 Registers::read(id).and_then(|it| it.restart_system_call(id)).ok()?;
                 return Some(stop);
             }
-            self.tick()?;
+            // No stop interrupts a call that fills a mapping, however large it is.
+            self.has_room().then(|| self.tick())??;
         }
     }
 
@@ -179,13 +191,10 @@ impl Sampler<'_> {
         let Task { process, id } = self.task;
         let memory = || task::resident_memory(process);
         let first_memory = memory();
-        if self.most_memory.is_some_and(|most| first_memory > most) {
-            return None;
-        }
         let running = |task: Task| task.usage().map(|usage| usage.running);
         let (first_running, mut asleep) = (running(self.task), Duration::ZERO);
         ptrace::resume(id, 0).ok()?;
-        loop {
+        while self.has_room() {
             let before = Instant::now();
             self.tick()?;
             if self.take_stop().is_some() {
@@ -199,11 +208,17 @@ impl Sampler<'_> {
                 // If we were kept waiting for a processor, it may have been too.
                 asleep += before.elapsed().min(2 * TICK);
             }
-            let growth = self.most_memory.map(|_| memory().saturating_sub(first_memory));
+            let growth =
+                (self.excess == Excess::Memory).then(|| memory().saturating_sub(first_memory));
             if asleep + ran.unwrap_or_default() >= length || growth > Some(GROWTH_IN_A_WAIT) {
                 return Some(if growth == Some(0) { Stretch::Calmed } else { Stretch::WentOn });
             }
         }
+        None
+    }
+
+    fn has_room(&self) -> bool {
+        total_memory(self.processes) <= self.most_memory
     }
 
     /// `None` once the thread is gone or the time is up.
