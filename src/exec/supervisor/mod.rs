@@ -22,8 +22,8 @@ mod scratch;
 mod server;
 mod spawn;
 mod temporary;
-mod traced;
 mod tree;
+mod watch;
 
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
