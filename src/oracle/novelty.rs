@@ -35,5 +35,5 @@ impl Familiar {
 
 fn stuck_in(run: &Run) -> Option<String> {
     let frames = stack::resolve_all(&run.trace.as_ref()?.stack.addresses);
-    stack::own_frames(&frames).next().map(Frame::routine)
+    stack::own_frames(stack::without_passing(&frames)).next().map(Frame::routine)
 }

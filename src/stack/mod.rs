@@ -114,6 +114,18 @@ impl fmt::Display for Frame {
     }
 }
 
+/// A running thread's stack without the calls that are inlined at its innermost address. Which of
+/// those a loop is in when it is stopped is chance.
+pub(crate) fn without_passing(stack: &[Frame]) -> &[Frame] {
+    let is_inlined = |pair: &&[Frame]| {
+        let (inner, outer) = (&pair[0], &pair[1]);
+        inner.offset.is_some()
+            && (inner.offset, &inner.module) == (outer.offset, &outer.module)
+            && inner.function != outer.function
+    };
+    &stack[stack.windows(2).take_while(is_inlined).count()..]
+}
+
 /// The frames of the target's own code. If it has none, as when libc is under test, all of them.
 pub(crate) fn own_frames(stack: &[Frame]) -> impl Iterator<Item = &Frame> + Clone {
     let has_own = stack.iter().any(|frame| !frame.runtime);

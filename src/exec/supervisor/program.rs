@@ -18,7 +18,6 @@ pub(super) struct Program {
     env: CStrings,
     cwd: CString,
     sandbox: Option<OwnedFd>,
-    is_traced: bool,
 }
 
 impl Program {
@@ -44,7 +43,6 @@ impl Program {
             env: CStrings::new(env)?,
             cwd: CString::new(cwd.into_vec()).map_err(io::Error::from)?,
             sandbox: sandbox.transpose().map_err(|error| Stage::Sandbox.failed(error))?.flatten(),
-            is_traced: mode.is_traced(),
         };
         // A loader that cannot use the library would complain of it in the target's output.
         if target.sandbox && method::preload_obstacle(&target.command).is_none() {
@@ -64,7 +62,7 @@ impl Program {
     }
 
     pub(super) fn launch<'a>(&'a self, stdio: [BorrowedFd<'a>; 3]) -> Launch<'a> {
-        let Self { words, env, cwd, sandbox, is_traced } = self;
+        let Self { words, env, cwd, sandbox } = self;
         let sandbox = sandbox.as_ref().map(AsFd::as_fd);
         Launch {
             words,
@@ -73,7 +71,7 @@ impl Program {
             stdio,
             passed: &[],
             sandbox,
-            is_traced: *is_traced,
+            is_traced: false,
             cores: affinity::allowed(),
         }
     }

@@ -25,6 +25,9 @@ const FILE_LIMIT: u64 = 256 << 20;
 /// a process that it starts.
 const SMALL_MEMORY: u64 = 64 << 20;
 
+/// Sampling a run that has timed out takes about 65 ms, which is little only beside a limit like this.
+const SAMPLED_TIMEOUT: Duration = Duration::from_millis(500);
+
 struct Server {
     tree: Rc<ProcessTree>,
     /// Whether runs are watched where their mode leaves that open.
@@ -116,7 +119,9 @@ impl Server {
         timeout: Duration,
         channel: &Channel,
     ) -> Result<Reply, Failure> {
-        self.tree.tracer.borrow_mut().plan = Plan { attaches: self.watches, ..Plan::default() };
+        let samples_hangs = matches!(job, Job::Fresh(_)) || timeout >= SAMPLED_TIMEOUT;
+        let plan = Plan { attaches: self.watches, samples_hangs, ..Plan::default() };
+        self.tree.tracer.borrow_mut().plan = plan;
         let mode = match (job, &mut self.forker) {
             (Job::Fresh(mode), _) => mode,
             (_, None) => Mode::Quick,
@@ -131,7 +136,8 @@ impl Server {
                 }
             }
         };
-        self.tree.tracer.borrow_mut().plan = self.plan_for_fresh(job, mode);
+        self.tree.tracer.borrow_mut().plan =
+            Plan { samples_hangs, ..self.plan_for_fresh(job, mode) };
         self.run_fresh(mode, input, timeout, channel).map(Reply::Finished)
     }
 
@@ -141,8 +147,8 @@ impl Server {
             attaches: mode.is_traced() || (self.watches && mode != Mode::Unwatched),
             is_thorough: mode.is_traced(),
             dumps_core: job.dumps_core(),
-            samples_hangs: matches!(job, Job::Fresh(_)),
             limit_at_exit: checks_exits.then_some(self.memory_limit),
+            ..Plan::default()
         }
     }
 

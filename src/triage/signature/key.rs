@@ -19,9 +19,12 @@ impl Clues {
         if let Some((error, routine)) = self.recursion() {
             return format!("{error} in {routine}");
         }
-        let frames = without_recursion(&self.stack).into_iter().take(self.depth);
-        let name = if self.shape == Shape::Running { Frame::routine } else { Frame::place };
-        let places: Vec<_> = frames.map(name).collect();
+        let (frames, name): (_, fn(&Frame) -> String) = match self.shape {
+            Shape::Running => (stack::without_passing(&self.stack), Frame::routine),
+            _ => (&*self.stack, Frame::place),
+        };
+        let places: Vec<_> =
+            without_recursion(frames).into_iter().take(self.depth).map(name).collect();
         let at = self.place.as_ref().map(|place| format!(" at {place}")).unwrap_or_default();
         let link = if places.is_empty() { "" } else { " in " };
         format!("{}{at}{link}{}", self.error, places.join(" < "))
