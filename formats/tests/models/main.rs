@@ -2,6 +2,7 @@
 //!
 //! `cargo test -p quickfuzz-formats --test models -- gif::` runs those of one format.
 
+mod pinned;
 mod readers;
 
 use std::collections::HashSet;
@@ -23,6 +24,8 @@ const CHECKS: &[(&str, Check)] = &[
     ("hostile_files_have_one_to_three_lies", hostile_files_have_one_to_three_lies),
     ("a_tape_gives_its_file_again", a_tape_gives_its_file_again),
     ("the_sample_in_the_corpus_is_unchanged", the_sample_in_the_corpus_is_unchanged),
+    ("listed_names_keep_their_meaning", pinned::listed_names_keep_their_meaning),
+    ("every_name_is_listed", pinned::every_name_is_listed),
 ];
 
 /// The constructions of each format. The first is its root's.
@@ -44,6 +47,11 @@ fn main() {
             })
         })
     });
+    #[cfg(feature = "all")]
+    let trials = trials.chain([Trial::test("every_list_of_names_has_its_format", || {
+        pinned::every_list_has_its_format();
+        Ok(())
+    })]);
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
 }
 
