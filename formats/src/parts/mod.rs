@@ -9,6 +9,8 @@ mod put;
 mod structure;
 pub(crate) mod symbols;
 mod text;
+mod tokens;
+mod words;
 
 pub(crate) use bits::{LsbWriter, MsbWriter};
 pub(crate) use data::{Blob, Fill, Length, Seed, Side};
@@ -18,3 +20,5 @@ pub(crate) use numbers::{Boundary, Checksum, Claim, Index, Number, Wrong};
 pub(crate) use put::Put;
 pub(crate) use structure::{Ending, Order, Part, Times};
 pub(crate) use text::{Phrase, Unicode, Word};
+pub(crate) use tokens::{Edit, Tokens};
+pub(crate) use words::{Keyword, WordList, words};

@@ -11,28 +11,19 @@ use super::{Emit, Language, Writer};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Form(pub &'static str);
 
-/// Declares a leaf type for each vocabulary, which draws one of its entries and derefs to
-/// [`Form`]: `forms! { IntOfStr = ["len(<0>)", "<0>.count('a')"]; }`. Put the simplest first.
+/// Declares [word lists](crate::parts::words!) whose words are [`Form`]s and pieces of a program:
+/// `forms! { IntOfStr = ["len(<0>)", "<0>.count('a')"]; }`. Put the simplest first.
 macro_rules! forms {
     ($($(#[$doc:meta])* $name:ident = [$($form:expr),+ $(,)?];)+) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, quickfuzz_generate::Generate)]
-        #[generate(with = |source| {
-            $name($crate::code::shared::Form(*source.pick(&[$($form),+])))
-        })]
-        pub(crate) struct $name($crate::code::shared::Form);
+        $crate::parts::words! {
+            $(#[$doc])* pub(crate) $name: $crate::code::shared::Form = [$($form),+];
+        }
 
         impl std::ops::Deref for $name {
             type Target = $crate::code::shared::Form;
 
             fn deref(&self) -> &Self::Target {
                 &self.0
-            }
-        }
-
-        impl std::fmt::Debug for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                std::fmt::Debug::fmt(&self.0, f)
             }
         }
 
@@ -74,6 +65,18 @@ impl Form {
     /// The text before `<0>` and the text after it.
     pub fn halves(self) -> (&'static str, &'static str) {
         self.0.split_once("<0>").unwrap_or((self.0, ""))
+    }
+}
+
+impl From<&'static str> for Form {
+    fn from(text: &'static str) -> Self {
+        Self(text)
+    }
+}
+
+impl From<Form> for &'static str {
+    fn from(form: Form) -> Self {
+        form.0
     }
 }
 

@@ -1,10 +1,9 @@
 //! Faults of syntax: one token of a piece of a program is lost, repeated, moved or replaced.
 
-use std::ops::Range;
-
 use quickfuzz_generate::Generate;
 
 use super::{Emit, Language, Writer};
+use crate::parts::{Edit, Tokens};
 
 /// A fault at one token, with `T` as the language's vocabulary of stray tokens.
 ///
@@ -35,47 +34,39 @@ impl<T> Slip<T> {
     where
         T: Emit<L>,
     {
-        let text = w.captured(|w| piece.emit(w));
-        let tokens = tokens(&text);
-        let position = self.token % tokens.len().max(1);
-        let Range { start, end } = tokens.get(position).cloned().unwrap_or(0..0);
-        let token = &text[start..end];
-        w.out.put(&text[..start]);
-        let resume = match &self.fault {
-            Fault::Dropped => end,
-            Fault::Doubled => {
-                w.out.put([token, b" "].concat());
-                start
-            }
-            Fault::SwappedWithNext => {
-                let next = tokens.get(position + 1).cloned().unwrap_or(end..end);
-                w.out.put([&text[next.clone()], &text[end..next.start], token].concat());
-                next.end
-            }
-            Fault::RestDropped => tokens.last().map_or(0, |last| last.end),
-            Fault::Inserted(stray) => {
-                stray.emit(w);
-                w.out.push(b' ');
-                start
-            }
-            Fault::Replaced(stray) => {
-                stray.emit(w);
-                end
-            }
+        let start = w.out.len();
+        piece.emit(w);
+        let tokens = tokens(w.out, start);
+        let position = self.token % tokens.ranges.len().max(1);
+        // A stray is written where it will stand, since its indentation depends on what precedes it.
+        let mut written = |stray: &T| {
+            let rest = w.out.split_off(tokens.get(position).start);
+            let stray = w.captured(|w| stray.emit(w));
+            w.out.put(rest);
+            stray
         };
-        w.out.put(&text[resume..]);
+        let edit = match &self.fault {
+            Fault::Dropped => Edit::Dropped,
+            Fault::Doubled => Edit::Doubled,
+            Fault::SwappedWithNext => Edit::Swapped(position + 1),
+            Fault::RestDropped => Edit::Cut,
+            Fault::Inserted(stray) => Edit::Inserted(&written(stray)),
+            Fault::Replaced(stray) => Edit::Replaced(&written(stray)),
+        };
+        tokens.edit(w.out, position, edit);
     }
 }
 
-/// The words of `text`, and each other byte that is not white space.
-fn tokens(text: &[u8]) -> Vec<Range<usize>> {
+/// The words of `out` from `start` on, and each other byte that is not white space.
+fn tokens(out: &[u8], start: usize) -> Tokens {
     let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
-    let mut end = 0;
-    let runs = text.chunk_by(|left, right| in_word(left) && in_word(right)).map(|run| {
+    let mut end = start;
+    let runs = out[start..].chunk_by(|left, right| in_word(left) && in_word(right)).map(|run| {
         end += run.len();
         end - run.len()..end
     });
-    runs.filter(|run| !text[run.start].is_ascii_whitespace()).collect()
+    let ranges: Vec<_> = runs.filter(|run| !out[run.start].is_ascii_whitespace()).collect();
+    Tokens { end: ranges.last().map_or(start, |last| last.end), ranges, gap: b" " }
 }
 
 #[cfg(test)]

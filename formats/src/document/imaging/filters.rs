@@ -4,9 +4,9 @@ use quickfuzz_generate::Generate;
 use weezl::BitOrder;
 use weezl::encode::Encoder;
 
-use super::{Dict, Flaws, Stream, dict, names};
+use super::{Dict, Flaws, Stream, dict};
 use crate::Output;
-use crate::parts::{Deflate, MsbWriter, Times};
+use crate::parts::{Deflate, MsbWriter, Times, words};
 
 /// A filter's name and parameters.
 pub(crate) type Stage = (&'static str, Dict);
@@ -72,10 +72,10 @@ enum StreamFault {
     LongChain(FilterName, Times),
 }
 
-names! {
-    FilterName = [
-        "FlateDecode" "LZWDecode" "RunLengthDecode" "ASCIIHexDecode" "ASCII85Decode" "CCITTFaxDecode"
-        "DCTDecode" "JBIG2Decode" "JPXDecode" "Crypt" "Fl" "CCF" "Unknown"
+words! {
+    pub(crate) FilterName = [
+        "FlateDecode", "LZWDecode", "RunLengthDecode", "ASCIIHexDecode", "ASCII85Decode",
+        "CCITTFaxDecode", "DCTDecode", "JBIG2Decode", "JPXDecode", "Crypt", "Fl", "CCF", "Unknown",
     ];
 }
 

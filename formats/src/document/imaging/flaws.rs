@@ -2,8 +2,8 @@
 
 use quickfuzz_generate::Generate;
 
-use super::{Object, names};
-use crate::parts::{Boundary, Times};
+use super::Object;
+use crate::parts::{Boundary, Times, words};
 
 /// What is wrong with the object that the type holding this is lowered to.
 #[derive(Clone, Copy, Generate)]
@@ -53,17 +53,19 @@ pub(crate) enum Wrong {
 const ENORMOUS: &[[&str; 2]] =
     &[["[", "]"], ["<</A ", ">>"], ["(", ")"], ["{", "}"], ["9", ""], ["0 ", ""], ["[", ""]];
 
-names! {
-    OtherType = [
-        "null" "true" "-1" "0.5" "-0.00001" "340282350000000000000000000000000000000.0" "/"
-        "/Unknown" "/DeviceRGB" "/Pattern" "/Identity" "/Default" "()" "(text)" "<feff00>" "[]" "[0]"
-        "[0 0 0 0]" "[0 0 0 0 0 0]" "[null null]" "[[1] /A (b)]" "[1 -1 1 -1]" "<<>>" "<</Type/Page>>"
-        "[-2147483648 -2147483648 2147483647 2147483647]" "9999 0 R" "1 65535 R" "0 0 R"
+words! {
+    pub(crate) OtherType = [
+        "null", "true", "-1", "0.5", "-0.00001", "340282350000000000000000000000000000000.0", "/",
+        "/Unknown", "/DeviceRGB", "/Pattern", "/Identity", "/Default", "()", "(text)", "<feff00>",
+        "[]", "[0]", "[0 0 0 0]", "[0 0 0 0 0 0]", "[null null]", "[[1] /A (b)]", "[1 -1 1 -1]",
+        "<<>>", "<</Type/Page>>", "[-2147483648 -2147483648 2147483647 2147483647]", "9999 0 R",
+        "1 65535 R", "0 0 R",
     ];
-    Malformed = [
-        "--1" "1.2.3" "1e400" "+" "." "1-2" "99999999999999999999999" "16#FFFFFFFFF" "37#1" "/A#" "/#00"
-        "/A#zz" "(" ")" "(\\" "(\\777\\8)" "<" "<4g>" ">" ">>" "<<" "<</A>>" "<<1 2>>" "[" "]" "{" "}"
-        "<~!~>" "R" "-1 0 R" "obj" "endobj" "stream" "endstream" "%" "\u{80}\u{ff}"
+    pub(crate) Malformed = [
+        "--1", "1.2.3", "1e400", "+", ".", "1-2", "99999999999999999999999", "16#FFFFFFFFF", "37#1",
+        "/A#", "/#00", "/A#zz", "(", ")", "(\\", "(\\777\\8)", "<", "<4g>", ">", ">>", "<<",
+        "<</A>>", "<<1 2>>", "[", "]", "{", "}", "<~!~>", "R", "-1 0 R", "obj", "endobj", "stream",
+        "endstream", "%", "\u{80}\u{ff}",
     ];
 }
 

@@ -2,9 +2,9 @@
 
 use quickfuzz_generate::Generate;
 
-use super::{Dialect, Dict, Filters, Flaws, Object, Tint, Unit, dict, names};
+use super::{Dialect, Dict, Filters, Flaws, Object, Tint, Unit, dict};
 use crate::Output;
-use crate::parts::{Fill, Times};
+use crate::parts::{Fill, Times, words};
 
 #[derive(Generate)]
 pub(crate) struct Function {
@@ -55,23 +55,28 @@ enum Step {
     Nested(Times),
 }
 
-names! {
-    Unary = [
-        "neg 1 add" "abs" "abs sqrt" "360 mul sin" "360 mul cos" "abs 1 add ln" "abs 1 add log" "ceiling"
-        "floor" "round" "truncate" "cvi cvr" "dup mul sin" "sin 99 mul cvi 7 mod" "sin 9 mul cvi 2 idiv"
-        "sin 9 mul cvi 1 bitshift" "sin 9 mul cvi -1 bitshift" "cvi 5 and" "cvi 1 or" "cvi 1 xor" "cvi not"
-        "1 copy add" "0 index exch pop" "1 2 3 1 roll pop pop" "1 2 3 -1 roll 3 1 roll pop pop"
-        "cvi 1 add 2 mul 1 sub neg abs"
+words! {
+    pub(crate) Unary = [
+        "neg 1 add", "abs", "abs sqrt", "360 mul sin", "360 mul cos", "abs 1 add ln",
+        "abs 1 add log", "ceiling", "floor", "round", "truncate", "cvi cvr", "dup mul sin",
+        "sin 99 mul cvi 7 mod", "sin 9 mul cvi 2 idiv", "sin 9 mul cvi 1 bitshift",
+        "sin 9 mul cvi -1 bitshift", "cvi 5 and", "cvi 1 or", "cvi 1 xor", "cvi not", "1 copy add",
+        "0 index exch pop", "1 2 3 1 roll pop pop", "1 2 3 -1 roll 3 1 roll pop pop",
+        "cvi 1 add 2 mul 1 sub neg abs",
     ];
-    Binary = ["add" "sub" "mul" "1 add div" "1 add atan 360 div" "exch abs exch 1 add exp" "exch sub"];
-    Comparison = [
-        "lt" "le" "gt" "ge" "eq" "ne" "lt not" "gt true and" "lt false or" "ge true xor" "lt true eq"
-        "cvi exch cvi lt" "cvi exch cvi ge" "cvi exch cvi eq" "cvi exch cvi ne"
+    pub(crate) Binary = [
+        "add", "sub", "mul", "1 add div", "1 add atan 360 div", "exch abs exch 1 add exp",
+        "exch sub",
     ];
-    Unbalanced = [
-        "pop pop" "0 div" "0 idiv" "0 mod" "-1 sqrt" "0 ln" "200 copy" "-1 copy" "99 index" "-1 index"
-        "99 1 roll" "0 0 roll" "2147483647 bitshift" "-2147483648 -1 idiv" "if" "{ } ifelse" "{" "}"
-        "true" "unknown" "dup 2 copy 4 copy 8 copy 16 copy 32 copy 64 copy" "0 0 atan"
+    pub(crate) Comparison = [
+        "lt", "le", "gt", "ge", "eq", "ne", "lt not", "gt true and", "lt false or", "ge true xor",
+        "lt true eq", "cvi exch cvi lt", "cvi exch cvi ge", "cvi exch cvi eq", "cvi exch cvi ne",
+    ];
+    pub(crate) Unbalanced = [
+        "pop pop", "0 div", "0 idiv", "0 mod", "-1 sqrt", "0 ln", "200 copy", "-1 copy", "99 index",
+        "-1 index", "99 1 roll", "0 0 roll", "2147483647 bitshift", "-2147483648 -1 idiv", "if",
+        "{ } ifelse", "{", "}", "true", "unknown",
+        "dup 2 copy 4 copy 8 copy 16 copy 32 copy 64 copy", "0 0 atan",
     ];
 }
 

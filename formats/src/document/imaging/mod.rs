@@ -16,21 +16,22 @@ pub(super) use self::filters::{Filters, Stage, ascii85, hex};
 pub(super) use self::flaws::{Flaws, Wrong};
 pub(super) use self::function::{Formula, Function};
 pub(super) use self::geometry::{Dash, Device, Matrix, PAGE_SIDE, Point, Rectangle, Tint, Unit};
-pub(super) use self::object::{Dict, Object, Stream, array, dict, names};
+pub(super) use self::object::{Dict, Object, Stream, array, dict};
 pub(super) use self::shading::Shading;
 pub(super) use self::syntax::{Dialect, Printer, Style};
 pub(super) use self::type1::Type1;
+use crate::parts::words;
 
-names! {
+words! {
     /// The fourteen fonts that every reader has (§9.6.2.2).
-    StandardFont = [
-        "Helvetica" "Helvetica-Bold" "Helvetica-Oblique" "Helvetica-BoldOblique" "Times-Roman"
-        "Times-Bold" "Times-Italic" "Times-BoldItalic" "Courier" "Courier-Bold" "Courier-Oblique"
-        "Courier-BoldOblique" "Symbol" "ZapfDingbats"
+    pub(crate) StandardFont = [
+        "Helvetica", "Helvetica-Bold", "Helvetica-Oblique", "Helvetica-BoldOblique", "Times-Roman",
+        "Times-Bold", "Times-Italic", "Times-BoldItalic", "Courier", "Courier-Bold",
+        "Courier-Oblique", "Courier-BoldOblique", "Symbol", "ZapfDingbats",
     ];
-    GlyphName = [
-        "a" "b" "A" "space" "zero" "Aacute" "fi" "f_f_i" "a.sc" "uni0041" "u1F600" "Euro" "g12"
-        "bullet" ".notdef"
+    pub(crate) GlyphName = [
+        "a", "b", "A", "space", "zero", "Aacute", "fi", "f_f_i", "a.sc", "uni0041", "u1F600",
+        "Euro", "g12", "bullet", ".notdef",
     ];
-    Colourant = ["Gold" "Cyan" "Magenta" "Yellow" "Black" "Red" "All" "None"];
+    pub(crate) Colourant = ["Gold", "Cyan", "Magenta", "Yellow", "Black", "Red", "All", "None"];
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Filters, Stage};
-use crate::parts::{Phrase, Times, Unicode, Word};
+use crate::parts::{Keyword, Phrase, Times, Unicode, Word};
 
 #[derive(Clone, Default)]
 pub(crate) enum Object {
@@ -132,6 +132,12 @@ conversions! {
     Stream: stream => Self::Stream(Box::new(stream)),
 }
 
+impl<T: Keyword> From<T> for Object {
+    fn from(keyword: T) -> Self {
+        keyword.word().into()
+    }
+}
+
 impl<T: Into<Self>> From<Option<T>> for Object {
     fn from(value: Option<T>) -> Self {
         value.map_or(Self::Null, Into::into)
@@ -160,20 +166,4 @@ macro_rules! array {
     };
 }
 
-/// Declares leaves that are each one word of a vocabulary.
-macro_rules! names {
-    ($($(#[$doc:meta])* $name:ident = [$($word:literal)*];)*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, quickfuzz_generate::Generate)]
-        #[generate(with = |source| $name(source.pick::<&str>(&[$($word),*])))]
-        pub(crate) struct $name(pub &'static str);
-
-        impl From<$name> for $crate::document::imaging::Object {
-            fn from(name: $name) -> Self {
-                name.0.into()
-            }
-        }
-    )*};
-}
-
-pub(crate) use {array, dict, names};
+pub(crate) use {array, dict};

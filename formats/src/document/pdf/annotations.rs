@@ -8,8 +8,8 @@ use super::content::Form;
 use super::fields::{Appearance, Field};
 use super::navigation::Jump;
 use crate::document::imaging::{Dict, Filters, Flaws, Object, Point, Rectangle, Tint, Unit};
-use crate::document::imaging::{array, dict, names};
-use crate::parts::{Blob, Phrase, Unicode};
+use crate::document::imaging::{array, dict};
+use crate::parts::{Blob, Phrase, Unicode, words};
 
 #[derive(Generate)]
 pub(super) struct Annotation {
@@ -98,21 +98,26 @@ struct Markup {
     replies_to_itself: bool,
 }
 
-names! {
-    NoteIcon = ["Note" "Comment" "Key" "Help" "NewParagraph" "Paragraph" "Insert" "Star"];
-    AttachmentIcon = ["PushPin" "Graph" "Paperclip" "Tag"];
-    StampIcon = [
-        "Draft" "Approved" "AsIs" "Confidential" "Departmental" "Experimental" "Expired" "Final"
-        "ForComment" "ForPublicRelease" "NotApproved" "NotForPublicRelease" "Sold" "TopSecret" "Own"
+words! {
+    pub(crate) NoteIcon = [
+        "Note", "Comment", "Key", "Help", "NewParagraph", "Paragraph", "Insert", "Star",
     ];
-    LineEnding = [
-        "None" "Square" "Circle" "Diamond" "OpenArrow" "ClosedArrow" "Butt" "ROpenArrow" "RClosedArrow"
-        "Slash"
+    pub(crate) AttachmentIcon = ["PushPin", "Graph", "Paperclip", "Tag"];
+    pub(crate) StampIcon = [
+        "Draft", "Approved", "AsIs", "Confidential", "Departmental", "Experimental", "Expired",
+        "Final", "ForComment", "ForPublicRelease", "NotApproved", "NotForPublicRelease", "Sold",
+        "TopSecret", "Own",
     ];
-    TextMarkup = ["Highlight" "Underline" "Squiggly" "StrikeOut" "Redact"];
-    OtherAnnotation = ["Screen" "Watermark" "PrinterMark" "TrapNet" "Popup" "Projection"];
-    SoundEncoding = ["Raw" "Signed" "muLaw" "ALaw"];
-    BorderStyle = ["S" "D" "B" "I" "U"];
+    pub(crate) LineEnding = [
+        "None", "Square", "Circle", "Diamond", "OpenArrow", "ClosedArrow", "Butt", "ROpenArrow",
+        "RClosedArrow", "Slash",
+    ];
+    pub(crate) TextMarkup = ["Highlight", "Underline", "Squiggly", "StrikeOut", "Redact"];
+    pub(crate) OtherAnnotation = [
+        "Screen", "Watermark", "PrinterMark", "TrapNet", "Popup", "Projection",
+    ];
+    pub(crate) SoundEncoding = ["Raw", "Signed", "muLaw", "ALaw"];
+    pub(crate) BorderStyle = ["S", "D", "B", "I", "U"];
 }
 
 impl From<DeviceColour> for Object {

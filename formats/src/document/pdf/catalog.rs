@@ -5,8 +5,8 @@ use quickfuzz_generate::Generate;
 use super::body::Body;
 use super::fields;
 use super::navigation::{Action, Outline, destination_name, made_up};
-use crate::document::imaging::{Dict, Filters, Flaws, Object, array, dict, names};
-use crate::parts::{Blob, Claim, Number, Phrase, Unicode, Word};
+use crate::document::imaging::{Dict, Filters, Flaws, Object, array, dict};
+use crate::parts::{Blob, Claim, Number, Phrase, Unicode, Word, words};
 
 #[derive(Generate)]
 pub(super) struct Catalog {
@@ -110,14 +110,23 @@ pub(super) struct Date {
     rest: RestOfDate,
 }
 
-names! {
-    PageMode = ["UseNone" "UseOutlines" "UseThumbs" "FullScreen" "UseOC" "UseAttachments"];
-    PageLayout = ["SinglePage" "OneColumn" "TwoColumnLeft" "TwoColumnRight" "TwoPageLeft"];
-    BaseState = ["ON" "OFF"];
-    LayerIntent = ["View" "Design" "All"];
-    Numbering = ["D" "R" "r" "A" "a"];
-    Role = ["Document" "Sect" "P" "H1" "L" "LI" "Table" "TR" "TD" "Span" "Figure" "Link" "Own"];
-    RestOfDate = ["" "28" "01235959" "15120000Z" "15120000+05'30" "15120000-08'00'"];
+words! {
+    pub(crate) PageMode = [
+        "UseNone", "UseOutlines", "UseThumbs", "FullScreen", "UseOC", "UseAttachments",
+    ];
+    pub(crate) PageLayout = [
+        "SinglePage", "OneColumn", "TwoColumnLeft", "TwoColumnRight", "TwoPageLeft",
+    ];
+    pub(crate) BaseState = ["ON", "OFF"];
+    pub(crate) LayerIntent = ["View", "Design", "All"];
+    pub(crate) Numbering = ["D", "R", "r", "A", "a"];
+    pub(crate) Role = [
+        "Document", "Sect", "P", "H1", "L", "LI", "Table", "TR", "TD", "Span", "Figure", "Link",
+        "Own",
+    ];
+    pub(crate) RestOfDate = [
+        "", "28", "01235959", "15120000Z", "15120000+05'30", "15120000-08'00'",
+    ];
 }
 
 impl Catalog {

@@ -4,10 +4,8 @@ use quickfuzz_generate::Generate;
 
 use super::body::Body;
 use crate::Output;
-use crate::document::imaging::{
-    Dialect, Dict, Filters, Flaws, Object, Printer, Style, dict, names,
-};
-use crate::parts::{Boundary, Claim, Order};
+use crate::document::imaging::{Dialect, Dict, Filters, Flaws, Object, Printer, Style, dict};
+use crate::parts::{Boundary, Claim, Order, words};
 
 #[derive(Generate)]
 pub(super) enum CMap {
@@ -59,10 +57,10 @@ struct Target(&'static [u16]);
 const TARGETS: &[&[u16]] =
     &[&[1], &[2], &[0x41], &[0x61], &[0x4e00], &[0x66, 0x69], &[0xd83d, 0xde00], &[0x61; 9]];
 
-names! {
-    CMapName = [
-        "Identity-H" "Identity-H" "Identity-H" "Identity-V" "Identity-V" "UniJIS-UTF16-H" "90ms-RKSJ-V"
-        "GBK-EUC-H" "UniGB-UCS2-H" "ETen-B5-H" "UniKS-UCS2-V"
+words! {
+    pub(crate) CMapName = [
+        "Identity-H", "Identity-H", "Identity-H", "Identity-V", "Identity-V", "UniJIS-UTF16-H",
+        "90ms-RKSJ-V", "GBK-EUC-H", "UniGB-UCS2-H", "ETen-B5-H", "UniKS-UCS2-V",
     ];
 }
 

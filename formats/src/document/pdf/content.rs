@@ -9,10 +9,8 @@ use super::paths::{Clip, Path, Shape};
 use super::state::{Group, Setting};
 use super::text::TextObject;
 use crate::document::imaging::{Dialect, Dict, Filters, Flaws, Matrix, Object, PAGE_SIDE};
-use crate::document::imaging::{
-    Printer, Rectangle, Shading, Stream, Style, Wrong, array, dict, names,
-};
-use crate::parts::{Order, Times, Unicode};
+use crate::document::imaging::{Printer, Rectangle, Shading, Stream, Style, Wrong, array, dict};
+use crate::parts::{Order, Times, Unicode, words};
 
 #[derive(Generate)]
 pub(super) enum Operation {
@@ -91,19 +89,21 @@ pub(super) struct Faults {
     resources: Flaws,
 }
 
-names! {
-    Tag = ["Span" "P" "Artifact" "Figure" "ReversedChars" "Tx"];
-    Garbled = [
-        "BT [(a) 1 Tc (b) 2 Tw] TJ ET" "BT [(a) Tj] TJ ET" "BT [/A <<>>] TJ ET" "BT [(a)" "endstream"
-        "/Missing Do" "/Missing sh" "/Missing gs" "/Missing cs" "/Pattern cs /Missing scn"
-        "BT /Missing 9 Tf (a) Tj ET" "/OC /Missing BDC" "BI /W 1 /H 1 ID" "BI /W 0 /H 0 /IM true ID EI"
+words! {
+    pub(crate) Tag = ["Span", "P", "Artifact", "Figure", "ReversedChars", "Tx"];
+    pub(crate) Garbled = [
+        "BT [(a) 1 Tc (b) 2 Tw] TJ ET", "BT [(a) Tj] TJ ET", "BT [/A <<>>] TJ ET", "BT [(a)",
+        "endstream", "/Missing Do", "/Missing sh", "/Missing gs", "/Missing cs",
+        "/Pattern cs /Missing scn", "BT /Missing 9 Tf (a) Tj ET", "/OC /Missing BDC",
+        "BI /W 1 /H 1 ID", "BI /W 0 /H 0 /IM true ID EI",
     ];
-    Policy = ["AnyOn" "AllOn" "AnyOff" "AllOff"];
-    AnyOperator = [
-        "b" "B*" "BDC" "BI" "BMC" "BT" "BX" "c" "cm" "CS" "cs" "d" "d0" "d1" "Do" "DP" "EI" "EMC" "ET"
-        "EX" "f" "G" "gs" "h" "i" "ID" "j" "J" "k" "l" "m" "M" "MP" "n" "q" "Q" "re" "rg" "ri" "S" "SC"
-        "scn" "SCN" "sh" "T*" "Tc" "Td" "TD" "Tf" "Tj" "TJ" "TL" "Tm" "Tr" "Ts" "Tw" "Tz" "v" "w" "W"
-        "y" "'" "\"" "unknown"
+    pub(crate) Policy = ["AnyOn", "AllOn", "AnyOff", "AllOff"];
+    pub(crate) AnyOperator = [
+        "b", "B*", "BDC", "BI", "BMC", "BT", "BX", "c", "cm", "CS", "cs", "d", "d0", "d1", "Do",
+        "DP", "EI", "EMC", "ET", "EX", "f", "G", "gs", "h", "i", "ID", "j", "J", "k", "l", "m", "M",
+        "MP", "n", "q", "Q", "re", "rg", "ri", "S", "SC", "scn", "SCN", "sh", "T*", "Tc", "Td",
+        "TD", "Tf", "Tj", "TJ", "TL", "Tm", "Tr", "Ts", "Tw", "Tz", "v", "w", "W", "y", "'", "\"",
+        "unknown",
     ];
 }
 

@@ -7,8 +7,8 @@ use super::body::Body;
 use super::catalog::Date;
 use super::fonts::Font;
 use super::navigation::Action;
-use crate::document::imaging::{Dict, Flaws, Object, array, dict, names};
-use crate::parts::{Blob, Claim, Phrase, Unicode, Word};
+use crate::document::imaging::{Dict, Flaws, Object, array, dict};
+use crate::parts::{Blob, Claim, Phrase, Unicode, Word, words};
 
 #[derive(Generate)]
 pub(super) struct Field {
@@ -72,10 +72,10 @@ pub(super) struct Appearance {
     quadding: u8,
 }
 
-names! {
-    FormFont = ["Helv" "TiRo" "Cour" "ZaDb" "Symb"];
-    FormColour = ["0 g" "1 0 0 rg" "0 1 1 0 k" ""];
-    Trigger = ["K" "F" "V" "C" "E" "X" "D" "U" "Fo" "Bl"];
+words! {
+    pub(crate) FormFont = ["Helv", "TiRo", "Cour", "ZaDb", "Symb"];
+    pub(crate) FormColour = ["0 g", "1 0 0 rg", "0 1 1 0 k", ""];
+    pub(crate) Trigger = ["K", "F", "V", "C", "E", "X", "D", "U", "Fo", "Bl"];
 }
 
 impl Appearance {

@@ -7,8 +7,8 @@ use super::security::{Cipher, Security};
 use super::xref::{CrossReference, Entry};
 use crate::Output;
 use crate::document::imaging::{Dialect, Dict, Filters, Flaws, Object, Printer, Stream, Style};
-use crate::document::imaging::{Wrong, dict, names};
-use crate::parts::{Blob, Boundary, Claim, Ending, Part, Times};
+use crate::document::imaging::{Wrong, dict};
+use crate::parts::{Blob, Boundary, Claim, Ending, Part, Times, words};
 
 #[derive(Generate)]
 pub(super) struct Layout {
@@ -35,8 +35,8 @@ pub(super) struct Layout {
     ending: Ending,
 }
 
-names! {
-    PdfVersion = ["1.7" "1.7" "1.7" "1.6" "1.5" "1.4" "1.3" "1.0" "2.0"];
+words! {
+    pub(crate) PdfVersion = ["1.7", "1.7", "1.7", "1.6", "1.5", "1.4", "1.3", "1.0", "2.0"];
 }
 
 #[derive(Generate)]

@@ -8,9 +8,9 @@ use super::content::{Canvas, Drawing};
 use super::text::Lines;
 use crate::Encode;
 use crate::document::imaging::{Dict, Filters, Flaws, GlyphName, Object, PAGE_SIDE, StandardFont};
-use crate::document::imaging::{Type1, array, dict, names};
+use crate::document::imaging::{Type1, array, dict};
 use crate::media::ttf::Ttf;
-use crate::parts::{Claim, Fill};
+use crate::parts::{Claim, Fill, words};
 
 #[derive(Generate)]
 pub(super) enum Font {
@@ -110,14 +110,19 @@ enum Usage {
     Composite(Box<Composite>),
 }
 
-names! {
-    SimpleKind = ["Type1" "TrueType" "MMType1"];
-    BaseEncoding = ["WinAnsiEncoding" "MacRomanEncoding" "MacExpertEncoding" "WinAnsiEncoding"];
-    FontName = [
-        "Generated" "ABCDEF+Generated" "Generated-Bold" "Generated,BoldItalic" "Arial" "ArialMT"
-        "TimesNewRoman,Italic" "CourierNew" "Symbol" "Helvetica" "SimSun" "MS-Mincho"
+words! {
+    pub(crate) SimpleKind = ["Type1", "TrueType", "MMType1"];
+    pub(crate) BaseEncoding = [
+        "WinAnsiEncoding", "MacRomanEncoding", "MacExpertEncoding", "WinAnsiEncoding",
     ];
-    Ordering = ["Identity" "Identity" "Identity" "UCS" "Japan1" "GB1" "CNS1" "Korea1"];
+    pub(crate) FontName = [
+        "Generated", "ABCDEF+Generated", "Generated-Bold", "Generated,BoldItalic", "Arial",
+        "ArialMT", "TimesNewRoman,Italic", "CourierNew", "Symbol", "Helvetica", "SimSun",
+        "MS-Mincho",
+    ];
+    pub(crate) Ordering = [
+        "Identity", "Identity", "Identity", "UCS", "Japan1", "GB1", "CNS1", "Korea1",
+    ];
 }
 
 impl Font {

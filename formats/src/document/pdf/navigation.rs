@@ -4,8 +4,8 @@
 use quickfuzz_generate::Generate;
 
 use super::body::Body;
-use crate::document::imaging::{Dict, Flaws, Object, Rectangle, Tint, array, dict, names};
-use crate::parts::{Claim, Times, Unicode, Word};
+use crate::document::imaging::{Dict, Flaws, Object, Rectangle, Tint, array, dict};
+use crate::parts::{Claim, Times, Unicode, Word, words};
 
 #[derive(Generate)]
 pub(super) enum Jump {
@@ -79,12 +79,15 @@ struct Bookmark {
     flaws: Flaws,
 }
 
-names! {
-    View = ["XYZ" "Fit" "FitH" "FitV" "FitR" "FitB" "FitBH" "FitBV"];
-    Scheme = ["https://" "http://" "mailto:nobody@" "ftp://" ""];
-    NamedAction = ["NextPage" "PrevPage" "FirstPage" "LastPage"];
-    Script = ["event.value = 1 + 2;" "var pages = this.numPages;" "AFNumber_Format(2, 0, 0, 0, '', true);"];
-    LayerChange = ["ON" "OFF" "Toggle"];
+words! {
+    pub(crate) View = ["XYZ", "Fit", "FitH", "FitV", "FitR", "FitB", "FitBH", "FitBV"];
+    pub(crate) Scheme = ["https://", "http://", "mailto:nobody@", "ftp://", ""];
+    pub(crate) NamedAction = ["NextPage", "PrevPage", "FirstPage", "LastPage"];
+    pub(crate) Script = [
+        "event.value = 1 + 2;", "var pages = this.numPages;",
+        "AFNumber_Format(2, 0, 0, 0, '', true);",
+    ];
+    pub(crate) LayerChange = ["ON", "OFF", "Toggle"];
 }
 
 /// The name of the destination at `position`. Names sort in the order of their positions.

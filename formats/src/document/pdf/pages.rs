@@ -10,8 +10,8 @@ use super::images::Image;
 use super::navigation::Action;
 use super::paths::Shape;
 use super::state::Group;
-use crate::document::imaging::{Dict, Filters, Flaws, Object, PAGE_SIDE, Style, dict, names};
-use crate::parts::{Claim, Order, Times};
+use crate::document::imaging::{Dict, Filters, Flaws, Object, PAGE_SIDE, Style, dict};
+use crate::parts::{Claim, Order, Times, words};
 
 #[derive(Generate)]
 pub(super) struct Pages {
@@ -72,10 +72,11 @@ struct Page {
     flaws: Flaws,
 }
 
-names! {
-    PageBox = ["CropBox" "CropBox" "BleedBox" "TrimBox" "ArtBox"];
-    Transition = [
-        "Split" "Blinds" "Box" "Wipe" "Dissolve" "Glitter" "R" "Fly" "Push" "Cover" "Uncover" "Fade"
+words! {
+    pub(crate) PageBox = ["CropBox", "CropBox", "BleedBox", "TrimBox", "ArtBox"];
+    pub(crate) Transition = [
+        "Split", "Blinds", "Box", "Wipe", "Dissolve", "Glitter", "R", "Fly", "Push", "Cover",
+        "Uncover", "Fade",
     ];
 }
 

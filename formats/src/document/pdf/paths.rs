@@ -4,7 +4,8 @@ use quickfuzz_generate::Generate;
 
 use super::colour::Paint;
 use super::content::Canvas;
-use crate::document::imaging::{Object, Point, Rectangle, names};
+use crate::document::imaging::{Object, Point, Rectangle};
+use crate::parts::words;
 
 /// A rectangle or a triangle in a plain colour.
 #[derive(Generate)]
@@ -45,8 +46,8 @@ pub(super) struct Clip {
     even_odd: bool,
 }
 
-names! {
-    Painting = ["f" "f*" "F" "S" "S" "s" "B" "B*" "b" "b*" "n"];
+words! {
+    pub(crate) Painting = ["f", "f*", "F", "S", "S", "s", "B", "B*", "b", "b*", "n"];
 }
 
 impl Shape {

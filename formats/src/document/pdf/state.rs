@@ -5,8 +5,8 @@ use quickfuzz_generate::Generate;
 use super::content::{Canvas, Form};
 use super::fonts::Font;
 use crate::document::imaging::{Dash, Dialect, Dict, Flaws, Function, Object, Tint, Unit};
-use crate::document::imaging::{Device, Filters, array, dict, names};
-use crate::parts::Fill;
+use crate::document::imaging::{Device, Filters, array, dict};
+use crate::parts::{Fill, words};
 
 #[derive(Generate)]
 pub(super) enum Setting {
@@ -77,15 +77,18 @@ pub(super) struct Group {
     knockout: bool,
 }
 
-names! {
-    Intent = ["Perceptual" "Saturation" "RelativeColorimetric" "AbsoluteColorimetric"];
-    BlendMode = [
-        "Normal" "Multiply" "Screen" "Overlay" "Darken" "Lighten" "ColorDodge" "ColorBurn" "HardLight"
-        "SoftLight" "Difference" "Exclusion" "Hue" "Saturation" "Color" "Luminosity" "Compatible"
+words! {
+    pub(crate) Intent = [
+        "Perceptual", "Saturation", "RelativeColorimetric", "AbsoluteColorimetric",
+    ];
+    pub(crate) BlendMode = [
+        "Normal", "Multiply", "Screen", "Overlay", "Darken", "Lighten", "ColorDodge", "ColorBurn",
+        "HardLight", "SoftLight", "Difference", "Exclusion", "Hue", "Saturation", "Color",
+        "Luminosity", "Compatible",
     ];
     /// Transfer, black generation and undercolour removal.
-    CurveName = ["TR" "TR2" "BG" "BG2" "UCR" "UCR2"];
-    SpotFunction = ["SimpleDot" "Round" "Line" "Ellipse" "Diamond" "Cross"];
+    pub(crate) CurveName = ["TR", "TR2", "BG", "BG2", "UCR", "UCR2"];
+    pub(crate) SpotFunction = ["SimpleDot", "Round", "Line", "Ellipse", "Diamond", "Cross"];
 }
 
 impl Setting {

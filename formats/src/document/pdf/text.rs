@@ -5,8 +5,8 @@ use quickfuzz_generate::Generate;
 use super::colour::Paint;
 use super::content::Canvas;
 use super::fonts::Font;
-use crate::document::imaging::{Matrix, Object, Point, array, names};
-use crate::parts::{Phrase, Word};
+use crate::document::imaging::{Matrix, Object, Point, array};
+use crate::parts::{Phrase, Word, words};
 
 #[derive(Generate)]
 pub(super) struct TextObject {
@@ -45,8 +45,8 @@ enum TextOperation {
     Scale(#[generate(range = 20..=200)] u8),
 }
 
-names! {
-    TextSpacing = ["Tc" "Tw" "TL" "Ts"];
+words! {
+    pub(crate) TextSpacing = ["Tc", "Tw", "TL", "Ts"];
 }
 
 impl TextObject {

@@ -5,8 +5,8 @@ use quickfuzz_generate::Generate;
 use super::graphics::Shape;
 use super::program::{Code, Emit};
 use crate::document::imaging::{Colourant, Dialect, Flaws, Formula, Object, PAGE_SIDE, Shading};
-use crate::document::imaging::{Device, Tint, array, dict, names};
-use crate::parts::Fill;
+use crate::document::imaging::{Device, Tint, array, dict};
+use crate::parts::{Fill, words};
 
 #[derive(Generate)]
 pub(super) enum Paint {
@@ -65,10 +65,16 @@ pub(super) enum Rendering {
     Tolerance(Tolerance),
 }
 
-names! {
-    CurveOperator = ["settransfer" "setblackgeneration" "setundercolorremoval" "dup 2 copy setcolortransfer"];
-    Spot = ["{pop}" "{dup mul exch dup mul add 2 div}" "{180 mul cos exch 180 mul cos add 2 div}"];
-    Tolerance = ["0.2 setflat" "20 setflat" "0.1 setsmoothness" "true setoverprint" "false setoverprint"];
+words! {
+    pub(crate) CurveOperator = [
+        "settransfer", "setblackgeneration", "setundercolorremoval", "dup 2 copy setcolortransfer",
+    ];
+    pub(crate) Spot = [
+        "{pop}", "{dup mul exch dup mul add 2 div}", "{180 mul cos exch 180 mul cos add 2 div}",
+    ];
+    pub(crate) Tolerance = [
+        "0.2 setflat", "20 setflat", "0.1 setsmoothness", "true setoverprint", "false setoverprint",
+    ];
 }
 
 fn procedure(formula: &Formula, inputs: usize, outputs: usize) -> Object {

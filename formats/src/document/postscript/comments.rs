@@ -7,8 +7,8 @@ use crate::Output;
 use crate::document::imaging::{
     Colourant, Dialect, Flaws, Object, PAGE_SIDE, Printer, StandardFont,
 };
-use crate::document::imaging::{Style, Tint, array, names};
-use crate::parts::{Claim, Part, Phrase, Times, Word};
+use crate::document::imaging::{Style, Tint, array};
+use crate::parts::{Claim, Part, Phrase, Times, Word, words};
 
 #[derive(Generate)]
 pub(super) struct Header {
@@ -92,31 +92,35 @@ enum WrappingKind {
     NestedDocuments(Times),
 }
 
-names! {
-    TextKey = ["Title" "Creator" "CreationDate" "For" "Copyright" "Routing" "Version" "Unknown"];
-    Setting = [
-        "LanguageLevel: 3" "LanguageLevel: 2" "LanguageLevel: 1" "Orientation: Portrait"
-        "Orientation: Landscape" "PageOrder: Ascend" "PageOrder: Descend" "PageOrder: Special"
-        "DocumentData: Binary" "DocumentData: Clean7Bit" "DocumentData: Clean8Bit" "Extensions: CMYK"
-        "Requirements: color collate" "ProofMode: Substitute" "ViewingOrientation: 1 0 0 1"
-        "DocumentPaperSizes: a4 Letter" "DocumentPaperSizes: own" "DocumentPaperForms: Plain"
-        "DocumentPaperColors: white" "DocumentPaperWeights: 80"
+words! {
+    pub(crate) TextKey = [
+        "Title", "Creator", "CreationDate", "For", "Copyright", "Routing", "Version", "Unknown",
     ];
-    PageSetting = [
-        "PageOrientation: Portrait" "PageOrientation: Landscape" "PageOrientation: (atend)"
-        "PageResources: font Courier" "PageFonts: Courier" "PageProcessColors: Black"
-        "PageCropBox: 0 0 200.5 200.5" "PageCropBox: (atend)" "ViewingOrientation: 0 1 -1 0"
-        "PageRequirements: color" "PaperSize: a4" "PaperSize: own" "PaperColor: white"
-        "PaperForm: Plain" "PaperWeight: 80" "IncludeFont: Courier" "IncludeResource: font Courier"
-        "EndPageComments"
+    pub(crate) Setting = [
+        "LanguageLevel: 3", "LanguageLevel: 2", "LanguageLevel: 1", "Orientation: Portrait",
+        "Orientation: Landscape", "PageOrder: Ascend", "PageOrder: Descend", "PageOrder: Special",
+        "DocumentData: Binary", "DocumentData: Clean7Bit", "DocumentData: Clean8Bit",
+        "Extensions: CMYK", "Requirements: color collate", "ProofMode: Substitute",
+        "ViewingOrientation: 1 0 0 1", "DocumentPaperSizes: a4 Letter", "DocumentPaperSizes: own",
+        "DocumentPaperForms: Plain", "DocumentPaperColors: white", "DocumentPaperWeights: 80",
     ];
-    BoxKey = ["HiResBoundingBox" "CropBox" "ExactBoundingBox"];
-    Medium = ["Plain" "A4" "Letter"];
-    FontsKey = ["DocumentFonts" "DocumentNeededFonts" "DocumentSuppliedFonts"];
-    ResourcesKey = ["DocumentNeededResources" "DocumentSuppliedResources"];
-    ColoursKey = ["DocumentProcessColors" "DocumentCustomColors"];
-    Bracket = ["Resource: procset" "Resource: font" "Font:" "ProcSet:" "Feature: *Own" "Object:"];
-    DataUnit = ["ASCII Bytes" "Binary Bytes" "Hex Bytes" "ASCII Lines"];
+    pub(crate) PageSetting = [
+        "PageOrientation: Portrait", "PageOrientation: Landscape", "PageOrientation: (atend)",
+        "PageResources: font Courier", "PageFonts: Courier", "PageProcessColors: Black",
+        "PageCropBox: 0 0 200.5 200.5", "PageCropBox: (atend)", "ViewingOrientation: 0 1 -1 0",
+        "PageRequirements: color", "PaperSize: a4", "PaperSize: own", "PaperColor: white",
+        "PaperForm: Plain", "PaperWeight: 80", "IncludeFont: Courier",
+        "IncludeResource: font Courier", "EndPageComments",
+    ];
+    pub(crate) BoxKey = ["HiResBoundingBox", "CropBox", "ExactBoundingBox"];
+    pub(crate) Medium = ["Plain", "A4", "Letter"];
+    pub(crate) FontsKey = ["DocumentFonts", "DocumentNeededFonts", "DocumentSuppliedFonts"];
+    pub(crate) ResourcesKey = ["DocumentNeededResources", "DocumentSuppliedResources"];
+    pub(crate) ColoursKey = ["DocumentProcessColors", "DocumentCustomColors"];
+    pub(crate) Bracket = [
+        "Resource: procset", "Resource: font", "Font:", "ProcSet:", "Feature: *Own", "Object:",
+    ];
+    pub(crate) DataUnit = ["ASCII Bytes", "Binary Bytes", "Hex Bytes", "ASCII Lines"];
 }
 
 fn write_comment(code: &mut Code<'_>, key: &str, arguments: &Object) {

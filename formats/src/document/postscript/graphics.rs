@@ -8,7 +8,8 @@ use super::program::{Block, Code, Emit};
 use super::text::Writing;
 use super::values::Integer;
 use crate::document::imaging::{Dash, Dialect, Flaws, Matrix, Object, PAGE_SIDE, Point, Rectangle};
-use crate::document::imaging::{Device, Shading, array, dict, names};
+use crate::document::imaging::{Device, Shading, array, dict};
+use crate::parts::words;
 
 #[derive(Generate)]
 pub(super) enum Graphic {
@@ -115,17 +116,19 @@ pub(super) enum Transformation {
     Scale(#[generate(range = 400..=1600)] [i64; 2]),
 }
 
-names! {
-    Painting = [
-        "fill" "fill" "eofill" "stroke" "stroke" "closepath stroke" "gsave fill grestore stroke"
-        "strokepath fill" "flattenpath stroke" "reversepath eofill" "pathbbox rectstroke newpath"
-        "false upath newpath ustroke" "99 99 infill pop fill" "50 50 instroke pop stroke"
-        "{pop pop} {pop pop} {6 {pop} repeat} {} pathforall stroke"
+words! {
+    pub(crate) Painting = [
+        "fill", "fill", "eofill", "stroke", "stroke", "closepath stroke",
+        "gsave fill grestore stroke", "strokepath fill", "flattenpath stroke", "reversepath eofill",
+        "pathbbox rectstroke newpath", "false upath newpath ustroke", "99 99 infill pop fill",
+        "50 50 instroke pop stroke", "{pop pop} {pop pop} {6 {pop} repeat} {} pathforall stroke",
     ];
-    Clipping = ["clip newpath" "eoclip newpath" "clip clippath stroke" "strokepath clip newpath"];
-    UserPainting = [
-        "ufill" "ueofill" "ustroke" "[2 0 0 1 0 0] ustroke" "newpath uappend fill" "ustrokepath fill"
-        "dup 99 99 3 -1 roll inufill pop ufill"
+    pub(crate) Clipping = [
+        "clip newpath", "eoclip newpath", "clip clippath stroke", "strokepath clip newpath",
+    ];
+    pub(crate) UserPainting = [
+        "ufill", "ueofill", "ustroke", "[2 0 0 1 0 0] ustroke", "newpath uappend fill",
+        "ustrokepath fill", "dup 99 99 3 -1 roll inufill pop ufill",
     ];
 }
 

@@ -6,8 +6,8 @@ use super::comments::Wrapping;
 use super::graphics::Graphic;
 use super::values::{Array, Condition, Integer, IntegerName, Real, Text, Value};
 use crate::Output;
-use crate::document::imaging::{Dialect, Object, Printer, Style, Wrong, names};
-use crate::parts::{Blob, Part, Times, Word};
+use crate::document::imaging::{Dialect, Object, Printer, Style, Wrong};
+use crate::parts::{Blob, Part, Times, Word, words};
 
 /// The variables, and the procedures. Each procedure may call those before it.
 #[derive(Generate)]
@@ -131,34 +131,39 @@ const SCOPES: &[[&str; 2]] = &[
     ["clipsave", "cliprestore"],
 ];
 
-names! {
-    Shuffling = [
-        "3 1 roll pop pop pop" "3 copy 6 -2 roll 6 {pop} repeat" "exch 2 index 4 array astore pop"
-        "3 packedarray aload 4 {pop} repeat" "mark 4 1 roll counttomark pop cleartomark"
-        "eq exch type ne pop" "count pop xcheck 3 1 roll cvlit gcheck pop pop pop"
-        "<< /a 3 -1 roll /b 5 -1 roll >> {pop pop} forall pop" "0 exch defineuserobject pop pop"
+words! {
+    pub(crate) Shuffling = [
+        "3 1 roll pop pop pop", "3 copy 6 -2 roll 6 {pop} repeat",
+        "exch 2 index 4 array astore pop", "3 packedarray aload 4 {pop} repeat",
+        "mark 4 1 roll counttomark pop cleartomark", "eq exch type ne pop",
+        "count pop xcheck 3 1 roll cvlit gcheck pop pop pop",
+        "<< /a 3 -1 roll /b 5 -1 roll >> {pop pop} forall pop", "0 exch defineuserobject pop pop",
     ];
-    Failure = [
-        "1 0 idiv" "(a) 1 add" "[1] 1 get" "-1 array" "unknown" "stop" "-1 sqrt" "newpath 1 1 lineto"
-        "(a) readonly 0 0 put" "{1} noaccess exec" "[0 0 0 0 0 0] matrix invertmatrix" "(\\() cvx exec"
-        "/Unknown /Encoding findresource" "1e38 1e38 mul cvi" "1 dict /a get" "save 1 array exch restore"
+    pub(crate) Failure = [
+        "1 0 idiv", "(a) 1 add", "[1] 1 get", "-1 array", "unknown", "stop", "-1 sqrt",
+        "newpath 1 1 lineto", "(a) readonly 0 0 put", "{1} noaccess exec",
+        "[0 0 0 0 0 0] matrix invertmatrix", "(\\() cvx exec", "/Unknown /Encoding findresource",
+        "1e38 1e38 mul cvi", "1 dict /a get", "save 1 array exch restore",
     ];
     /// Each fills a stack, or asks for too much memory, and so ends in an error.
-    Exhaustion = [
-        "/f {f 1} def f" "/f {1 dict begin f 1} def f" "1 20 {count copy} repeat" "2147483647 string"
-        "2147483647 array" "2147483647 dict" "/f [0] cvx def /f load 0 /f load put /f load bind"
-        "[/Indexed 0 0 (a)] dup dup 1 exch put setcolorspace"
+    pub(crate) Exhaustion = [
+        "/f {f 1} def f", "/f {1 dict begin f 1} def f", "1 20 {count copy} repeat",
+        "2147483647 string", "2147483647 array", "2147483647 dict",
+        "/f [0] cvx def /f load 0 /f load put /f load bind",
+        "[/Indexed 0 0 (a)] dup dup 1 exch put setcolorspace",
     ];
-    AnyOperator = [
-        "add" "aload" "anchorsearch" "arc" "arct" "array" "ashow" "astore" "atan" "begin" "bitshift"
-        "charpath" "cleartomark" "colorimage" "concat" "copy" "curveto" "cvi" "cvn" "cvr" "cvrs" "cvs"
-        "def" "definefont" "dict" "dictstack" "end" "exec" "execform" "execstack" "exit" "exp" "get"
-        "getinterval" "glyphshow" "grestoreall" "idiv" "image" "imagemask" "index" "infill" "itransform"
-        "kshow" "lineto" "makefont" "makepattern" "mod" "packedarray" "pop" "put" "putinterval"
-        "rectfill" "rectstroke" "restore" "roll" "rotate" "scale" "scalefont" "search" "setbbox"
-        "setcachedevice" "setcolor" "setcolorspace" "setdash" "setflat" "setfont" "sethalftone"
-        "setlinewidth" "setmatrix" "setmiterlimit" "setscreen" "settransfer" "shfill" "show" "string"
-        "token" "translate" "uappend" "ufill" "ustroke" "widthshow" "xyshow" "]" ">>"
+    pub(crate) AnyOperator = [
+        "add", "aload", "anchorsearch", "arc", "arct", "array", "ashow", "astore", "atan", "begin",
+        "bitshift", "charpath", "cleartomark", "colorimage", "concat", "copy", "curveto", "cvi",
+        "cvn", "cvr", "cvrs", "cvs", "def", "definefont", "dict", "dictstack", "end", "exec",
+        "execform", "execstack", "exit", "exp", "get", "getinterval", "glyphshow", "grestoreall",
+        "idiv", "image", "imagemask", "index", "infill", "itransform", "kshow", "lineto",
+        "makefont", "makepattern", "mod", "packedarray", "pop", "put", "putinterval", "rectfill",
+        "rectstroke", "restore", "roll", "rotate", "scale", "scalefont", "search", "setbbox",
+        "setcachedevice", "setcolor", "setcolorspace", "setdash", "setflat", "setfont",
+        "sethalftone", "setlinewidth", "setmatrix", "setmiterlimit", "setscreen", "settransfer",
+        "shfill", "show", "string", "token", "translate", "uappend", "ufill", "ustroke",
+        "widthshow", "xyshow", "]", ">>",
     ];
 }
 

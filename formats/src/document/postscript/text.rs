@@ -6,7 +6,8 @@ use super::graphics::Shape;
 use super::program::{Code, Emit};
 use super::values::Text;
 use crate::document::imaging::{Flaws, GlyphName, Matrix, Object, PAGE_SIDE, Point, StandardFont};
-use crate::document::imaging::{Type1, array, dict, names};
+use crate::document::imaging::{Type1, array, dict};
+use crate::parts::words;
 
 /// The font is for this text alone.
 #[derive(Generate)]
@@ -53,15 +54,15 @@ enum Scaling {
     Matrix(#[generate(range = 6..=60)] u8, Matrix),
 }
 
-names! {
+words! {
     /// Each takes a string.
-    Showing = [
-        "show" "show" "show" "2 1 3 -1 roll ashow" "6 0 97 4 -1 roll widthshow"
-        "6 0 32 1 0 6 -1 roll awidthshow" "false charpath stroke" "true charpath fill"
-        "dup stringwidth rmoveto show" "{pop pop pop 3 3 rmoveto} exch cshow"
-        "[ 1 index {pop 12} forall ] xshow" "[ 1 index {pop -9} forall ] yshow"
-        "[ 1 index {pop 9 2} forall ] xyshow" "false charpath clip 0 0 200 200 rectfill"
-        "rootfont /FontType get 0 eq {show} {{pop pop 1 1 rmoveto} exch kshow} ifelse"
+    pub(crate) Showing = [
+        "show", "show", "show", "2 1 3 -1 roll ashow", "6 0 97 4 -1 roll widthshow",
+        "6 0 32 1 0 6 -1 roll awidthshow", "false charpath stroke", "true charpath fill",
+        "dup stringwidth rmoveto show", "{pop pop pop 3 3 rmoveto} exch cshow",
+        "[ 1 index {pop 12} forall ] xshow", "[ 1 index {pop -9} forall ] yshow",
+        "[ 1 index {pop 9 2} forall ] xyshow", "false charpath clip 0 0 200 200 rectfill",
+        "rootfont /FontType get 0 eq {show} {{pop pop 1 1 rmoveto} exch kshow} ifelse",
     ];
 }
 

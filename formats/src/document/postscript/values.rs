@@ -4,8 +4,8 @@
 use quickfuzz_generate::Generate;
 
 use super::program::{Code, Emit};
-use crate::document::imaging::{Object, names};
-use crate::parts::{Phrase, Word};
+use crate::document::imaging::Object;
+use crate::parts::{Phrase, Word, words};
 
 #[derive(Generate)]
 pub(super) enum Value {
@@ -75,47 +75,57 @@ pub(super) enum Array {
     Unary(Box<Array>, ArrayUnary),
 }
 
-names! {
-    IntegerName = ["i" "j" "k"];
-    IntegerQuery = [
-        "countdictstack" "countexecstack" "languagelevel" "currentlinecap" "currentlinejoin" "d length"
-        "d maxlength 99 mod" "vmstatus pop pop" "7 srand rand 200 mod" "8#177" "36#z" "(12) cvi"
-        "(3 4 add) cvx exec" "(42 x) token pop exch pop" "/k load" "currentfont /FontType get"
+words! {
+    pub(crate) IntegerName = ["i", "j", "k"];
+    pub(crate) IntegerQuery = [
+        "countdictstack", "countexecstack", "languagelevel", "currentlinecap", "currentlinejoin",
+        "d length", "d maxlength 99 mod", "vmstatus pop pop", "7 srand rand 200 mod", "8#177",
+        "36#z", "(12) cvi", "(3 4 add) cvx exec", "(42 x) token pop exch pop", "/k load",
+        "currentfont /FontType get",
     ];
-    IntegerUnary = ["neg" "abs" "not" "255 and 2 bitshift" "abs -1 bitshift" "12 string cvs cvi"];
-    IntegerBinary = [
-        "add" "sub" "mul 1000 mod" "abs 1 add idiv" "abs 1 add mod" "and" "or" "xor"
-        "2 copy gt {exch} if pop"
+    pub(crate) IntegerUnary = [
+        "neg", "abs", "not", "255 and 2 bitshift", "abs -1 bitshift", "12 string cvs cvi",
     ];
-    Measure = ["length" "0 get" "dup length 1 sub get" "0 exch {add} forall 1000 mod"];
-    RealAtom = [
-        "x" "x" "x" "1.5e1" "-.25E-2" "100." "currentlinewidth" "currentflat" "currentmiterlimit"
-        "(2.5) cvr" "(ab) stringwidth pop" "3 4 matrix transform add"
+    pub(crate) IntegerBinary = [
+        "add", "sub", "mul 1000 mod", "abs 1 add idiv", "abs 1 add mod", "and", "or", "xor",
+        "2 copy gt {exch} if pop",
     ];
-    RealUnary = [
-        "neg" "abs sqrt" "sin 99 mul" "cos 99 mul" "abs 1 add ln" "abs 1 add log" "ceiling" "floor"
-        "round" "truncate" "dup transform itransform pop"
+    pub(crate) Measure = [
+        "length", "0 get", "dup length 1 sub get", "0 exch {add} forall 1000 mod",
     ];
-    RealBinary = ["add" "sub" "sin mul" "abs 1 add div" "abs 1 add atan" "sin exch abs 1 add exch exp"];
-    ConditionAtom = [
-        "true" "false" "ok" "d /a known" "/x where dup {exch pop} if" "a rcheck" "s wcheck"
-        "currentpacking" "currentglobal" "currentoverprint" "currentstrokeadjust"
+    pub(crate) RealAtom = [
+        "x", "x", "x", "1.5e1", "-.25E-2", "100.", "currentlinewidth", "currentflat",
+        "currentmiterlimit", "(2.5) cvr", "(ab) stringwidth pop", "3 4 matrix transform add",
     ];
-    Relation = ["lt" "le" "gt" "ge" "eq" "ne"];
-    TextRelation = [
-        "lt" "ge" "eq" "cvn ne" "search {pop pop pop true} {pop false} ifelse"
-        "anchorsearch {pop pop true} {pop false} ifelse"
+    pub(crate) RealUnary = [
+        "neg", "abs sqrt", "sin 99 mul", "cos 99 mul", "abs 1 add ln", "abs 1 add log", "ceiling",
+        "floor", "round", "truncate", "dup transform itransform pop",
     ];
-    Connective = ["and" "or" "xor" "not and" "eq"];
-    TextUnary = [
-        "dup length string copy" "0 1 getinterval" "dup length 2 idiv 1 getinterval" "type 20 string cvs"
-        "0 1 getinterval cvn 9 string cvs" "(a) search {pop exch pop} if"
+    pub(crate) RealBinary = [
+        "add", "sub", "sin mul", "abs 1 add div", "abs 1 add atan", "sin exch abs 1 add exch exp",
     ];
-    ArrayUnary = [
-        "dup length array copy" "0 1 getinterval" "aload astore" "[ exch {2 idiv} forall ]"
-        "[ exch aload pop counttomark 1 roll ]" "dup 0 [7] putinterval"
+    pub(crate) ConditionAtom = [
+        "true", "false", "ok", "d /a known", "/x where dup {exch pop} if", "a rcheck", "s wcheck",
+        "currentpacking", "currentglobal", "currentoverprint", "currentstrokeadjust",
     ];
-    OtherValue = ["null" "/name" "//null" "{1 add}" "d" "matrix" "currentfont" "/add load" "<~87cUR~>"];
+    pub(crate) Relation = ["lt", "le", "gt", "ge", "eq", "ne"];
+    pub(crate) TextRelation = [
+        "lt", "ge", "eq", "cvn ne", "search {pop pop pop true} {pop false} ifelse",
+        "anchorsearch {pop pop true} {pop false} ifelse",
+    ];
+    pub(crate) Connective = ["and", "or", "xor", "not and", "eq"];
+    pub(crate) TextUnary = [
+        "dup length string copy", "0 1 getinterval", "dup length 2 idiv 1 getinterval",
+        "type 20 string cvs", "0 1 getinterval cvn 9 string cvs", "(a) search {pop exch pop} if",
+    ];
+    pub(crate) ArrayUnary = [
+        "dup length array copy", "0 1 getinterval", "aload astore", "[ exch {2 idiv} forall ]",
+        "[ exch aload pop counttomark 1 roll ]", "dup 0 [7] putinterval",
+    ];
+    pub(crate) OtherValue = [
+        "null", "/name", "//null", "{1 add}", "d", "matrix", "currentfont", "/add load",
+        "<~87cUR~>",
+    ];
 }
 
 impl Emit for Value {

@@ -13,9 +13,9 @@ pub(super) use self::property::Declaration;
 use self::selector::Selectors;
 use self::token::{CommonIdent, Gap, Ident, Link, Positive, Quoted};
 use self::value::LengthUnit;
-use super::syntax::{Nesting, Prose, Run, Slip, Url, pairs, words};
+use super::syntax::{Nesting, Prose, Run, Slip, Url, pairs};
 use crate::Format;
-use crate::parts::Order;
+use crate::parts::{Order, words};
 
 pub(super) const FORMAT: Format =
     Format::new::<Stylesheet>("css", "CSS style sheet").with_family("markup").with_density(16);

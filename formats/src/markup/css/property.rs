@@ -7,7 +7,8 @@ use quickfuzz_generate::Generate;
 use super::token::{CommonIdent, Fraction, Gap, Ident, Link, Positive, Quoted, Signed};
 use super::value::{Angle, AnyUnit, Colour, Easing, Filter, Image, Length, Time, Transform};
 use crate::Output;
-use crate::markup::syntax::{Joined, Maybe, Nesting, Run, Slip, pairs, words};
+use crate::markup::syntax::{Joined, Maybe, Nesting, Run, Slip, pairs};
+use crate::parts::words;
 
 #[derive(Generate)]
 pub(crate) struct Declaration {

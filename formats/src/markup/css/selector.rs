@@ -5,8 +5,8 @@ use std::fmt::{self, Display};
 use quickfuzz_generate::Generate;
 
 use super::token::{Ident, Quoted};
-use crate::markup::syntax::{Joined, Maybe, words};
-use crate::parts::Boundary;
+use crate::markup::syntax::{Joined, Maybe};
+use crate::parts::{Boundary, words};
 
 #[derive(Generate)]
 pub(super) struct Selectors(#[generate(len = 1.., weight = 2)] Vec<Complex>);

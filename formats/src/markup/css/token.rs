@@ -5,8 +5,8 @@ use std::fmt::{self, Display, Write};
 use arrayvec::ArrayString;
 use quickfuzz_generate::{Generate, Source};
 
-use crate::markup::syntax::{Prose, Url, words};
-use crate::parts::{Boundary, Word};
+use crate::markup::syntax::{Prose, Url};
+use crate::parts::{Boundary, Word, words};
 
 /// A number that is usually in `LOW..=HIGH`.
 #[derive(Clone, Generate)]

@@ -5,7 +5,8 @@ use std::fmt::{self, Display};
 use quickfuzz_generate::Generate;
 
 use super::token::{CommonIdent, Fraction, Link, Number, Positive, Signed};
-use crate::markup::syntax::{Joined, Maybe, words};
+use crate::markup::syntax::{Joined, Maybe};
+use crate::parts::words;
 
 #[derive(Generate)]
 pub(crate) enum Length {

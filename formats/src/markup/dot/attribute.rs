@@ -6,8 +6,8 @@ use quickfuzz_generate::Generate;
 
 use super::label::{Field, Label};
 use crate::markup::css::token::{Fraction, Number, Signed};
-use crate::markup::syntax::{Joined, Prose, Url, pairs, words};
-use crate::parts::Word;
+use crate::markup::syntax::{Joined, Prose, Url, pairs};
+use crate::parts::{Word, words};
 
 #[derive(Generate)]
 pub(super) enum Attribute<P> {

@@ -6,8 +6,8 @@ use quick_xml::escape::partial_escape;
 use quickfuzz_generate::Generate;
 
 use super::attribute::quoted;
-use crate::markup::syntax::{Joined, Maybe, Pair, Prose, pairs, words};
-use crate::parts::{Number, Word};
+use crate::markup::syntax::{Joined, Maybe, Pair, Prose, pairs};
+use crate::parts::{Number, Word, words};
 
 #[derive(Generate)]
 pub(super) enum Label {

@@ -7,9 +7,9 @@ mod label;
 use quickfuzz_generate::Generate;
 
 use self::attribute::{Attribute, EdgeProperty, GraphProperty, NodeProperty};
-use super::syntax::{Nesting, Prose, Run, Slip, words};
+use super::syntax::{Nesting, Prose, Run, Slip};
 use crate::Format;
-use crate::parts::{Times, Word};
+use crate::parts::{Times, Word, words};
 
 pub(super) const FORMAT: Format = Format::new::<File>("dot", "Graphviz graph")
     .with_family("markup")

@@ -3,8 +3,8 @@
 use quickfuzz_generate::Generate;
 
 use crate::markup::css::Declaration;
-use crate::markup::syntax::{Prose, Url, pairs, words};
-use crate::parts::{Boundary, Times, Word};
+use crate::markup::syntax::{Prose, Url, pairs};
+use crate::parts::{Boundary, Times, Word, words};
 
 /// §3.2.6.
 #[derive(Generate)]

@@ -5,8 +5,8 @@ use quickfuzz_generate::Generate;
 use super::attribute::Quoting;
 use super::element::Element;
 use super::tags;
-use crate::markup::syntax::{Nesting, Prose, Run, Slip, Space, words};
-use crate::parts::{Boundary, Word};
+use crate::markup::syntax::{Nesting, Prose, Run, Slip, Space};
+use crate::parts::{Boundary, Word, words};
 
 #[derive(Generate)]
 #[generate(also(tags::body::Tags))]

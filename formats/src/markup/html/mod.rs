@@ -14,9 +14,9 @@ use quickfuzz_generate::Generate;
 
 use self::attribute::{BodySetting, RootSetting};
 use self::content::{Body, Metadata};
-use super::syntax::{Prose, Slip, Space, Url, words};
+use super::syntax::{Prose, Slip, Space, Url};
 use crate::Format;
-use crate::parts::{Order, Part, Phrase, Word};
+use crate::parts::{Order, Part, Phrase, Word, words};
 
 pub(super) const FORMAT: Format = Format::new::<Page>("html", "HTML page")
     .with_family("markup")

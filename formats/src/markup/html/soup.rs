@@ -4,8 +4,8 @@ use quickfuzz_generate::Generate;
 
 use super::attribute::Misapplied;
 use super::content::Phrasing;
-use crate::markup::syntax::{Space, words};
-use crate::parts::Word;
+use crate::markup::syntax::Space;
+use crate::parts::{Word, words};
 
 #[derive(Generate)]
 pub(super) struct Soup(#[generate(len = 1..=12)] pub Vec<Token>);

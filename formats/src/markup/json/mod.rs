@@ -4,9 +4,9 @@ mod encode;
 
 use quickfuzz_generate::{Generate, Source};
 
-use super::syntax::{Nesting, Prose, Run, Slip, Stray, words};
+use super::syntax::{Nesting, Prose, Run, Slip, Stray};
 use crate::Format;
-use crate::parts::{Blob, Boundary, Times, Word};
+use crate::parts::{Blob, Boundary, Times, Word, words};
 
 pub(super) const FORMAT: Format =
     Format::new::<Json>("json", "JSON text").with_family("markup").with_density(12).with_depth(30);

@@ -3,7 +3,7 @@
 use quickfuzz_generate::Generate;
 
 use crate::Output;
-use crate::markup::syntax::words;
+use crate::parts::words;
 
 #[derive(Clone, Copy, Generate)]
 pub(super) struct Literal {

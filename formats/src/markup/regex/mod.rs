@@ -6,9 +6,9 @@ mod encode;
 use quickfuzz_generate::Generate;
 
 use self::class::{Class, Literal, Set};
-use super::syntax::{Nesting, Reference, Run, Slip, words};
+use super::syntax::{Nesting, Reference, Run, Slip};
 use crate::Format;
-use crate::parts::{Boundary, Times, Word};
+use crate::parts::{Boundary, Times, Word, words};
 
 pub(super) const FORMAT: Format = Format::new::<Pattern>("regex", "Regular expression")
     .with_family("markup")

@@ -8,8 +8,8 @@ use super::geometry::Rectangle;
 use crate::Output;
 use crate::markup::css::token::{Fraction, Number, Signed};
 use crate::markup::css::value::Colour;
-use crate::markup::syntax::{Joined, pairs, words};
-use crate::parts::Claim;
+use crate::markup::syntax::{Joined, pairs};
+use crate::parts::{Claim, words};
 
 #[derive(Generate)]
 pub(super) struct Primitive {

@@ -7,7 +7,8 @@ use quickfuzz_generate::Generate;
 use super::AspectRatio;
 use crate::Output;
 use crate::markup::css::token::{Number, Positive, Signed};
-use crate::markup::syntax::{Joined, Maybe, Run, Slip, words};
+use crate::markup::syntax::{Joined, Maybe, Run, Slip};
+use crate::parts::words;
 
 #[derive(Generate)]
 pub(super) struct Coordinate(Signed, Unit);

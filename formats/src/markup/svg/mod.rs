@@ -14,9 +14,9 @@ use self::style::Style;
 use super::css::Rule;
 use super::css::token::{Fraction, Number};
 use super::css::value::Colour;
-use super::syntax::{Nesting, Prose, Reference, Run, Slip, Url, pairs, words};
+use super::syntax::{Nesting, Prose, Reference, Run, Slip, Url, pairs};
 use crate::Format;
-use crate::parts::{Fill, Times};
+use crate::parts::{Fill, Times, words};
 
 pub(super) const FORMAT: Format =
     Format::new::<Svg>("svg", "SVG drawing").with_family("markup").with_density(24).with_depth(16);

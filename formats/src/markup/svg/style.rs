@@ -10,7 +10,8 @@ use crate::Output;
 use crate::markup::css::Declaration;
 use crate::markup::css::token::{CommonIdent, Fraction, Number};
 use crate::markup::css::value::{Colour, Filter};
-use crate::markup::syntax::{Joined, Maybe, Reference, pairs, words};
+use crate::markup::syntax::{Joined, Maybe, Reference, pairs};
+use crate::parts::words;
 
 #[derive(Generate)]
 pub(super) struct Style {

@@ -1,39 +1,6 @@
-//! Vocabularies, and lists of things that print.
+//! Tables of attributes with their values, and lists of things that print.
 
 use std::fmt::{self, Display};
-
-/// Declares leaves that are one word of a list, which white space or a given character separates.
-/// The first word is the one that shrinking ends at.
-macro_rules! words {
-    (@split $list:literal) => { $list.split_ascii_whitespace().collect() };
-    (@split $list:literal $separator:literal) => { $list.split($separator).collect() };
-    ($($(#[$doc:meta])* $vis:vis $name:ident = $list:literal $(by $separator:literal)?;)*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, PartialEq, quickfuzz_generate::Generate)]
-        #[generate(with = $name::draw)]
-        $vis struct $name(pub &'static str);
-
-        impl $name {
-            fn draw(source: &mut quickfuzz_generate::Source<'_>) -> Self {
-                static WORDS: std::sync::LazyLock<Vec<&str>> =
-                    std::sync::LazyLock::new(|| words!(@split $list $($separator)?));
-                Self(*source.pick(&WORDS))
-            }
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str(self.0)
-            }
-        }
-
-        impl std::fmt::Debug for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                std::fmt::Debug::fmt(self.0, f)
-            }
-        }
-    )*};
-}
 
 /// Declares leaves that are a [`Pair`] from a table. Its rows are separated by `;`, and each has
 /// names, `=`, and the values that suit them, which are separated by `|`.
@@ -68,7 +35,7 @@ macro_rules! pairs {
     )*};
 }
 
-pub(crate) use {pairs, words};
+pub(crate) use pairs;
 
 /// An attribute or a property, with one of the values that are listed for it.
 #[derive(Clone, Copy)]

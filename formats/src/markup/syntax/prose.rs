@@ -4,8 +4,8 @@ use std::fmt;
 
 use quickfuzz_generate::{Generate, Source};
 
-use super::words;
 use crate::parts::Unicode;
+use crate::parts::words;
 
 /// Text with the characters that some syntax gives a meaning to. Now and then it is long enough to
 /// outgrow a reader's first buffer.

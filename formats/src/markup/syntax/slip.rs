@@ -6,6 +6,7 @@ use std::ops::Range;
 use quickfuzz_generate::{Generate, Source};
 
 use crate::Output;
+use crate::parts::{Edit, Tokens};
 
 /// What goes wrong with the tokens of a construct. Positions are taken modulo their number.
 #[derive(Clone, Copy, Generate)]
@@ -78,37 +79,26 @@ impl Slip {
     pub fn write(self, out: &mut Output, encode: impl FnOnce(&mut Output)) {
         let start = out.len();
         encode(out);
-        if matches!(self, Self::None) || out.len() == start {
-            return;
+        if !matches!(self, Self::None) && out.len() > start {
+            self.apply(out, start);
         }
-        let count = tokens(&out[start..]).take(LAST_POSITION + 2).count();
-        // Past the last token, there is an empty one.
-        let token = |at: usize| {
-            let token = tokens(&out[start..]).nth(at);
-            token.map_or(out.len()..out.len(), |it| start + it.start..start + it.end)
-        };
-        let (old, new) = match self {
+    }
+
+    /// Edits the end of `out`, from `start` on.
+    fn apply(self, out: &mut Output, start: usize) {
+        let reachable = tokens(&out[start..]).take(LAST_POSITION + 2);
+        let ranges: Vec<_> = reachable.map(|it| start + it.start..start + it.end).collect();
+        let count = ranges.len();
+        let (position, edit) = match self {
             Self::None => return,
-            Self::Dropped(at) => (token(at.0 % count), Vec::new()),
-            Self::Doubled(at) => {
-                let old = token(at.0 % count);
-                (old.clone(), out[old].repeat(2))
-            }
-            Self::Swapped(_) if count == 1 => return,
-            Self::Swapped(at) => {
-                let (one, other) = (at.0 % count, (at.0 + 1) % count);
-                let (first, last) = (token(one.min(other)), token(one.max(other)));
-                let (old, between) = (first.start..last.end, first.end..last.start);
-                (old, [last, between, first].map(|part| &out[part]).concat())
-            }
-            Self::Inserted(at, stray) => {
-                let at = token(at.0 % (count + 1)).start;
-                (at..at, stray.0.to_vec())
-            }
-            Self::Replaced(at, stray) => (token(at.0 % count), stray.0.to_vec()),
-            Self::Cut(at) => (token(at.0 % count).start..out.len(), Vec::new()),
+            Self::Dropped(at) => (at.0 % count, Edit::Dropped),
+            Self::Doubled(at) => (at.0 % count, Edit::Doubled),
+            Self::Swapped(at) => (at.0 % count, Edit::Swapped((at.0 + 1) % count)),
+            Self::Inserted(at, stray) => (at.0 % (count + 1), Edit::Inserted(stray.0)),
+            Self::Replaced(at, stray) => (at.0 % count, Edit::Replaced(stray.0)),
+            Self::Cut(at) => (at.0 % count, Edit::Cut),
         };
-        out.splice(old, new);
+        Tokens { ranges, end: out.len(), gap: b"" }.edit(out, position, edit);
     }
 }
 

@@ -4,8 +4,8 @@ use std::fmt;
 
 use quickfuzz_generate::Generate;
 
-use super::{Joined, words};
-use crate::parts::Word;
+use super::Joined;
+use crate::parts::{Word, words};
 
 #[derive(Clone, Generate)]
 pub(crate) struct Url {

@@ -3,8 +3,8 @@
 use quickfuzz_generate::Generate;
 
 use super::{Node, Style};
-use crate::markup::syntax::{Prose, Reference, Run, Slip, Space, Url, words};
-use crate::parts::{Boundary, Part, Times, Word};
+use crate::markup::syntax::{Prose, Reference, Run, Slip, Space, Url};
+use crate::parts::{Boundary, Part, Times, Word, words};
 
 /// §3.1.
 #[derive(Generate)]

@@ -4,8 +4,8 @@ use quickfuzz_generate::Generate;
 
 use super::Node;
 use super::content::{CommonName, Content, Name, Prefix, ReservedAttribute, Text};
-use crate::markup::syntax::{Nesting, Reference, Slip, Space, Url, words};
-use crate::parts::{Part, Times, Word};
+use crate::markup::syntax::{Nesting, Reference, Slip, Space, Url};
+use crate::parts::{Part, Times, Word, words};
 
 /// §2.8.
 #[derive(Generate)]

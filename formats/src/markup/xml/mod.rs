@@ -9,9 +9,9 @@ use quickfuzz_generate::Generate;
 
 use self::content::{Element, Name};
 use self::dtd::Doctype;
-use super::syntax::{Nesting, Prose, Run, Slip, Space, Url, words};
+use super::syntax::{Nesting, Prose, Run, Slip, Space, Url};
 use crate::Format;
-use crate::parts::{Blob, Order};
+use crate::parts::{Blob, Order, words};
 
 pub(super) const FORMAT: Format = Format::new::<Document>("xml", "XML document with a DTD")
     .with_family("markup")

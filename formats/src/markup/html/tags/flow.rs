@@ -9,7 +9,8 @@ use crate::markup::html::attribute::{
 use crate::markup::html::content::{Flow, Metadata, Phrasing};
 use crate::markup::html::element::{Element, Markup};
 use crate::markup::html::soup::{AnyTag, Soup};
-use crate::markup::syntax::{Prose, Url, words};
+use crate::markup::syntax::{Prose, Url};
+use crate::parts::words;
 
 #[interface(pub(in crate::markup::html) Tags)]
 impl Flow {

@@ -3,8 +3,8 @@
 use quickfuzz_generate::Generate;
 
 use crate::markup::html::element::Element;
-use crate::markup::syntax::words;
 use crate::parts::Word;
+use crate::parts::words;
 
 #[derive(Generate)]
 pub(super) enum Formula {

@@ -7,7 +7,8 @@ use crate::markup::html::attribute::{Meta, Pragma, Script, ScriptSetting, SheetS
 use crate::markup::html::content::Metadata;
 use crate::markup::html::element::{Element, Markup};
 use crate::markup::html::soup::Soup;
-use crate::markup::syntax::{Url, pairs, words};
+use crate::markup::syntax::{Url, pairs};
+use crate::parts::words;
 
 #[interface(pub(in crate::markup::html) Tags)]
 impl Metadata {

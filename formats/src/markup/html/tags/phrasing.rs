@@ -12,8 +12,8 @@ use crate::markup::html::content::{Flow, Phrasing};
 use crate::markup::html::element::{Element, Markup};
 use crate::markup::html::soup::Soup;
 use crate::markup::svg;
-use crate::markup::syntax::{Prose, Url, words};
-use crate::parts::Word;
+use crate::markup::syntax::{Prose, Url};
+use crate::parts::{Word, words};
 
 #[interface(pub(in crate::markup::html) Tags)]
 impl Phrasing {

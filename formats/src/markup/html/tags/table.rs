@@ -6,7 +6,7 @@ use crate::markup::html::attribute::{CellSetting, ColumnSetting, RowSetting, Tab
 use crate::markup::html::content::{Flow, Phrasing};
 use crate::markup::html::element::{Element, Markup};
 use crate::markup::html::soup::Soup;
-use crate::markup::syntax::words;
+use crate::parts::words;
 
 #[derive(Generate)]
 pub(super) struct Table {
