@@ -60,6 +60,12 @@ pub(crate) enum Claim {
 }
 
 impl Claim {
+    /// A claim that is wrong by `difference`, in either direction.
+    pub fn off_by(difference: i8) -> Self {
+        let distance = difference.unsigned_abs();
+        if difference < 0 { Self::Under(distance) } else { Self::Over(distance) }
+    }
+
     /// What to write for `actual` in a field of 1 to 64 bits.
     pub fn of(self, actual: u64, bits: u32) -> u64 {
         let claimed = match self {

@@ -6,7 +6,7 @@ use quickfuzz_generate::Generate;
 
 use crate::Output;
 use crate::image::damage::Damage;
-use crate::parts::{Blob, Boundary, Order, Part, Put, Times};
+use crate::parts::{Blob, Boundary, Claim, Order, Part, Put, Times};
 
 /// Table B.1.
 pub(super) mod marker {
@@ -87,14 +87,8 @@ impl Segments {
         body: &dyn Fn(&mut Output),
         data: &[u8],
     ) {
-        let part = match *framing {
-            Framing::Missing => Part::Missing,
-            Framing::Twice => Part::Twice,
-            Framing::Many(times) => Part::Many(times),
-            _ => Part::Once,
-        };
         let start = self.bytes.len();
-        part.write(&mut self.bytes, |out| {
+        framing.present().write(&mut self.bytes, |out| {
             framing.write(out, marker, body);
             out.put(data);
         });
@@ -119,6 +113,23 @@ impl Segments {
 }
 
 impl Framing {
+    fn present(&self) -> Part {
+        match *self {
+            Self::Missing => Part::Missing,
+            Self::Twice => Part::Twice,
+            Self::Many(times) => Part::Many(times),
+            _ => Part::Once,
+        }
+    }
+
+    fn length(&self) -> Claim {
+        match *self {
+            Self::Length(lie) => Claim::Boundary(lie),
+            Self::LengthOff(by) => Claim::off_by(by),
+            _ => Claim::True,
+        }
+    }
+
     fn write(&self, out: &mut Output, marker: u8, body: &dyn Fn(&mut Output)) {
         match self {
             Self::Filled(count) => out.put(&[0xff; 4][..*count]),
@@ -133,11 +144,7 @@ impl Framing {
             _ => body(out),
         }
         out.truncate(start + 2 + MAX_BODY);
-        let length = match (self, (out.len() - start) as u16) {
-            (Self::Length(lie), _) => lie.value(16) as u16,
-            (Self::LengthOff(by), length) => length.wrapping_add_signed((*by).into()),
-            (_, length) => length,
-        };
+        let length = self.length().u16(out.len() - start);
         out[start..start + 2].copy_from_slice(&length.to_be_bytes());
     }
 }

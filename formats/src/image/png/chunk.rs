@@ -7,7 +7,7 @@ use quickfuzz_generate::Generate;
 use super::encode::Image;
 use crate::Output;
 use crate::image::damage::Damage;
-use crate::parts::{Boundary, Order, Part, Put, Times};
+use crate::parts::{Boundary, Checksum, Claim, Order, Part, Put, Times};
 
 /// The data of a chunk.
 pub(super) trait Body {
@@ -18,6 +18,8 @@ pub(super) trait Body {
 #[derive(Generate)]
 pub(super) struct Chunk<T>(pub T, pub Framing);
 
+/// At most one lie about a chunk. The shared [`Part`], [`Claim`] and [`Checksum`] tell it; they are
+/// no fields here, since users select these variants by name.
 #[derive(Generate)]
 pub(super) enum Framing {
     Proper,
@@ -100,21 +102,14 @@ impl<'a> Chunks<'a> {
 
     pub fn write(
         &mut self,
-        mut place: Place,
+        place: Place,
         name: [u8; 4],
         framing: &Framing,
         body: &dyn Fn(&mut Output),
     ) {
-        let mut part = Part::Once;
-        match *framing {
-            Framing::Missing => part = Part::Missing,
-            Framing::Twice => part = Part::Twice,
-            Framing::Many(times) => part = Part::Many(times),
-            Framing::Moved(to) => place = to,
-            _ => {}
-        }
+        let place = if let Framing::Moved(to) = *framing { to } else { place };
         let start = self.bytes.len();
-        part.write(&mut self.bytes, |out| framing.write(out, name, body));
+        framing.present().write(&mut self.bytes, |out| framing.write(out, name, body));
         self.places.push((place, start..self.bytes.len()));
     }
 
@@ -127,6 +122,27 @@ impl<'a> Chunks<'a> {
 }
 
 impl Framing {
+    fn present(&self) -> Part {
+        match *self {
+            Self::Missing => Part::Missing,
+            Self::Twice => Part::Twice,
+            Self::Many(times) => Part::Many(times),
+            _ => Part::Once,
+        }
+    }
+
+    fn length(&self) -> Claim {
+        match *self {
+            Self::Length(lie) => Claim::Boundary(lie),
+            Self::LengthOff(by) => Claim::off_by(by),
+            _ => Claim::True,
+        }
+    }
+
+    fn crc(&self) -> Checksum {
+        if matches!(self, Self::WrongCrc) { Checksum::BitFlipped(0) } else { Checksum::True }
+    }
+
     fn write(&self, out: &mut Output, mut name: [u8; 4], body: &dyn Fn(&mut Output)) {
         if let Self::Misnamed { byte, bit } = *self {
             name[byte] ^= 1 << bit;
@@ -138,13 +154,9 @@ impl Framing {
             Self::Damaged(damage) => damage.write(out, body),
             _ => body(out),
         }
-        let length = match (self, (out.len() - start - 8) as u32) {
-            (Self::Length(lie), _) => lie.value(32) as u32,
-            (Self::LengthOff(by), length) => length.wrapping_add_signed((*by).into()),
-            (_, length) => length,
-        };
+        let length = self.length().u32(out.len() - start - 8);
         out[start..start + 4].copy_from_slice(&length.to_be_bytes());
         let crc = crc32fast::hash(&out[start + 4..]);
-        out.be32(crc ^ u32::from(matches!(self, Self::WrongCrc)));
+        out.be32(self.crc().of(crc));
     }
 }
