@@ -59,6 +59,8 @@ const FAMILIES: &[&[Format]] = &[
 ];
 
 /// The built-in formats, family by family.
+// Inlined, it would have the caller's crate compile much of every model a second time.
+#[inline(never)]
 pub fn all() -> impl Iterator<Item = &'static Format> {
     FAMILIES.iter().copied().flatten()
 }

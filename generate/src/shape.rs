@@ -283,6 +283,8 @@ pub const fn family_of<T, C: crate::Constructions<Output = T>>() -> FamilyFn {
 }
 
 /// Draws a leaf and prints it.
+// Inlined, it would bring a second copy of `draw` with it.
+#[inline(never)]
 pub fn print<T: Debug>(source: &mut Source<'_>, draw: fn(&mut Source<'_>) -> T) -> String {
     format!("{:?}", draw(source))
 }

@@ -25,7 +25,6 @@ impl Chosen {
         self.function(source).fallible?.offer.get::<Offer<T>>()(source, self)
     }
 
-    #[inline]
     fn function<'a>(&self, source: &Source<'a>) -> &'a Call {
         let Body::Call(call) = &self.construction(source).body else { super::hole::mismatch() };
         call

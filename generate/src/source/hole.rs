@@ -56,7 +56,7 @@ impl Hole {
     }
 
     /// Chooses a construction, which is to be ended by [`Chosen::close`] or [`Chosen::call`].
-    #[inline]
+    // Not `#[inline]`: the models have thousands of types, and each would compile a copy.
     pub fn open(self, source: &mut Source<'_>) -> Chosen {
         source.fuel -= CHOICE_COST;
         if let Some(&Step { construction, depth, inside, .. }) = source.follow(self) {
@@ -93,6 +93,12 @@ impl Hole {
     pub(crate) fn number<'a>(self, source: &mut Source<'a>) -> (&'a Bounds, u64) {
         let Node::Int(bounds) = &source.nodes[self.rule as usize] else { mismatch() };
         (bounds, source.ranked(bounds))
+    }
+
+    /// Draws an integer. It is not `#[inline]`, or each numeric field would compile a copy.
+    pub(crate) fn integer(self, source: &mut Source<'_>) -> i128 {
+        let (bounds, rank) = self.number(source);
+        bounds.value(rank)
     }
 
     /// Calls `item` for each item of a list, with the most that are left, this one included.

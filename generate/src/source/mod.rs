@@ -140,7 +140,6 @@ impl<'a> Source<'a> {
     }
 
     /// A geometric number with about the given mean, at most `max` and within the budget.
-    #[inline]
     pub fn count(&mut self, mean: f64, max: usize) -> usize {
         let max = max.min(self.fuel.max(0) as usize) as u64;
         let draw = |rng: &mut Rng| libm::log(1.0 - unit(rng)) / -libm::log1p(1.0 / mean);
@@ -153,8 +152,13 @@ impl<'a> Source<'a> {
     ///
     /// If there are none.
     pub fn pick<'i, T>(&mut self, items: &'i [T]) -> &'i T {
-        assert!(!items.is_empty(), "`Source::pick` needs at least one item");
-        &items[self.int(0..=items.len() - 1)]
+        &items[self.index(items.len())]
+    }
+
+    /// The part of [`Self::pick`] that is compiled once, and not for each of its callers.
+    fn index(&mut self, len: usize) -> usize {
+        assert!(len > 0, "`Source::pick` needs at least one item");
+        self.int(0..=len - 1)
     }
 
     /// Exactly `len` uniform bytes, as one choice.

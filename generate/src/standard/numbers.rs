@@ -15,8 +15,7 @@ macro_rules! integers {
 
             #[inline]
             fn generate(source: &mut Source<'_>, hole: Hole) -> Self {
-                let (bounds, rank) = hole.number(source);
-                Self::narrow(bounds.value(rank))
+                Self::narrow(hole.integer(source))
             }
         }
 
