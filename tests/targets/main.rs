@@ -1,4 +1,5 @@
-//! How quickfuzz runs and judges a target: `docs/targets.md`, through the real binary.
+//! How quickfuzz runs and judges a target: `docs/targets.md`, `docs/engines.md` and
+//! `docs/sandbox.md`, through the real binary.
 
 #[path = "../common/mod.rs"]
 mod common;
