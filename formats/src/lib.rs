@@ -14,7 +14,7 @@
 //! private; the bytes of a seed may change between releases.
 
 // A build of some families leaves shared parts unused.
-#![cfg_attr(not(feature = "all"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(feature = "all"), allow(dead_code, unused_imports, unused_macros))]
 
 #[cfg(feature = "archive")]
 mod archive;
