@@ -7,10 +7,10 @@ use quickfuzz_fuzzers::Dictionary;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
-use super::Error;
 use super::UsageError;
 use super::args::{InputArgs, MaterialArgs, ModelArgs, RunAction};
 use super::catalogue::Catalogue;
+use super::{Error, values};
 use crate::cases::{Action, Recipe, Samples, Settings};
 use crate::{files, terminal, text};
 
@@ -30,6 +30,7 @@ pub(super) fn with_actions(
 ) -> Result<Recipe, Error> {
     let format = catalogue.find(&args.format)?;
     let ModelArgs { size, profile, only, without, weight: weights, seed, .. } = args;
+    let (only, without) = (values::names(&only), values::names(&without));
     let settings = Settings { size, profile, only, without, weights };
     if material.indir.is_some() && actions.iter().all(|&action| action == Action::None) {
         return Err(UsageError::SamplesWithoutMutator.into());

@@ -65,6 +65,22 @@ pub(super) fn weight(text: &str) -> Result<(String, f64), Invalid> {
     }
 }
 
+/// Splits lists of constructions at their commas, but not at those in a name like `Number<0, 9>`.
+pub(super) fn names(lists: &[String]) -> Vec<String> {
+    let names = lists.iter().flat_map(|list| {
+        let mut depth = 0_usize;
+        list.split(move |character| {
+            match character {
+                '<' | '(' | '[' => depth += 1,
+                '>' | ')' | ']' => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            character == ',' && depth == 0
+        })
+    });
+    names.map(str::to_owned).collect()
+}
+
 pub(super) fn jobs(text: &str) -> Result<NonZeroUsize, Invalid> {
     let jobs = text.parse::<NonZeroUsize>().ok();
     jobs.filter(|jobs| jobs.get() <= MOST_JOBS).ok_or(Invalid::Jobs)

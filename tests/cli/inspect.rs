@@ -75,6 +75,16 @@ fn only_without_and_weight_steer_the_counts() {
 }
 
 #[test]
+fn a_comma_inside_a_name_does_not_split_it() {
+    let (generic, plain) = ("Number<0, 100>::Past", "Block::Extension");
+    let line = format!("predict gif --sample 200 --seed 1 --json --without '{generic},{plain}'");
+    let prediction = Folder::new().quickfuzz(&line).exits(0).json();
+    for name in [generic, plain] {
+        assert_eq!(named(&prediction["constructions"], name)["observed"], 0.0, "{name}");
+    }
+}
+
+#[test]
 fn a_wrong_construction_gets_a_suggestion_from_every_subcommand() {
     for start in ["predict gif --only", "gen gif --without", "gif true --without"] {
         let finished = Folder::new().quickfuzz(&format!("{start} Block::Frme"));

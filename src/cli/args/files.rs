@@ -52,11 +52,11 @@ pub(in crate::cli) struct ModelArgs {
     pub profile: Profile,
 
     /// Of their types, use only these constructions. `quickfuzz predict FORMAT` lists the names
-    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    #[arg(long, value_name = "NAMES")]
     pub only: Vec<String>,
 
     /// Never use these constructions or types
-    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    #[arg(long, value_name = "NAMES")]
     pub without: Vec<String>,
 
     /// Make a construction or a type about N times as frequent; may be repeated
