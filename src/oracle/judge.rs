@@ -44,7 +44,7 @@ impl Judge {
             Outcome::Rejected(_) => runtimes::uncaught_exception(&run.output),
             _ => None,
         };
-        Verdict { outcome, report_at, uncaught_exception, run }
+        Verdict { outcome, report_at, uncaught_exception, run, shortcuts_given_up: 0 }
     }
 
     fn by_output(&self, outcome: Outcome, output: &[u8]) -> Outcome {

@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 
+use super::Verdict;
 use crate::exec::Shortcut;
 use crate::stack::{Address, Unwound};
 use crate::workers::lock;
@@ -20,12 +21,16 @@ pub(crate) struct Lessons {
 }
 
 impl Lessons {
-    /// Says whether that is news.
-    pub(crate) fn give_up(&self, shortcut: Shortcut) -> bool {
+    pub(crate) fn give_up(&self, shortcut: Shortcut) {
         let mut given_up = lock(&self.given_up);
-        let is_news = !given_up.contains(&shortcut);
-        given_up.extend(is_news.then_some(shortcut));
-        is_news
+        if !given_up.contains(&shortcut) {
+            given_up.push(shortcut);
+        }
+    }
+
+    /// Whether `shortcut` was given up only after the run of `verdict` had begun.
+    pub(crate) fn has_given_up_since(&self, shortcut: Shortcut, verdict: &Verdict) -> bool {
+        lock(&self.given_up).iter().skip(verdict.shortcuts_given_up).any(|&it| it == shortcut)
     }
 
     pub(crate) fn has_given_up(&self, shortcut: Shortcut) -> bool {

@@ -61,6 +61,8 @@ pub(crate) struct Verdict {
     /// Set when a rejection looks like an uncaught exception, which `--crash-output` could catch.
     pub uncaught_exception: Option<Language>,
     pub run: Run,
+    /// How many shortcuts had been given up when the run began.
+    shortcuts_given_up: usize,
 }
 
 /// How a run ended, without what differs between two runs with the same result.

@@ -151,6 +151,7 @@ impl Tester {
 
     fn judge(&mut self, input: &[u8], run: Run, timeout: Duration) -> Result<Verdict, Error> {
         let verdict = self.judge.judge(input, run, &self.lessons);
+        let verdict = Verdict { shortcuts_given_up: self.told, ..verdict };
         match verdict.run.ending {
             Ending::Ended(status)
                 if verdict.outcome == valgrind::unseen_error() && self.adds_valgrind =>

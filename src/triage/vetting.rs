@@ -20,22 +20,41 @@ impl Examiner<'_> {
             return Ok(Some(diagnosis));
         }
         let limit = diagnosis.rerun_limit(timeout);
-        let is_ours = match &diagnosis.verdict.outcome {
-            Outcome::Crash(Cause::Sanitizer { .. }) | Outcome::Leak => {
-                self.is_suppressed(input, &diagnosis, limit)?
-            }
-            Outcome::Crash(Cause::ChildSignal(_)) if self.is_probe(input, limit)? => true,
-            outcome if outcome.bare_signal().is_some() && !diagnosis.is_slow() => {
-                self.comes_of_watching(input, &diagnosis.verdict, limit)?
-            }
+        let is_probe = match &diagnosis.verdict.outcome {
+            Outcome::Crash(Cause::ChildSignal(_)) => self.is_probe(input, limit)?,
             _ => false,
         };
-        if is_ours {
+        if !is_probe && let Some(shortcut) = self.shortcut_behind(input, &diagnosis, limit)? {
+            self.tester.lessons().give_up(shortcut);
+        }
+        // Another worker or a check of the target's health may have given one up, too.
+        let is_outdated = [Shortcut::BareAddresses, Shortcut::Watching]
+            .into_iter()
+            .any(|shortcut| self.tester.lessons().has_given_up_since(shortcut, &diagnosis.verdict));
+        if is_probe || is_outdated {
             let verdict = self.tester.run(input, timeout)?;
             return self.diagnose(input, &verdict, timeout);
         }
         self.vetted.insert(diagnosis.signature.clone());
         Ok(Some(diagnosis))
+    }
+
+    /// The shortcut without which the run would not have failed, if there is one.
+    fn shortcut_behind(
+        &mut self,
+        input: &[u8],
+        diagnosis: &Diagnosis,
+        limit: Duration,
+    ) -> Result<Option<Shortcut>, Error> {
+        Ok(match &diagnosis.verdict.outcome {
+            Outcome::Crash(Cause::Sanitizer { .. }) | Outcome::Leak => {
+                self.is_suppressed(input, diagnosis, limit)?.then_some(Shortcut::BareAddresses)
+            }
+            outcome if outcome.bare_signal().is_some() && !diagnosis.is_slow() => self
+                .comes_of_watching(input, &diagnosis.verdict, limit)?
+                .then_some(Shortcut::Watching),
+            _ => None,
+        })
     }
 
     /// Whether a sanitizer passes over the error once it knows the functions' names, which
@@ -58,10 +77,9 @@ impl Examiner<'_> {
                 other.verdict.outcome == bare.verdict.outcome && lines.is_none_or(|(a, b)| a == b)
             })
         };
-        let depends_on_names = self.depends_on(Mode::Verbose, |examiner, mode| {
+        self.depends_on(Mode::Verbose, |examiner, mode| {
             Ok(is_it(examiner.rerun(mode, input, limit)?))
-        })?;
-        Ok(depends_on_names && self.tester.lessons().give_up(Shortcut::BareAddresses))
+        })
     }
 
     /// Whether the target ends that way only under a tracer.
@@ -74,10 +92,9 @@ impl Examiner<'_> {
         if !watched.run.is_watched || self.tester.lessons().has_given_up(Shortcut::Watching) {
             return Ok(false);
         }
-        let depends_on_tracer = self.depends_on(Mode::Unwatched, |examiner, mode| {
+        self.depends_on(Mode::Unwatched, |examiner, mode| {
             Ok(examiner.tester.run_as(mode, input, limit)?.run.ending == watched.run.ending)
-        })?;
-        Ok(depends_on_tracer && self.tester.lessons().give_up(Shortcut::Watching))
+        })
     }
 
     /// Whether the child dies in the same place when all goes well.
