@@ -1,6 +1,7 @@
 //! A target's findings: the first run of each signature is saved, and the others are counted.
 
-use std::collections::BTreeMap;
+mod state;
+
 use std::sync::Mutex;
 
 use super::examiner::{self, Explanation};
@@ -10,9 +11,8 @@ use crate::outdir::schema::{self, Kind, Listing, Record, Standing};
 use crate::outdir::{Error, Minimized, Outdir, Saved};
 use crate::progress::Progress;
 use crate::workers::lock;
-
-/// Keeps a target whose every failure looks new from filling the disk in a night.
-const MOST_OF_A_KIND: usize = 100;
+pub(crate) use state::Key;
+use state::{Kept, MOST_OF_A_KIND, State};
 
 pub(crate) struct Findings<'a> {
     policy: &'a Policy,
@@ -21,35 +21,6 @@ pub(crate) struct Findings<'a> {
     outdir: &'a Outdir,
     progress: &'a Progress,
     state: Mutex<State>,
-}
-
-/// Which of the findings is meant.
-#[derive(Clone, Copy)]
-pub(crate) struct Key(usize);
-
-#[derive(Default)]
-struct State {
-    /// Those of earlier campaigns too.
-    kept: Vec<Kept>,
-    keys: BTreeMap<Signature, Key>,
-    /// How many this campaign has saved of each kind, the ignored ones apart, and how many runs it
-    /// could not.
-    added: BTreeMap<(Kind, bool), usize>,
-    unsaved: u64,
-    /// Those that this campaign has marked as fixed.
-    fixed: Vec<Key>,
-}
-
-struct Kept {
-    /// As it is on the disk, where its count includes earlier campaigns.
-    saved: Saved,
-    /// This campaign's runs with its signatures.
-    count: u64,
-    /// Whether it was in the folder when this campaign began.
-    is_inherited: bool,
-    /// Whether the first release saved it, and no campaign has met it since.
-    is_from_first_release: bool,
-    is_retracted: bool,
 }
 
 impl<'a> Findings<'a> {
@@ -289,48 +260,5 @@ impl<'a> Findings<'a> {
 
     fn describe(&self, Kept { saved, count, .. }: &Kept) -> Listing {
         Listing { count: *count, failing: self.fails(&saved.record), ..saved.into() }
-    }
-}
-
-impl Kept {
-    /// Whether the first release, which saved it, would have counted this run under it.
-    fn has_counted(&self, diagnosis: &Diagnosis) -> bool {
-        let record = &self.saved.record;
-        self.is_from_first_release
-            && record.standing.fixed_at.is_none()
-            && record.signatures().any(|key| diagnosis.former.iter().any(|former| former == key))
-    }
-}
-
-impl State {
-    fn met(&self, signature: &Signature) -> Option<Key> {
-        self.keys.get(signature).copied().filter(|key| self.kept[key.0].count > 0)
-    }
-
-    fn insert(&mut self, saved: Saved, count: u64) -> Key {
-        let key = Key(self.kept.len());
-        self.keys.extend(Signature::all_of(&saved.record).map(|signature| (signature, key)));
-        let is_from_first_release = saved.record.former_signatures.is_none();
-        self.kept.push(Kept {
-            saved,
-            count,
-            is_inherited: count == 0,
-            is_from_first_release,
-            is_retracted: false,
-        });
-        key
-    }
-
-    fn select(&self, is_wanted: impl Fn(&Record) -> bool) -> Vec<(Key, Saved)> {
-        let wanted = self
-            .kept
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| !it.is_retracted && is_wanted(&it.saved.record));
-        wanted.map(|(at, kept)| (Key(at), kept.saved.clone())).collect()
-    }
-
-    fn has_room(&self, shelf: (Kind, bool)) -> bool {
-        self.added.get(&shelf).is_none_or(|&added| added < MOST_OF_A_KIND)
     }
 }
