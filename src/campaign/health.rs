@@ -160,6 +160,12 @@ impl<'a> Health<'a> {
                 return Ok(());
             }
         }
+        if let Some(control) = valid.first().filter(|_| verdict.outcome.is_sanitizers_signal())
+            && tester.run_as(Mode::Traced, control, timeout + ALLOWANCE)?.outcome.is_clean()
+        {
+            tester.lessons().give_up(Shortcut::SanitizerHandlers);
+            return Ok(());
+        }
         if verdict.looks_unloadable()
             && !(self.plan.allow_same_error && verdict.run.output.is_empty())
         {

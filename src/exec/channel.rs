@@ -31,10 +31,7 @@ pub(super) struct Setup {
     /// Regular expressions. The first match of each is kept, however much output follows it.
     pub(super) landmarks: Vec<String>,
     pub(super) service: Option<Service>,
-    /// Whether [`Shortcut::Watching`](super::Shortcut::Watching) is taken.
-    pub(super) watches: bool,
-    /// Whether [`Shortcut::BareAddresses`](super::Shortcut::BareAddresses) is taken.
-    pub(super) bare_addresses: bool,
+    pub(super) given_up: Vec<super::Shortcut>,
 }
 
 /// The fork server that a supervisor is to keep.
@@ -57,7 +54,8 @@ pub(super) enum Job {
     /// A run in a fresh process.
     Fresh(Mode),
     /// A run in a fork, if a server can be had. The runner waits on this core.
-    Fuzz { core: Option<usize> },
+    /// Getting the stack of a run that times out takes about 65 ms, and so is optional.
+    Fuzz { core: Option<usize>, samples_hang: bool },
     /// Only the start of a server.
     Probe,
 }

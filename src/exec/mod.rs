@@ -61,6 +61,8 @@ pub(crate) enum Shortcut {
     Watching,
     /// Sanitizers do not name their frames, and so cannot suppress errors by name.
     BareAddresses,
+    /// ASan, which cannot be watched, keeps the program from installing handlers for faults.
+    SanitizerHandlers,
 }
 
 impl Mode {

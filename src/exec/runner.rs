@@ -56,13 +56,7 @@ impl Runner {
         let map = has_coverage.then(Map::new).transpose().map_err(Error::SharedMemory)?;
         let service = method.map(|method| Service { method, map_id: map.as_ref().map(Map::id) });
         let mut runner = Self {
-            setup: Setup {
-                target: target.clone(),
-                landmarks,
-                service,
-                watches: true,
-                bare_addresses: true,
-            },
+            setup: Setup { target: target.clone(), landmarks, service, given_up: Vec::new() },
             stop,
             scratch_parent: probe::scratch_parent(),
             supervisor: None,
@@ -77,7 +71,19 @@ impl Runner {
 
     /// As [`Runner::run`], with the chosen engine. While its server is down, runs are spawned.
     pub(crate) fn fuzz(&mut self, input: &[u8], timeout: Duration) -> Result<Run, Error> {
-        let job = Job::Fuzz { core: affinity::pin() };
+        self.fuzz_as(Job::Fuzz { core: affinity::pin(), samples_hang: false }, input, timeout)
+    }
+
+    /// As [`Runner::fuzz`], but a run that times out gets its stack, as a fresh one does.
+    pub(crate) fn fuzz_and_sample(
+        &mut self,
+        input: &[u8],
+        timeout: Duration,
+    ) -> Result<Run, Error> {
+        self.fuzz_as(Job::Fuzz { core: affinity::pin(), samples_hang: true }, input, timeout)
+    }
+
+    fn fuzz_as(&mut self, job: Job, input: &[u8], timeout: Duration) -> Result<Run, Error> {
         let run = self.run_with_retries(&Request { timeout, job }, input)?;
         self.spawned_in_a_row = if run.is_forked { 0 } else { self.spawned_in_a_row + 1 };
         Ok(run)
@@ -90,7 +96,8 @@ impl Runner {
 
     /// As [`Runner::fuzz`], on any core, so that its time compares with that of a fresh run.
     pub(crate) fn fork(&mut self, input: &[u8], timeout: Duration) -> Result<Run, Error> {
-        self.run_with_retries(&Request { timeout, job: Job::Fuzz { core: None } }, input)
+        let job = Job::Fuzz { core: None, samples_hang: false };
+        self.run_with_retries(&Request { timeout, job }, input)
     }
 
     /// Starts the target afresh on `input`, and kills it after `timeout`.
@@ -106,13 +113,13 @@ impl Runner {
 
     /// Does without `shortcut` from the next run on.
     pub(crate) fn give_up(&mut self, shortcut: Shortcut) {
-        let Setup { service, watches, bare_addresses, .. } = &mut self.setup;
+        let Setup { service, given_up, .. } = &mut self.setup;
         match shortcut {
             Shortcut::Rewinding => service.iter_mut().for_each(|it| it.method.rewinds = false),
             Shortcut::Server => *service = None,
-            Shortcut::Watching => *watches = false,
-            Shortcut::BareAddresses => *bare_addresses = false,
+            Shortcut::Watching | Shortcut::BareAddresses | Shortcut::SanitizerHandlers => {}
         }
+        given_up.push(shortcut);
         self.supervisor = None;
     }
 

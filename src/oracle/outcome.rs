@@ -97,6 +97,11 @@ impl Outcome {
         }
     }
 
+    /// Whether it is a signal that a sanitizer's handler has reported.
+    pub(crate) fn is_sanitizers_signal(&self) -> bool {
+        self.signal().is_some() && self.bare_signal().is_none()
+    }
+
     /// The signal behind a crash that no report explains.
     pub(crate) fn bare_signal(&self) -> Option<Signal> {
         match *self {

@@ -58,7 +58,8 @@ impl Tester {
     ) -> Result<Verdict, Error> {
         let (mut attempt, mut killed) = (lock(timing).first(priority), Vec::new());
         let verdict = loop {
-            let verdict = self.attempt(input, attempt)?;
+            let needs_stack = lock(timing).needs_stack(attempt);
+            let verdict = self.attempt(input, attempt, needs_stack)?;
             let end = match verdict.outcome {
                 Outcome::Hang => End::Killed { is_novel: self.familiar.is_novel(&verdict.run) },
                 Outcome::Crash(_) => End::Crashed,
@@ -169,10 +170,17 @@ impl Tester {
         }
     }
 
-    fn attempt(&mut self, input: &[u8], attempt: Attempt) -> Result<Verdict, Error> {
-        match attempt.stage {
-            Stage::Short | Stage::Full | Stage::Repeat => self.fuzz(input, attempt.limit),
-            Stage::Longer => self.run(input, attempt.limit),
-        }
+    fn attempt(
+        &mut self,
+        input: &[u8],
+        attempt: Attempt,
+        needs_stack: bool,
+    ) -> Result<Verdict, Error> {
+        let run = match attempt.stage {
+            Stage::Longer => self.runner().run(Mode::Quick, input, attempt.limit),
+            _ if needs_stack => self.runner().fuzz_and_sample(input, attempt.limit),
+            _ => self.runner().fuzz(input, attempt.limit),
+        };
+        self.judge(input, run?, attempt.limit)
     }
 }

@@ -211,13 +211,7 @@ impl Timing {
         let (stage, limit, ration) = match last.stage {
             Stage::Short => (Stage::Repeat, self.limit, self.repeats.as_ref()),
             Stage::Full | Stage::Repeat => {
-                let is_rationed =
-                    last.priority == Priority::Rationed && self.has_hung && self.is_settled();
-                (
-                    Stage::Longer,
-                    self.longer_limit(),
-                    self.longer_runs.as_ref().filter(|_| is_rationed),
-                )
+                (Stage::Longer, self.longer_limit(), self.ration_for_longer_run(last))
             }
             Stage::Longer => return Step::Stand,
         };
@@ -227,6 +221,17 @@ impl Timing {
             return Step::Cut;
         }
         Step::Again(Attempt { stage, limit, ..last })
+    }
+
+    /// Whether a hang would go unseen unless this attempt tells where it was stuck.
+    pub(super) fn needs_stack(&self, attempt: Attempt) -> bool {
+        matches!(attempt.stage, Stage::Full | Stage::Repeat)
+            && self.ration_for_longer_run(attempt).is_some()
+    }
+
+    fn ration_for_longer_run(&self, last: Attempt) -> Option<&Ration> {
+        let is_rationed = last.priority == Priority::Rationed && self.has_hung && self.is_settled();
+        self.longer_runs.as_ref().filter(|_| is_rationed)
     }
 
     fn short_limit(&self) -> Option<Duration> {

@@ -7,6 +7,10 @@ use crate::exec::{Error, Mode, Shortcut};
 use crate::oracle::{Cause, Outcome, Verdict};
 use crate::stack;
 
+/// The shortcuts that even a fresh process takes.
+const CAN_INVENT_FAILURES: [Shortcut; 3] =
+    [Shortcut::BareAddresses, Shortcut::SanitizerHandlers, Shortcut::Watching];
+
 impl Examiner<'_> {
     /// Gives `diagnosis` back if it stands. If not, the tester learns from that, and the result is
     /// what `input` is found to be then.
@@ -28,7 +32,7 @@ impl Examiner<'_> {
             self.tester.lessons().give_up(shortcut);
         }
         // Another worker or a check of the target's health may have given one up, too.
-        let is_outdated = [Shortcut::BareAddresses, Shortcut::Watching]
+        let is_outdated = CAN_INVENT_FAILURES
             .into_iter()
             .any(|shortcut| self.tester.lessons().has_given_up_since(shortcut, &diagnosis.verdict));
         if is_probe || is_outdated {
@@ -47,6 +51,9 @@ impl Examiner<'_> {
         limit: Duration,
     ) -> Result<Option<Shortcut>, Error> {
         Ok(match &diagnosis.verdict.outcome {
+            outcome if outcome.is_sanitizers_signal() && self.would_recover(input, limit)? => {
+                Some(Shortcut::SanitizerHandlers)
+            }
             Outcome::Crash(Cause::Sanitizer { .. }) | Outcome::Leak => {
                 self.is_suppressed(input, diagnosis, limit)?.then_some(Shortcut::BareAddresses)
             }
@@ -54,6 +61,17 @@ impl Examiner<'_> {
                 .comes_of_watching(input, &diagnosis.verdict, limit)?
                 .then_some(Shortcut::Watching),
             _ => None,
+        })
+    }
+
+    /// Whether the program gets past a fault if it may use its own handler, as in a traced run.
+    fn would_recover(&mut self, input: &[u8], limit: Duration) -> Result<bool, Error> {
+        if self.tester.lessons().has_given_up(Shortcut::SanitizerHandlers) {
+            return Ok(false);
+        }
+        self.depends_on(Mode::Traced, |examiner, mode| {
+            let found = examiner.rerun(mode, input, limit)?;
+            Ok(found.is_some_and(|found| found.verdict.outcome.signal().is_some()))
         })
     }
 

@@ -1,5 +1,7 @@
 //! Faults that the exit status does not show.
 
+use serde_json::json;
+
 use crate::common::Folder;
 
 /// Builds `source` for each engine in turn, and gives `check` the option that chooses that engine.
@@ -78,4 +80,29 @@ fn a_child_that_its_parent_kills_is_no_finding() {
     under_each_engine(source, |folder, engine| {
         folder.fuzz("./t @@", engine).exits(0).finds("crash", &[]);
     });
+}
+
+#[test]
+fn a_handler_hides_no_fault_of_an_asan_build_and_may_still_recover_from_one() {
+    let source = r#"
+        #include <setjmp.h>
+        static sigjmp_buf back;
+        static void leave(int signal) { _exit(1); }
+        static void recover(int signal) { siglongjmp(back, 1); }
+        void bug(void) { *(volatile int *)0 = 1; }
+        int main(int c, char **v) {
+            signal(SIGSEGV, HANDLER);
+            if (!sigsetjmp(back, 1) && size(v[1]) % EVERY == 0) bug();
+        }"#;
+    let fuzz = |handler: &str, every: u32| {
+        let folder = Folder::without_gdb();
+        let build = format!("cc -O0 -fsanitize=address -DHANDLER={handler} -DEVERY={every} -o t");
+        folder.build_c(&build, source);
+        folder.fuzz("./t @@", "-t 16")
+    };
+    fuzz("leave", 3).exits(1).finds("crash", &["in bug"]);
+    for every in [1, 3] {
+        let summary = fuzz("recover", every).exits(0).json();
+        assert_eq!((&summary["findings"], &summary["warnings"]), (&json!([]), &json!([])));
+    }
 }

@@ -23,6 +23,24 @@ fn hangs_are_told_apart_by_the_functions_that_loop() {
 }
 
 #[test]
+fn rationing_cuts_no_run_that_is_stuck_in_a_new_function() {
+    let folder = Folder::with_c(
+        "void often(void) { for (;;) pause(); }
+        void seldom(void) { for (;;) pause(); }
+        void rarely(void) { for (;;) pause(); }
+        int main(int count, char **words) {
+            long n = size(words[1]);
+            if (n % 3 == 0) often();
+            if (n % 6 == 1) seldom();
+            if (n % 6 == 2) rarely();
+        }",
+    );
+    let line = "gif './t @@' --timeout 100ms --duration 15s -k --no-shrink -j 1 --seed 1 --json";
+    let finished = folder.quickfuzz(line).finds("hang", &["often", "seldom", "rarely"]);
+    assert!(finished.json()["cut_runs"].as_u64() > Some(0));
+}
+
+#[test]
 #[cfg(target_arch = "x86_64")]
 fn ooms_are_told_apart_by_the_functions_that_grow() {
     let folder = Folder::with_c(

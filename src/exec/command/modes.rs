@@ -5,14 +5,14 @@ use std::env;
 use super::Command;
 use super::environment::{Variables, lookup, sanitizer_variables};
 use super::user_options::UserOptions;
-use crate::exec::{Mode, Target};
+use crate::exec::{Mode, Shortcut, Target};
 
 /// The sanitizers whose allocators take a limit.
 const ALLOCATORS: [&str; 3] = ["ASAN_OPTIONS", "MSAN_OPTIONS", "TSAN_OPTIONS"];
 
 impl Target {
     /// The command as a run in `mode` has it.
-    pub(in crate::exec) fn command_for(&self, mode: Mode, bare_addresses: bool) -> Command {
+    pub(in crate::exec) fn command_for(&self, mode: Mode, given_up: &[Shortcut]) -> Command {
         let mut command = self.command.clone();
         let variables = &mut command.env;
         let chosen = UserOptions::of(variables);
@@ -23,7 +23,8 @@ impl Target {
 
         // Suppressions go by name, so they need the symbolizer.
         let needs_names = mode == Mode::Verbose || chosen.has("suppressions");
-        if bare_addresses && !needs_names && !chosen.has("symbolize") {
+        if !given_up.contains(&Shortcut::BareAddresses) && !needs_names && !chosen.has("symbolize")
+        {
             append(variables, sanitizer_variables(), "symbolize=0");
         }
         // The fast unwinder loses its way in code without frame pointers.
@@ -35,6 +36,11 @@ impl Target {
             append(variables, sanitizer_variables(), "detect_leaks=0");
             // A tracer would see Valgrind's stack, and not the program's.
             command.valgrind.clear();
+        } else if !given_up.contains(&Shortcut::SanitizerHandlers)
+            && !chosen.has("allow_user_segv_handler")
+        {
+            // With no tracer, a handler that exits would hide the fault.
+            append(variables, ["ASAN_OPTIONS"], "allow_user_segv_handler=0");
         }
         command
     }

@@ -27,7 +27,7 @@ impl Program {
             .to_str()
             .ok_or_else(|| Stage::Scratch.failed(io::ErrorKind::InvalidFilename))?;
         let command =
-            target.command_for(mode, setup.bare_addresses).in_scratch(folder, &target.input_name);
+            target.command_for(mode, &setup.given_up).in_scratch(folder, &target.input_name);
         let cwd = target.command.cwd.as_deref().unwrap_or(scratch).as_os_str().to_owned();
 
         let mut variables: BTreeMap<_, _> = env::vars_os().collect();

@@ -14,8 +14,8 @@ use super::program::Program;
 use super::spawn::Spawn;
 use super::tree::ProcessTree;
 use super::watch::Plan;
-use crate::exec::Mode;
 use crate::exec::channel::{Channel, Failure, Finished, Job, Reply, Request, Setup};
+use crate::exec::{Mode, Shortcut};
 use crate::linux::affinity;
 
 /// The largest file that a target may write.
@@ -24,9 +24,6 @@ const FILE_LIMIT: u64 = 256 << 20;
 /// The supervisor itself may be larger than a limit below this, and that hides the recorded peak of
 /// a process that it starts.
 const SMALL_MEMORY: u64 = 64 << 20;
-
-/// Sampling a run that has timed out takes about 65 ms, which is little only beside a limit like this.
-const SAMPLED_TIMEOUT: Duration = Duration::from_millis(500);
 
 struct Server {
     tree: Rc<ProcessTree>,
@@ -51,7 +48,7 @@ pub(super) fn serve(channel: &mut Channel, scratch: &Path) -> Result<(), Failure
     let mut output = Vec::new();
     while let Ok((Request { timeout, job }, input)) = channel.receive() {
         match job {
-            Job::Fuzz { core: Some(core) } => affinity::pin_to(core),
+            Job::Fuzz { core: Some(core), .. } => affinity::pin_to(core),
             _ => affinity::unpin(),
         }
         let mut reply = server.answer(job, &input, timeout, channel)?;
@@ -92,7 +89,8 @@ impl Server {
             |mode| Program::new(setup, scratch, mode).map(|it| Spawn::new(it, &tree, memory_limit));
         Ok(Self {
             // A tracer would see Valgrind's signals and stack, and not the program's.
-            watches: setup.watches && !target.command.uses_valgrind(),
+            watches: !setup.given_up.contains(&Shortcut::Watching)
+                && !target.command.uses_valgrind(),
             memory_limit,
             monitor: Monitor::new(setup, scratch, &tree)?,
             reads_stdin: target.command.reads_stdin(),
@@ -119,7 +117,7 @@ impl Server {
         timeout: Duration,
         channel: &Channel,
     ) -> Result<Reply, Failure> {
-        let samples_hangs = matches!(job, Job::Fresh(_)) || timeout >= SAMPLED_TIMEOUT;
+        let samples_hangs = matches!(job, Job::Fresh(_) | Job::Fuzz { samples_hang: true, .. });
         let plan = Plan { attaches: self.watches, samples_hangs, ..Plan::default() };
         self.tree.tracer.borrow_mut().plan = plan;
         let mode = match (job, &mut self.forker) {
