@@ -98,8 +98,11 @@ impl Clues {
     pub(super) fn is_in_abort(&self, verdict: &Verdict) -> bool {
         let abort = Signal(libc::SIGABRT);
         let events = [Event::Death(abort), Event::ChildDeath(abort), Event::ExitInHandler(abort)];
-        telling_trace(verdict).is_some_and(|trace| events.contains(&trace.event))
-            && self.stack.first().is_some_and(|frame| !frame.runtime && frame.module.is_some())
+        let trace = telling_trace(verdict).filter(|trace| events.contains(&trace.event));
+        // A stack that a sanitizer prints before it aborts begins elsewhere.
+        let innermost = trace.and_then(|trace| trace.stack.addresses.first());
+        (self.stack.first().zip(innermost))
+            .is_some_and(|(frame, address)| !frame.runtime && frame.offset == Some(address.offset))
     }
 
     fn of_signal(signal: Signal, output: &str) -> Self {
