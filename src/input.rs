@@ -1,8 +1,9 @@
-//! What a target is given: bytes, and the structure that made them.
+//! What a target is given: bytes, the structure that made them, and the conditions of their run.
 
 use std::sync::Arc;
 
 use quickfuzz_formats::{Model, Tape};
+use serde::{Deserialize, Serialize};
 
 /// The extension of a tape that is stored beside its file.
 pub(crate) const TAPE_EXTENSION: &str = "tape";
@@ -20,6 +21,41 @@ pub(crate) enum Structure {
     Tape(Tape),
     /// As [`Tape::to_bytes`] gives them, which takes a tenth of the memory.
     Packed(Arc<[u8]>),
+}
+
+/// What a run depends on besides its bytes, and what may differ from one case to the next.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Conditions {
+    /// The words that `--vary` adds to the command.
+    pub options: Vec<String>,
+    /// Whether the heap guard is on.
+    pub is_guarded: bool,
+}
+
+/// All that one run is given.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stimulus<'a> {
+    pub bytes: &'a [u8],
+    pub conditions: &'a Conditions,
+}
+
+impl Conditions {
+    /// Whether these are the default: the command as it was given, with no guard.
+    pub(crate) fn is_plain(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl<'a> Stimulus<'a> {
+    pub(crate) fn new(bytes: &'a [u8], conditions: &'a Conditions) -> Self {
+        Self { bytes, conditions }
+    }
+
+    /// Under the default conditions.
+    pub(crate) fn plain(bytes: &'a [u8]) -> Self {
+        static PLAIN: Conditions = Conditions { options: Vec::new(), is_guarded: false };
+        Self::new(bytes, &PLAIN)
+    }
 }
 
 impl Input {

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::exec::{Error, Method};
+use crate::input::Stimulus;
 use crate::oracle::{self, Outcome, Tester, Verdict};
 
 /// The runs between two audits are at least this many, and take this many times as long as one.
@@ -26,7 +27,7 @@ impl Audit {
     pub(super) fn check(
         &mut self,
         tester: &mut Tester,
-        input: &[u8],
+        input: Stimulus<'_>,
         verdict: Verdict,
         timeout: Duration,
     ) -> Result<Verdict, Error> {

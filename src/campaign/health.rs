@@ -8,6 +8,7 @@ use super::hints::Hints;
 use super::{Error, Plan};
 use crate::cases::{self, Case, Purpose};
 use crate::exec::{Mode, Shortcut};
+use crate::input::{Conditions, Stimulus};
 use crate::oracle::{ALLOWANCE, Outcome, Symptom, Tester, Verdict};
 use crate::progress::Progress;
 use crate::workers::lock;
@@ -48,14 +49,15 @@ struct State {
 /// An input, and how it ended while the target worked.
 struct Reference {
     input: Vec<u8>,
+    conditions: Conditions,
     symptom: Symptom,
     is_accepted: bool,
 }
 
 /// What the runs so far give reason to check.
 pub(super) enum Doubt {
-    /// They have all ended alike.
-    NeverWorked,
+    /// They have all ended alike, the latest under these conditions.
+    NeverWorked(Conditions),
     /// The latest were all rejected.
     StoppedWorking,
 }
@@ -80,7 +82,8 @@ impl<'a> Health<'a> {
         state.rejections_in_a_row = if is_rejected { state.rejections_in_a_row + 1 } else { 0 };
         if state.reference.as_ref().is_none_or(|known| is_accepted && !known.is_accepted) {
             let (input, symptom) = (case.input().to_vec(), tester.symptom(verdict));
-            state.reference = Some(Reference { input, symptom, is_accepted });
+            let conditions = case.conditions.clone();
+            state.reference = Some(Reference { input, conditions, symptom, is_accepted });
         }
         state.is_varied = state.is_varied
             || is_accepted
@@ -95,7 +98,8 @@ impl<'a> Health<'a> {
         }
         // The first crash may be the campaign's last run.
         let is_due = state.tries >= SUSPICIOUS_RUNS || is_crash || verdict.looks_unloadable();
-        (is_due && !mem::replace(&mut state.is_probed, true)).then_some(Doubt::NeverWorked)
+        (is_due && !mem::replace(&mut state.is_probed, true))
+            .then(|| Doubt::NeverWorked(case.conditions.clone()))
     }
 
     /// Makes the runs that a doubt calls for. Fails if the target cannot be tested.
@@ -108,7 +112,9 @@ impl<'a> Health<'a> {
     ) -> Result<(), Error> {
         match doubt {
             None => Ok(()),
-            Some(Doubt::NeverWorked) => self.try_controls(verdict, tester, timeout),
+            Some(Doubt::NeverWorked(conditions)) => {
+                self.try_controls(verdict, &conditions, tester, timeout)
+            }
             Some(Doubt::StoppedWorking) => {
                 let started = Instant::now();
                 while self.is_broken(tester, timeout)? && started.elapsed() < REPAIR_PATIENCE {
@@ -143,24 +149,26 @@ impl<'a> Health<'a> {
     fn try_controls(
         &self,
         verdict: &Verdict,
+        conditions: &Conditions,
         tester: &mut Tester,
         timeout: Duration,
     ) -> Result<(), Error> {
         let valid = cases::control_files(self.plan.recipe.format);
         // A real bug may hit most valid files, but hardly an empty one as well.
         let empty = matches!(verdict.outcome, Outcome::Crash(_)).then(Vec::new);
-        if !tester.fare_alike(verdict, empty.iter().chain(&valid), timeout)? {
+        if !tester.fare_alike(verdict, conditions, empty.iter().chain(&valid), timeout)? {
             lock(&self.state).is_varied = true;
             return Ok(());
         }
-        if let Some(control) = valid.first().filter(|_| verdict.run.is_watched) {
+        let control = valid.first().map(|file| Stimulus::new(file, conditions));
+        if let Some(control) = control.filter(|_| verdict.run.is_watched) {
             let plain = tester.run_as(Mode::Unwatched, control, timeout)?;
             if plain.outcome == Outcome::Accepted && plain.run.ending != verdict.run.ending {
                 tester.lessons().give_up(Shortcut::Watching);
                 return Ok(());
             }
         }
-        if let Some(control) = valid.first().filter(|_| verdict.outcome.is_sanitizers_signal())
+        if let Some(control) = control.filter(|_| verdict.outcome.is_sanitizers_signal())
             && tester.run_as(Mode::Traced, control, timeout + ALLOWANCE)?.outcome.is_clean()
         {
             tester.lessons().give_up(Shortcut::SanitizerHandlers);
@@ -177,14 +185,17 @@ impl<'a> Health<'a> {
 
     /// Whether the reference has come to be rejected, and valid files with it.
     fn is_broken(&self, tester: &mut Tester, timeout: Duration) -> Result<bool, Error> {
-        let input = lock(&self.state).reference.as_ref().map(|known| known.input.clone());
-        let now = tester.run(&input.unwrap_or_default(), timeout)?;
+        let copy = |known: &Reference| (known.input.clone(), known.conditions.clone());
+        let (input, conditions) =
+            &lock(&self.state).reference.as_ref().map(copy).unwrap_or_default();
+        let now = tester.run(Stimulus::new(input, conditions), timeout)?;
+        let controls = || cases::control_files(self.plan.recipe.format);
         let symptom = tester.symptom(&now);
         let has_changed =
             lock(&self.state).reference.as_ref().is_some_and(|it| it.symptom != symptom);
         let is_broken = has_changed
             && matches!(now.outcome, Outcome::Rejected(_))
-            && tester.fare_alike(&now, cases::control_files(self.plan.recipe.format), timeout)?;
+            && tester.fare_alike(&now, conditions, controls(), timeout)?;
         lock(&self.state).breakage = is_broken.then(|| now.account());
         Ok(is_broken)
     }

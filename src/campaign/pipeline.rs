@@ -8,7 +8,7 @@ use super::journal::Journal;
 use super::tally::Tally;
 use super::watch::Watch;
 use super::{Error, Plan};
-use crate::cases::Supply;
+use crate::cases::{Case, Supply};
 use crate::exec::Choice;
 use crate::guide::Guide;
 use crate::oracle::{self, Lessons, Rationing, Timing};
@@ -52,7 +52,8 @@ pub(super) fn fuzz<'a>(
 ) -> Result<Summary, Error> {
     let Plan { recipe, subject, invocation, policy, .. } = plan;
     let timing = Timing::new(plan.timeout);
-    let samples = recipe.calibration_files(plan.share());
+    let cases = recipe.calibration_cases(plan.share());
+    let samples: Vec<_> = cases.iter().map(Case::stimulus).collect();
     let engine =
         oracle::choose_engine(subject, plan.engine, &samples, timing.longer_limit(), stop.flag())?;
 
@@ -61,7 +62,7 @@ pub(super) fn fuzz<'a>(
     let corpus = corpus.transpose()?;
     let suspects = past.news.suspects.iter().filter_map(|it| it.file_for(&subject.target));
     let inherited = corpus.iter().flat_map(CorpusFolder::inherited);
-    let files = suspects.chain(inherited).chain(plan.samples(is_guided)).collect();
+    let files = suspects.chain(inherited.chain(plan.samples(is_guided)).map(Into::into)).collect();
     let guide = &Guide::new(recipe, corpus);
     let mut supply = Supply::new(recipe, guide, plan.share(), stop, progress)?;
     supply.start_with(files, plan.duration.map(|duration| duration / FILES_FIRST_PART));

@@ -34,9 +34,9 @@ impl Worker<'_> {
         let (mut observer, mut audit) = (guide.observer(), Audit::new(engine.method));
         let announce = |finding: &Listing| self.announce(finding);
         for case in cases {
-            let verdict = examiner.tester.test(case.input(), timing, priority(case.purpose))?;
+            let verdict = examiner.tester.test(case.stimulus(), timing, priority(case.purpose))?;
             let limit = lock(timing).limit();
-            let verdict = audit.check(&mut examiner.tester, case.input(), verdict, limit)?;
+            let verdict = audit.check(&mut examiner.tester, case.stimulus(), verdict, limit)?;
             observer.learn(&case, &verdict)?;
             tally.count(case.purpose, &verdict);
             let doubt = health.observe(&case, &verdict, &examiner.tester);

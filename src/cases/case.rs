@@ -7,7 +7,7 @@ use quickfuzz_formats::{Model, Tape};
 
 use super::{Action, quiet};
 use crate::files;
-use crate::input::{Input, Structure, TAPE_EXTENSION};
+use crate::input::{Conditions, Input, Stimulus, Structure, TAPE_EXTENSION};
 
 pub(crate) struct Case {
     pub purpose: Purpose,
@@ -16,10 +16,18 @@ pub(crate) struct Case {
     pub sample: Option<PathBuf>,
     /// The mutator and what it made, unless there was none or it failed.
     pub mutant: Option<(Action, Vec<u8>)>,
+    pub conditions: Conditions,
     /// `None` unless the guide chose it.
     pub lineage: Option<Lineage>,
     /// How long it took to make.
     pub making: Duration,
+}
+
+/// A file that is there already, and the conditions to run it under.
+#[derive(Clone)]
+pub(crate) struct InputFile {
+    pub path: PathBuf,
+    pub conditions: Conditions,
 }
 
 /// Why a case is run.
@@ -56,13 +64,15 @@ impl Case {
             original,
             sample: None,
             mutant: None,
+            conditions: Conditions::default(),
             lineage: None,
             making: Duration::ZERO,
         }
     }
 
     /// The case of a file that is there already. A tape beside it is used while it still fits.
-    pub(super) fn of_file(path: PathBuf, model: &Model) -> Result<Self, files::Error> {
+    pub(super) fn of_file(file: InputFile, model: &Model) -> Result<Self, files::Error> {
+        let InputFile { path, conditions } = file;
         let bytes = files::read(&path)?;
         let fits = |tape: &Tape| {
             quiet::hushed(true, || model.replay(tape)).is_ok_and(|file| file == bytes)
@@ -71,7 +81,7 @@ impl Case {
         let tape = tape.and_then(|tape| Tape::from_bytes(&tape)).filter(fits);
         let sample = tape.is_none().then_some(path);
         let original = Input { bytes, structure: tape.map(Structure::Tape) };
-        Ok(Self { sample, ..Self::new(Purpose::Replay, original) })
+        Ok(Self { sample, conditions, ..Self::new(Purpose::Replay, original) })
     }
 
     /// Whether the input is a value of the model, as it was encoded.
@@ -84,8 +94,19 @@ impl Case {
         self.mutant.as_ref().map_or(&self.original.bytes, |(_, bytes)| bytes)
     }
 
+    /// All that its run is given.
+    pub(crate) fn stimulus(&self) -> Stimulus<'_> {
+        Stimulus::new(self.input(), &self.conditions)
+    }
+
     pub(crate) fn action(&self) -> Action {
         self.mutant.as_ref().map_or(Action::None, |&(action, _)| action)
+    }
+}
+
+impl From<PathBuf> for InputFile {
+    fn from(path: PathBuf) -> Self {
+        Self { path, conditions: Conditions::default() }
     }
 }
 

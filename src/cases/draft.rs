@@ -45,11 +45,11 @@ impl Recipe {
         kinds.try_for_each(|kind| kind.locate().map(drop))
     }
 
-    /// A few unmutated files, for trying the engines on.
-    pub(crate) fn calibration_files(&self, share: Share) -> Vec<Vec<u8>> {
+    /// A few unmutated cases, for trying the engines on.
+    pub(crate) fn calibration_cases(&self, share: Share) -> Vec<Case> {
         let count = CALIBRATION_FILES.min(share.count().unwrap_or(u64::MAX) / TRIES_A_FILE);
-        let seeds = (0..count).map(|index| Draw::new(self.seed, index, 1).value_seed);
-        seeds.filter_map(|seed| quiet::generate(&self.model, seed).ok()).collect()
+        let case = |draw: Draw| Some(Draft::new(&draw, self.generate(draw.value_seed).ok()?).case);
+        (0..count).map(|index| Draw::new(self.seed, index, 1)).filter_map(case).collect()
     }
 
     /// A new value of the model.

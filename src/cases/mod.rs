@@ -20,7 +20,7 @@ use quickfuzz_fuzzers::Dictionary;
 
 use crate::{files, workers};
 pub(crate) use action::Action;
-pub(crate) use case::{Case, Lineage, Purpose, Strategy};
+pub(crate) use case::{Case, InputFile, Lineage, Purpose, Strategy};
 pub(crate) use draft::{Draft, Draw, control_files};
 pub(crate) use samples::Samples;
 pub(crate) use settings::{Profile, Settings};

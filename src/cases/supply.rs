@@ -1,7 +1,6 @@
 //! Hands the cases of one recipe out to the workers.
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, mpsc};
 use std::time::{Duration, Instant};
@@ -10,7 +9,7 @@ use std::{mem, thread};
 use quickfuzz_formats::EncodeError;
 use quickfuzz_fuzzers::{Failure, Mutator};
 
-use super::{Action, Case, Draft, Draw, Error, Recipe, Share, Skips, Source};
+use super::{Action, Case, Draft, Draw, Error, InputFile, Recipe, Share, Skips, Source};
 use crate::progress::Progress;
 use crate::workers::{self, Stop, lock};
 
@@ -33,7 +32,7 @@ pub(crate) struct Supply<'a> {
     share: Share,
     source: &'a dyn Source,
     /// The files that come before the numbered cases.
-    files: Mutex<VecDeque<PathBuf>>,
+    files: Mutex<VecDeque<InputFile>>,
     /// From then on, they only take turns with those.
     files_first_until: Option<Instant>,
     next: AtomicU64,
@@ -87,7 +86,7 @@ impl<'a> Supply<'a> {
 
     /// Has these files run as they are, before the numbered cases. If they take longer than
     /// `patience`, the rest of them take turns with those.
-    pub(crate) fn start_with(&mut self, files: Vec<PathBuf>, patience: Option<Duration>) {
+    pub(crate) fn start_with(&mut self, files: Vec<InputFile>, patience: Option<Duration>) {
         self.files = Mutex::new(files.into());
         self.files_first_until = patience.map(|patience| Instant::now() + patience);
     }
@@ -148,8 +147,8 @@ impl<'a> Supply<'a> {
 
     fn next_file(&self) -> Option<Case> {
         loop {
-            let path = lock(&self.files).pop_front()?;
-            match Case::of_file(path, &self.recipe.model) {
+            let file = lock(&self.files).pop_front()?;
+            match Case::of_file(file, &self.recipe.model) {
                 Ok(case) => return Some(case),
                 Err(error) => self.progress.warn(error.to_string()),
             }

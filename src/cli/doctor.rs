@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::exec::{Command, Engine, Mode, Target, probe};
+use crate::input::Stimulus;
 use crate::oracle::{self, Tester};
 use crate::{terminal, text};
 
@@ -78,7 +79,7 @@ fn stacks() -> Check {
         let command = Command::parse("sh -c 'kill -SEGV $$'", &[], None).ok()?;
         let mut tester =
             Tester::new(&Target::new(command, "input").into(), None, Default::default()).ok()?;
-        tester.run_as(Mode::Traced, &[], Duration::from_secs(60)).ok()?.run.trace
+        tester.run_as(Mode::Traced, Stimulus::plain(&[]), Duration::from_secs(60)).ok()?.run.trace
     };
     match trace() {
         Some(_) => Check::new("stacks", true, "read through ptrace"),

@@ -13,6 +13,7 @@ use super::catalogue::Catalogue;
 use super::pile::{self, Pile};
 use super::{Error, UsageError, options};
 use crate::exec::{Command, Target};
+use crate::input::{Conditions, Stimulus};
 use crate::oracle::{Priority, Subject, Timing, Verdict};
 use crate::outdir::schema::{Kind, Record};
 use crate::outdir::{Checkout, Contents, Locator, Saved};
@@ -239,10 +240,15 @@ impl Item {
         }
     }
 
+    /// Those under which one of its files is run.
+    pub(super) fn conditions_of(&self, file: &Path) -> Conditions {
+        self.saved.as_ref().map(|saved| saved.conditions_of(file)).unwrap_or_default()
+    }
+
     pub(super) fn try_input(
         &self,
         examiner: &mut Examiner<'_>,
-        input: &[u8],
+        input: Stimulus<'_>,
     ) -> Result<Trial, Error> {
         examiner.set_format(self.format);
         let is_known_hang = self.saved.as_ref().is_some_and(|it| it.record.kind == Kind::Hang);

@@ -12,6 +12,7 @@ use super::args::ShrinkArgs;
 use super::catalogue::Catalogue;
 use super::items::{Item, Items, Source, Trial};
 use super::{Error, UsageError};
+use crate::input::Stimulus;
 use crate::outdir::{Contents, Outdir, Saved};
 use crate::progress::Progress;
 use crate::triage::{Diagnosis, Examiner, Shrinker, Shrunk, Value, record};
@@ -98,6 +99,7 @@ impl Job<'_> {
             item.finding().zip(model.as_ref()).and_then(|(it, model)| record::tape(it, model));
         let shrinker = Shrinker {
             input: &input,
+            conditions: &item.conditions_of(&source),
             goal: &goal,
             value: model.as_ref().zip(tape.as_ref()).map(|(model, tape)| Value { model, tape }),
             cuts_bytes: self.args.bytes,
@@ -149,7 +151,7 @@ fn starting_point(
 ) -> Result<(PathBuf, Vec<u8>, Diagnosis), Error> {
     let mut try_file = |path: PathBuf| {
         let input = item.read(&path)?;
-        match item.try_input(examiner, &input)? {
+        match item.try_input(examiner, Stimulus::new(&input, &item.conditions_of(&path)))? {
             Trial::Clean(verdict) => Err(Error::NothingToShrink { path, outcome: verdict.outcome }),
             Trial::Finding(found) if own.is_some_and(|saved| !found.is_of(&saved.record)) => {
                 Err(Error::OtherSignature { path, signature: found.signature.key })

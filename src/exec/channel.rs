@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use super::method::Method;
 use super::{Ending, Mode, Target, Trace};
+use crate::input::{Conditions, Stimulus};
 
 /// How often a waiting runner looks at its stop flag.
 const STOP_CHECK: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
@@ -47,6 +48,8 @@ pub(super) struct Service {
 pub(super) struct Request {
     pub(super) timeout: Duration,
     pub(super) job: Job,
+    #[serde(default, skip_serializing_if = "Conditions::is_plain")]
+    pub(super) conditions: Conditions,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -105,6 +108,12 @@ pub(super) enum Stage {
     Sandbox,
     Start,
     Supervise,
+}
+
+impl Request {
+    pub(super) fn new(job: Job, input: Stimulus<'_>, timeout: Duration) -> Self {
+        Self { timeout, job, conditions: input.conditions.clone() }
+    }
 }
 
 impl Job {

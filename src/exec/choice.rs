@@ -9,6 +9,7 @@ use clap::ValueEnum;
 
 use super::method::{self, AflBuild, Method, Protocol, START_PATIENCE};
 use super::{Error, Runner, Target};
+use crate::input::Stimulus;
 
 /// A server that is only tried for its speed, and takes longer to start, would save little.
 const TRIAL_START: Duration = Duration::from_secs(2);
@@ -40,7 +41,7 @@ pub(crate) trait Calibration {
     fn landmarks(&self) -> Vec<String>;
 
     /// The input that is in place while a server starts.
-    fn first_input(&self) -> &[u8];
+    fn first_input(&self) -> Stimulus<'_>;
 
     /// Whether there are enough inputs to tell a gain in speed by.
     fn can_measure(&self) -> bool;

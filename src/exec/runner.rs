@@ -12,6 +12,7 @@ use super::channel::{Channel, Finished, Job, Reply, Request, Service, Setup, Sta
 use super::coverage::Map;
 use super::method::{Method, Protocol};
 use super::{Ending, Error, Mode, Run, Shortcut, Status, Target, probe, supervisor};
+use crate::input::Stimulus;
 use crate::linux::affinity;
 
 /// How long a program may be missing or busy, as it is while it is being rebuilt.
@@ -70,21 +71,21 @@ impl Runner {
     }
 
     /// As [`Runner::run`], with the chosen engine. While its server is down, runs are spawned.
-    pub(crate) fn fuzz(&mut self, input: &[u8], timeout: Duration) -> Result<Run, Error> {
+    pub(crate) fn fuzz(&mut self, input: Stimulus<'_>, timeout: Duration) -> Result<Run, Error> {
         self.fuzz_as(Job::Fuzz { core: affinity::pin(), samples_hang: false }, input, timeout)
     }
 
     /// As [`Runner::fuzz`], but a run that times out gets its stack, as a fresh one does.
     pub(crate) fn fuzz_and_sample(
         &mut self,
-        input: &[u8],
+        input: Stimulus<'_>,
         timeout: Duration,
     ) -> Result<Run, Error> {
         self.fuzz_as(Job::Fuzz { core: affinity::pin(), samples_hang: true }, input, timeout)
     }
 
-    fn fuzz_as(&mut self, job: Job, input: &[u8], timeout: Duration) -> Result<Run, Error> {
-        let run = self.run_with_retries(&Request { timeout, job }, input)?;
+    fn fuzz_as(&mut self, job: Job, input: Stimulus<'_>, timeout: Duration) -> Result<Run, Error> {
+        let run = self.run_with_retries(&Request::new(job, input, timeout), input.bytes)?;
         self.spawned_in_a_row = if run.is_forked { 0 } else { self.spawned_in_a_row + 1 };
         Ok(run)
     }
@@ -95,20 +96,20 @@ impl Runner {
     }
 
     /// As [`Runner::fuzz`], on any core, so that its time compares with that of a fresh run.
-    pub(crate) fn fork(&mut self, input: &[u8], timeout: Duration) -> Result<Run, Error> {
+    pub(crate) fn fork(&mut self, input: Stimulus<'_>, timeout: Duration) -> Result<Run, Error> {
         let job = Job::Fuzz { core: None, samples_hang: false };
-        self.run_with_retries(&Request { timeout, job }, input)
+        self.run_with_retries(&Request::new(job, input, timeout), input.bytes)
     }
 
     /// Starts the target afresh on `input`, and kills it after `timeout`.
     pub(crate) fn run(
         &mut self,
         mode: Mode,
-        input: &[u8],
+        input: Stimulus<'_>,
         timeout: Duration,
     ) -> Result<Run, Error> {
         affinity::unpin();
-        self.run_with_retries(&Request { timeout, job: Job::Fresh(mode) }, input)
+        self.run_with_retries(&Request::new(Job::Fresh(mode), input, timeout), input.bytes)
     }
 
     /// Does without `shortcut` from the next run on.
@@ -131,11 +132,12 @@ impl Runner {
     /// Starts the fork server with `input` in place, or tells why that cannot be done.
     pub(super) fn probe(
         &mut self,
-        input: &[u8],
+        input: Stimulus<'_>,
         timeout: Duration,
     ) -> Result<Option<String>, Error> {
         let mut supervisor = self.supervisor.take().map_or_else(|| self.connect(), Ok)?;
-        match self.ask(&mut supervisor, &Request { timeout, job: Job::Probe }, input)?.0 {
+        let request = Request::new(Job::Probe, input, timeout);
+        match self.ask(&mut supervisor, &request, input.bytes)?.0 {
             Reply::Probed { refusal } => {
                 self.supervisor = Some(supervisor);
                 Ok(refusal)

@@ -8,6 +8,7 @@ use tempfile::TempDir;
 use super::{
     Command, Ending, Event, Method, Mode, Protocol, Run, Runner, Shortcut, Status, Target,
 };
+use crate::input::Stimulus;
 use crate::linux::Signal;
 use crate::stack;
 
@@ -86,7 +87,7 @@ fn a_crash_is_seen_however_it_is_hidden_and_a_recovery_is_not() {
             ("probe-then-abort", Some((Event::Death(ABRT), "give_up"))),
             ("barrier", None),
         ] {
-            let run = runner.fuzz(how.as_bytes(), LONG).unwrap();
+            let run = runner.fuzz(Stimulus::plain(how.as_bytes()), LONG).unwrap();
             let expected = expected.map(|(event, function)| (event, function.to_owned()));
             assert_eq!(seen(&run), expected, "{how} by {method:?}");
             assert!(run.is_watched, "{how} by {method:?}");
@@ -101,9 +102,10 @@ fn a_forked_run_has_the_stack_of_a_fresh_one() {
     let (program, methods) = engines();
     for method in methods {
         let mut runner = runner(&program.target("{}"), method);
-        let forked = runner.fuzz(b"fault", LONG).unwrap();
+        let forked = runner.fuzz(Stimulus::plain(b"fault"), LONG).unwrap();
         assert_eq!(forked.is_forked, method.is_some());
-        let fresh = runner.run(Mode::Dumped, b"fault", LONG).unwrap().trace.unwrap();
+        let fresh =
+            runner.run(Mode::Dumped, Stimulus::plain(b"fault"), LONG).unwrap().trace.unwrap();
         assert_eq!(forked.trace.unwrap().stack.addresses, fresh.stack.addresses, "{method:?}");
         assert!(fresh.core.starts_with(b"\x7fELF"));
     }
@@ -113,7 +115,9 @@ fn a_forked_run_has_the_stack_of_a_fresh_one() {
 fn a_handler_without_tables_is_seen_too() {
     let program = Program::compile("gcc -fno-asynchronous-unwind-tables", "watched.c");
     let mut runner = runner(&program.target("{}"), None);
-    let mut event = |how: &[u8]| runner.fuzz(how, LONG).unwrap().trace.map(|trace| trace.event);
+    let mut event = |how: &[u8]| {
+        runner.fuzz(Stimulus::plain(how), LONG).unwrap().trace.map(|trace| trace.event)
+    };
     assert_eq!(event(b"handler"), Some(Event::ExitInHandler(SEGV)));
     assert_eq!(event(b"probe"), None);
 }
@@ -123,17 +127,27 @@ fn watching_can_be_done_without() {
     let program = Program::compile("gcc", "watched.c");
     let mut runner = runner(&program.target("{}"), None);
     let is_watched = |run: Run| (run.is_watched, run.trace.is_some());
-    assert_eq!(is_watched(runner.run(Mode::Unwatched, b"fault", LONG).unwrap()), (false, false));
-    assert_eq!(is_watched(runner.run(Mode::Unwatched, b"spin", SHORT).unwrap()), (false, false));
+    assert_eq!(
+        is_watched(runner.run(Mode::Unwatched, Stimulus::plain(b"fault"), LONG).unwrap()),
+        (false, false)
+    );
+    assert_eq!(
+        is_watched(runner.run(Mode::Unwatched, Stimulus::plain(b"spin"), SHORT).unwrap()),
+        (false, false)
+    );
     runner.give_up(Shortcut::Watching);
-    assert_eq!(is_watched(runner.fuzz(b"fault", LONG).unwrap()), (false, false));
-    assert_eq!(is_watched(runner.run(Mode::Traced, b"fault", LONG).unwrap()), (true, true));
+    assert_eq!(is_watched(runner.fuzz(Stimulus::plain(b"fault"), LONG).unwrap()), (false, false));
+    assert_eq!(
+        is_watched(runner.run(Mode::Traced, Stimulus::plain(b"fault"), LONG).unwrap()),
+        (true, true)
+    );
 }
 
 #[test]
 fn a_leak_checker_is_left_alone() {
     let check = |program: &Program, line| {
-        let run = runner(&program.target(line), None).fuzz(b"nothing", LONG).unwrap();
+        let run =
+            runner(&program.target(line), None).fuzz(Stimulus::plain(b"nothing"), LONG).unwrap();
         let output = String::from_utf8_lossy(&run.output);
         assert_eq!(run.ending, Ending::Ended(Status::Exit(0)), "{line}: {output}");
         assert_eq!(run.is_watched, line.starts_with("sh "), "{line}");
@@ -162,14 +176,14 @@ fn a_hang_has_the_stack_of_its_loop() {
         ("deadlock", "deadlock"),
         ("stop", "stop_self"),
     ] {
-        let run = runner.run(Mode::Quick, how.as_bytes(), SHORT).unwrap();
+        let run = runner.run(Mode::Quick, Stimulus::plain(how.as_bytes()), SHORT).unwrap();
         assert_eq!(run.ending, Ending::TimedOut, "{how}");
         assert_eq!(seen(&run), Some((Event::Limit, function.to_owned())), "{how}");
     }
     let mut runner = self::runner(&program.target("{}"), None);
-    let run = runner.run(Mode::Quick, b"chatter", SHORT).unwrap();
+    let run = runner.run(Mode::Quick, Stimulus::plain(b"chatter"), SHORT).unwrap();
     assert_eq!(seen(&run), Some((Event::Limit, "chatter".to_owned())));
-    assert!(runner.fuzz(b"spin", SHORT).unwrap().trace.is_none());
+    assert!(runner.fuzz(Stimulus::plain(b"spin"), SHORT).unwrap().trace.is_none());
 }
 
 #[test]
@@ -180,7 +194,7 @@ fn a_run_that_grows_has_the_stack_of_its_loop() {
     for method in methods {
         let mut runner = runner(&target, method);
         for how in ["hoard", "hoard-thread"] {
-            let run = runner.fuzz(how.as_bytes(), LONG).unwrap();
+            let run = runner.fuzz(Stimulus::plain(how.as_bytes()), LONG).unwrap();
             assert_eq!(run.ending, Ending::TooMuchMemory);
             assert_eq!(seen(&run), Some((Event::Limit, "hoard".to_owned())), "{method:?}");
         }
@@ -197,12 +211,12 @@ fn a_small_memory_limit_holds_for_short_runs_and_for_no_others() {
             // A large input makes the supervisor larger than the limit.
             let mut input = format!("{how} ").into_bytes();
             input.resize(12 << 20, 0);
-            let ending = runner.fuzz(&input, LONG).unwrap().ending;
+            let ending = runner.fuzz(Stimulus::plain(&input), LONG).unwrap().ending;
             let is_within = ending == Ending::Ended(Status::Exit(0));
             assert_eq!(is_within, how == "nothing", "{ending:?} by {method:?}");
         }
     }
-    let traced = runner(&target, None).run(Mode::Traced, b"spike", LONG).unwrap();
+    let traced = runner(&target, None).run(Mode::Traced, Stimulus::plain(b"spike"), LONG).unwrap();
     assert_eq!(traced.trace.unwrap().event, Event::Limit);
 }
 
@@ -213,7 +227,8 @@ fn generated_code_leads_on_to_its_native_callers() {
         let program = Program::compile(compiler, "watched.c");
         let mut runner = runner(&program.target("{}"), None);
         for how in ["generated", "generated-frame", "generated-calls"] {
-            let stack = runner.fuzz(how.as_bytes(), LONG).unwrap().trace.unwrap().stack;
+            let stack =
+                runner.fuzz(Stimulus::plain(how.as_bytes()), LONG).unwrap().trace.unwrap().stack;
             let frames = stack.addresses.iter().flat_map(stack::resolve);
             let names = frames.map(|frame| frame.routine()).skip_while(|name| name == "fault");
             let names: Vec<_> = names.take(3).collect();
@@ -228,7 +243,7 @@ fn an_uncaught_exception_has_the_stack_of_its_first_throw() {
     let program = Program::compile("g++", "rethrows.cpp");
     let mut runner = runner(&program.target("sh -c '{}; exit'"), None);
     for how in ["plain", "rethrow", "wrap", "thread", "abort"] {
-        let run = runner.run(Mode::Traced, how.as_bytes(), LONG).unwrap();
+        let run = runner.run(Mode::Traced, Stimulus::plain(how.as_bytes()), LONG).unwrap();
         let function = if how == "abort" { "give_up" } else { "culprit" };
         assert_eq!(seen(&run), Some((Event::Death(ABRT), function.to_owned())), "{how}");
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Source;
+use crate::input::Stimulus;
 use crate::outdir::schema::Record;
 use crate::outdir::{Error, Locator, Outdir, Parcel, Saved};
 use crate::triage::is_same_finding;
@@ -70,12 +71,14 @@ fn absorb(outdir: &Outdir, saved: &mut Saved, other: &Parcel, was_open: bool) ->
         standing.new = is_new && !standing.ignored && standing.fixed_at.is_none();
     }
     let length = |record: &Record| record.shrinking.as_ref().map_or(u64::MAX, |it| it.bytes);
-    let is_alike = ours.format == theirs.format && ours.input == theirs.input;
+    let is_alike = ours.format == theirs.format
+        && ours.input == theirs.input
+        && ours.conditions == theirs.conditions;
     if is_alike && length(theirs) < length(ours) {
         outdir.adopt_minimized(saved, other)?;
     }
     match other.last_input().filter(|_| is_back) {
-        Some(input) => outdir.set_latest(saved, input),
+        Some((bytes, conditions)) => outdir.set_latest(saved, Stimulus::new(bytes, &conditions)),
         None => outdir.update(saved),
     }
 }

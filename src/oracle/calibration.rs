@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::{Outcome, Subject, Tester, Verdict};
 use crate::exec::{Calibration, Choice, Engine, Error, Fitness, Method, Protocol, Runner};
+use crate::input::Stimulus;
 
 /// A sample that takes longer is passed over: a fork server would save little of that.
 const LONGEST_RUN: Duration = Duration::from_secs(1);
@@ -19,7 +20,7 @@ const LEAST_GAIN: f64 = 1.15;
 
 struct Comparison<'a> {
     subject: &'a Subject,
-    samples: &'a [Vec<u8>],
+    samples: &'a [Stimulus<'a>],
     timeout: Duration,
 }
 
@@ -29,7 +30,7 @@ struct Comparison<'a> {
 pub(crate) fn choose_engine(
     subject: &Subject,
     forced: Option<Engine>,
-    samples: &[Vec<u8>],
+    samples: &[Stimulus<'_>],
     timeout: Duration,
     stop: Arc<AtomicBool>,
 ) -> Result<Choice, Error> {
@@ -41,8 +42,8 @@ impl Calibration for Comparison<'_> {
         self.subject.rules.landmarks()
     }
 
-    fn first_input(&self) -> &[u8] {
-        self.samples.first().map_or(b"\n", Vec::as_slice)
+    fn first_input(&self) -> Stimulus<'_> {
+        self.samples.first().copied().unwrap_or(Stimulus::plain(b"\n"))
     }
 
     fn can_measure(&self) -> bool {
@@ -53,7 +54,7 @@ impl Calibration for Comparison<'_> {
     fn rate(&self, runner: Runner, method: Method) -> Result<Fitness, Error> {
         let (tester, started) = (&mut Tester::with_runner(self.subject, runner), Instant::now());
         let mut gains = Vec::new();
-        for (tried, sample) in self.samples.iter().enumerate() {
+        for (tried, &sample) in self.samples.iter().enumerate() {
             if tried >= ENOUGH_SAMPLES && started.elapsed() > BUDGET {
                 break;
             }
@@ -84,7 +85,7 @@ impl Comparison<'_> {
         &self,
         tester: &mut Tester,
         method: Method,
-        sample: &[u8],
+        sample: Stimulus<'_>,
         [fresh, forked]: [&Verdict; 2],
     ) -> Result<bool, Error> {
         // AFL's runs are a program's own idea of a run: a deferred one skips its set-up's output.

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::{Outcome, Tester, Verdict};
 use crate::exec::{Error, Method, Mode, Protocol, Shortcut};
+use crate::input::Stimulus;
 
 /// How often both sides must repeat themselves, for a difference not to be the target's whim.
 const CONFIRMATIONS: usize = 2;
@@ -13,7 +14,7 @@ const CONFIRMATIONS: usize = 2;
 pub(crate) fn find_drift(
     tester: &mut Tester,
     method: Option<Method>,
-    input: &[u8],
+    input: Stimulus<'_>,
     verdict: &Verdict,
     timeout: Duration,
 ) -> Result<Option<Shortcut>, Error> {

@@ -10,6 +10,7 @@ use super::novelty::Familiar;
 use super::timing::{Attempt, End, Stage, Step};
 use super::{Lessons, Outcome, Priority, Subject, Symptom, Timing, Verdict, valgrind};
 use crate::exec::{Ending, Error, Method, Mode, Run, Runner};
+use crate::input::{Conditions, Stimulus};
 use crate::workers::lock;
 
 /// One worker's runner, and the judge of its runs.
@@ -52,7 +53,7 @@ impl Tester {
     /// Tests `input` with the engine, as often and as long as `timing` says.
     pub(crate) fn test(
         &mut self,
-        input: &[u8],
+        input: Stimulus<'_>,
         timing: &Mutex<Timing>,
         priority: Priority,
     ) -> Result<Verdict, Error> {
@@ -80,7 +81,11 @@ impl Tester {
     }
 
     /// One run with the engine. While its server is down, runs are spawned.
-    pub(crate) fn fuzz(&mut self, input: &[u8], timeout: Duration) -> Result<Verdict, Error> {
+    pub(crate) fn fuzz(
+        &mut self,
+        input: Stimulus<'_>,
+        timeout: Duration,
+    ) -> Result<Verdict, Error> {
         let run = self.runner().fuzz(input, timeout)?;
         self.judge(input, run, timeout)
     }
@@ -88,7 +93,7 @@ impl Tester {
     /// One run by the fork server, on any core. `None` if it had to be spawned.
     pub(super) fn fork(
         &mut self,
-        input: &[u8],
+        input: Stimulus<'_>,
         timeout: Duration,
     ) -> Result<Option<Verdict>, Error> {
         let run = self.runner().fork(input, timeout)?;
@@ -96,7 +101,7 @@ impl Tester {
     }
 
     /// One run in a fresh process.
-    pub(crate) fn run(&mut self, input: &[u8], timeout: Duration) -> Result<Verdict, Error> {
+    pub(crate) fn run(&mut self, input: Stimulus<'_>, timeout: Duration) -> Result<Verdict, Error> {
         self.run_as(Mode::Quick, input, timeout)
     }
 
@@ -104,23 +109,25 @@ impl Tester {
     pub(crate) fn run_as(
         &mut self,
         mode: Mode,
-        input: &[u8],
+        input: Stimulus<'_>,
         timeout: Duration,
     ) -> Result<Verdict, Error> {
         let run = self.runner().run(mode, input, timeout)?;
         self.judge(input, run, timeout)
     }
 
-    /// Whether each of `inputs` gets the very error of `verdict`, which is one of its latest.
+    /// Whether each of `files` gets the very error of `verdict`, which is one of its latest, and
+    /// came about under these `conditions`.
     pub(crate) fn fare_alike(
         &mut self,
         verdict: &Verdict,
-        inputs: impl IntoIterator<Item = impl AsRef<[u8]>>,
+        conditions: &Conditions,
+        files: impl IntoIterator<Item = impl AsRef<[u8]>>,
         timeout: Duration,
     ) -> Result<bool, Error> {
         let expected = self.symptom(verdict);
-        for input in inputs {
-            let other = self.run(input.as_ref(), timeout)?;
+        for file in files {
+            let other = self.run(Stimulus::new(file.as_ref(), conditions), timeout)?;
             if self.symptom(&other) != expected {
                 return Ok(false);
             }
@@ -150,8 +157,13 @@ impl Tester {
         &mut self.runner
     }
 
-    fn judge(&mut self, input: &[u8], run: Run, timeout: Duration) -> Result<Verdict, Error> {
-        let verdict = self.judge.judge(input, run, &self.lessons);
+    fn judge(
+        &mut self,
+        input: Stimulus<'_>,
+        run: Run,
+        timeout: Duration,
+    ) -> Result<Verdict, Error> {
+        let verdict = self.judge.judge(input.bytes, run, &self.lessons);
         let verdict = Verdict { shortcuts_given_up: self.told, ..verdict };
         match verdict.run.ending {
             Ending::Ended(status)
@@ -172,7 +184,7 @@ impl Tester {
 
     fn attempt(
         &mut self,
-        input: &[u8],
+        input: Stimulus<'_>,
         attempt: Attempt,
         needs_stack: bool,
     ) -> Result<Verdict, Error> {

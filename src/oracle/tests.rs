@@ -10,6 +10,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::exec::{Command, Engine, Error, Method, Mode, Protocol, Status};
+use crate::input::Stimulus;
 use crate::linux::Signal;
 
 const LONG: Duration = Duration::from_secs(120);
@@ -33,7 +34,8 @@ fn tester_with(target: &Target, engine: Engine) -> Tester {
 }
 
 fn run(tester: &mut Tester, script: &str) -> (Outcome, String) {
-    let Verdict { outcome, run, .. } = tester.fuzz(script.as_bytes(), LONG).unwrap();
+    let Verdict { outcome, run, .. } =
+        tester.fuzz(Stimulus::plain(script.as_bytes()), LONG).unwrap();
     (outcome, String::from_utf8(run.output).unwrap())
 }
 
@@ -79,7 +81,7 @@ fn raising_the_flag_cuts_a_run_short_and_the_runner_stays_usable() {
     let mut tester = Tester::new(&shell().into(), None, Arc::clone(&stop)).unwrap();
     let scratch = tester.scratch().to_owned();
     thread::scope(|scope| {
-        let run = scope.spawn(|| tester.run(b": > started; sleep 1000", LONG));
+        let run = scope.spawn(|| tester.run(Stimulus::plain(b": > started; sleep 1000"), LONG));
         while !scratch.join("started").exists() && !run.is_finished() {
             thread::sleep(Duration::from_millis(5));
         }
@@ -97,7 +99,7 @@ fn inputs_of_any_size_arrive_whole() {
     for engine in [Engine::Spawn, Engine::Preload] {
         let mut tester = tester_with(&target, engine);
         for size in [0, 1, 5 << 20, 8192] {
-            let run = tester.fuzz(&vec![0xff; size], LONG).unwrap().run;
+            let run = tester.fuzz(Stimulus::plain(&vec![0xff; size]), LONG).unwrap().run;
             assert_eq!(run.output, format!("{size}\n").into_bytes());
         }
     }
@@ -109,12 +111,19 @@ fn fresh_runs_of_any_mode_leave_the_fork_server_alone() {
     let others = "tr ' ' '\\n' < /proc/$PPID/task/$PPID/children | grep -vx $$";
     let server: u32 = run(&mut tester, others).1.trim().parse().unwrap();
     for mode in [Mode::Quick, Mode::Verbose, Mode::Traced, Mode::Dumped] {
-        let fresh = tester.run_as(mode, b"sleep 120 & kill -SEGV $$", LONG).unwrap();
+        let fresh =
+            tester.run_as(mode, Stimulus::plain(b"sleep 120 & kill -SEGV $$"), LONG).unwrap();
         assert!(fresh.run.trace.is_some());
-        assert_eq!(tester.run(b"sleep 120", Duration::ZERO).unwrap().outcome, Outcome::Hang);
+        assert_eq!(
+            tester.run(Stimulus::plain(b"sleep 120"), Duration::ZERO).unwrap().outcome,
+            Outcome::Hang
+        );
     }
     let check = format!("grep -q '^State:.S' /proc/{server}/status");
-    assert_eq!(tester.run(check.as_bytes(), LONG).unwrap().outcome, Outcome::Accepted);
+    assert_eq!(
+        tester.run(Stimulus::plain(check.as_bytes()), LONG).unwrap().outcome,
+        Outcome::Accepted
+    );
 }
 
 /// Compiles one of `tests/programs` into `folder`.
@@ -157,8 +166,9 @@ fn our_server_gives_the_coverage_that_afls_own_does() {
     let target = compile(&folder, "afl-clang-fast", "afl_harness");
     let maps = Method::all(Protocol::Afl, true).map(|method| {
         let mut tester = tester_by(&target, Some(method));
-        [b"GIF", b"PNG", b"GIF"]
-            .map(|input| tester.fork(input, LONG).unwrap().unwrap().run.feedback.unwrap())
+        [b"GIF", b"PNG", b"GIF"].map(|input| {
+            tester.fork(Stimulus::plain(input), LONG).unwrap().unwrap().run.feedback.unwrap()
+        })
     });
     let maps: Vec<_> = maps.collect();
     assert!(maps[0][0] != maps[0][1] && maps.iter().all(|map| *map == maps[0]), "{maps:?}");
@@ -172,7 +182,8 @@ fn afl_harness_works(compiler: &str, modes: &str) {
 
     let mut processes = HashSet::new();
     let mut edges = |input: &str| {
-        let Verdict { outcome, run, .. } = tester.fuzz(input.as_bytes(), LONG).unwrap();
+        let Verdict { outcome, run, .. } =
+            tester.fuzz(Stimulus::plain(input.as_bytes()), LONG).unwrap();
         let output = String::from_utf8(run.output).unwrap();
         assert_eq!(outcome, Outcome::Accepted, "{modes}");
         assert_eq!(output.contains("a picture"), input == "GIF", "{modes}");
@@ -186,10 +197,14 @@ fn afl_harness_works(compiler: &str, modes: &str) {
     assert!(picture == again && picture != other && picture.len() < 100, "{modes}: {picture:?}");
     assert_eq!(processes.len() == 1, modes.contains("PERSISTENT"), "{modes}");
 
-    assert_eq!(tester.run_as(Mode::Traced, b"crash", LONG).unwrap().run.feedback, None);
+    assert_eq!(
+        tester.run_as(Mode::Traced, Stimulus::plain(b"crash"), LONG).unwrap().run.feedback,
+        None
+    );
     for _ in 0..2 {
-        let mut fork =
-            |input: &[u8], timeout| tester.fork(input, timeout).unwrap().unwrap().outcome;
+        let mut fork = |input: &[u8], timeout| {
+            tester.fork(Stimulus::plain(input), timeout).unwrap().unwrap().outcome
+        };
         assert_eq!(fork(b"crash", LONG).signal(), Some(Signal(libc::SIGABRT)), "{modes}");
         assert_eq!(fork(b"hang", Duration::from_millis(30)), Outcome::Hang, "{modes}");
         for _ in 0..7 {
@@ -216,7 +231,7 @@ fn a_slow_runs_verdict_does_not_come_with_the_killed_runs_feedback() {
     let folder = TempDir::new().unwrap();
     let mut tester = tester_with(&compile(&folder, "afl-clang-fast", "afl_harness"), Engine::Afl);
     let timing = Mutex::new(Timing::new(Some(Duration::from_millis(20))));
-    let verdict = tester.test(b"hang", &timing, Priority::Whole).unwrap();
+    let verdict = tester.test(Stimulus::plain(b"hang"), &timing, Priority::Whole).unwrap();
     assert_eq!((verdict.outcome, verdict.run.feedback), (Outcome::Hang, None));
 }
 

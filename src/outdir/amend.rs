@@ -7,6 +7,7 @@ use super::mend::set_aside;
 use super::schema::Record;
 use super::{Damage, Entry, Error, MINIMIZED_VALUE, Minimized, Outdir, RECORD, Saved, finding};
 use crate::files;
+use crate::input::Stimulus;
 
 impl Outdir {
     /// Replaces a saved finding's `finding.json`, unless the user has deleted the finding.
@@ -21,8 +22,10 @@ impl Outdir {
     }
 
     /// Keeps a later campaign's input, which may show another bug, or what a fix has missed.
-    pub(crate) fn set_latest(&self, saved: &mut Saved, input: &[u8]) -> Result<(), Error> {
-        let entry = Entry::new(saved.record.file_name("latest"), input);
+    pub(crate) fn set_latest(&self, saved: &mut Saved, input: Stimulus<'_>) -> Result<(), Error> {
+        let entry = Entry::new(saved.record.file_name("latest"), input.bytes);
+        let conditions = Some(input.conditions.into());
+        saved.record.latest_conditions = conditions.filter(|it| *it != saved.record.conditions);
         self.amend(saved, vec![entry])
     }
 

@@ -3,7 +3,20 @@
 use super::Saved;
 use super::schema::{self, Listing};
 use crate::exec::{self, Engine};
+use crate::input::Conditions;
 use crate::stack;
+
+impl From<&Conditions> for schema::Conditions {
+    fn from(conditions: &Conditions) -> Self {
+        Self { options: conditions.options.clone(), guarded: conditions.is_guarded }
+    }
+}
+
+impl From<&schema::Conditions> for Conditions {
+    fn from(conditions: &schema::Conditions) -> Self {
+        Self { options: conditions.options.clone(), is_guarded: conditions.guarded }
+    }
+}
 
 impl From<&stack::Frame> for schema::Frame {
     fn from(frame: &stack::Frame) -> Self {

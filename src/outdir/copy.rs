@@ -11,6 +11,7 @@ use super::{
     Entry, Error, Locator, MINIMIZED_VALUE, Outdir, RECORD, SCRIPT, STAGING, Saved, script,
 };
 use crate::files;
+use crate::input::Conditions;
 
 /// A whole finding of another folder, read and checked.
 #[derive(Clone)]
@@ -37,11 +38,11 @@ impl Parcel {
         Ok(Self { record: locator.follow(saved).0, entries })
     }
 
-    /// The last of the files that the target failed on.
-    pub(crate) fn last_input(&self) -> Option<&[u8]> {
+    /// The last of the files that the target failed on, and its conditions.
+    pub(crate) fn last_input(&self) -> Option<(&[u8], Conditions)> {
         let names = ["latest", "minimized", "input"].map(|stem| self.record.file_name(stem));
         let entry = names.iter().find_map(|name| self.entries.iter().find(|it| it.name == *name));
-        entry.map(|entry| &*entry.content)
+        entry.map(|entry| (&*entry.content, self.record.conditions_of(&entry.name).into()))
     }
 
     /// Its record and files for a finding at `folder`, which may lie in another checkout.

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::schema::{Anchor, Record, Shrinking};
 use super::{Damage, Entry, RECORD, Refusal, SCRIPT, frames, script};
+use crate::input::Conditions;
 use crate::text;
 
 pub(crate) const OUTPUT: &str = "output.txt";
@@ -86,6 +87,16 @@ impl Saved {
     /// The path of `STEM.EXT`.
     pub(crate) fn file(&self, stem: &str) -> PathBuf {
         self.folder.join(self.record.file_name(stem))
+    }
+
+    /// Those under which its input and its minimized file are run.
+    pub(crate) fn conditions(&self) -> Conditions {
+        (&self.record.conditions).into()
+    }
+
+    /// Those under which any one of its files is run.
+    pub(crate) fn conditions_of(&self, file: &Path) -> Conditions {
+        self.record.conditions_of(&file.file_name().unwrap_or_default().to_string_lossy()).into()
     }
 
     pub(crate) fn minimized(&self) -> Option<PathBuf> {

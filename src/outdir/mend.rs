@@ -52,6 +52,8 @@ impl Outdir {
         let _ = fs::remove_file(saved.folder.join(TAPE));
         saved.record.unseal(|name| name == TAPE);
         let old = saved.record.clone();
+        let is_alike = old.input == other.input && old.conditions == other.conditions;
+        let latest = old.conditions_of(&old.file_name("latest")).clone();
         saved.record = Record {
             id: old.id,
             signature: old.signature,
@@ -60,7 +62,8 @@ impl Outdir {
             counts: old.counts,
             standing: old.standing,
             found_at: old.found_at,
-            shrinking: old.shrinking.filter(|_| old.input == other.input),
+            shrinking: old.shrinking.filter(|_| is_alike),
+            latest_conditions: Some(latest).filter(|it| *it != other.conditions),
             checksums: old.checksums,
             ..other
         };

@@ -8,6 +8,7 @@ use quickfuzz_formats::Format;
 use super::Examiner;
 use crate::cases;
 use crate::exec::Error;
+use crate::input::Conditions;
 use crate::oracle::{Outcome, Verdict};
 
 /// The control files of one format, made when they are first needed.
@@ -34,10 +35,11 @@ impl Examiner<'_> {
     }
 
     /// Whether `verdict`, which is one of its latest, says nothing about its input, since valid
-    /// and empty files are rejected in the very same way.
+    /// and empty files are rejected in the very same way under its `conditions`.
     pub(crate) fn refuses_everything(
         &mut self,
         verdict: &Verdict,
+        conditions: &Conditions,
         timeout: Duration,
     ) -> Result<bool, Error> {
         if !matches!(verdict.outcome, Outcome::Rejected(_)) {
@@ -47,6 +49,6 @@ impl Examiner<'_> {
         if controls.is_empty() && !verdict.looks_unloadable() {
             return Ok(false);
         }
-        self.tester.fare_alike(verdict, controls.iter().chain([&Vec::new()]), timeout)
+        self.tester.fare_alike(verdict, conditions, controls.iter().chain([&Vec::new()]), timeout)
     }
 }

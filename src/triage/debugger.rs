@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use crate::exec::{Command, Mode, Runner, Target, Trace};
+use crate::input::Stimulus;
 
 /// Reading the debug information of a large program is slow.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -30,7 +31,7 @@ pub(super) fn backtrace(trace: &Trace, stop: Arc<AtomicBool>) -> Option<Vec<Stri
     let words = WORDS.into_iter().chain([trace.program.as_str(), "@@"]).map(str::to_owned);
     let command = Command::from_words(&words.collect::<Vec<_>>(), &[], None).ok()?;
     let mut runner = Runner::new(&Target::new(command, "core"), Vec::new(), None, stop).ok()?;
-    let output = runner.run(Mode::Quick, &trace.core, PATIENCE).ok()?.output;
+    let output = runner.run(Mode::Quick, Stimulus::plain(&trace.core), PATIENCE).ok()?.output;
     let output = String::from_utf8_lossy(&output);
     // Before the mark, gdb greets with the innermost frame.
     let frames = output.split_once("\n--\n")?.1.lines().filter(|line| line.starts_with('#'));

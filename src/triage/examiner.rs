@@ -11,6 +11,7 @@ use super::printed::native;
 use super::signature::kind_of;
 use super::{Diagnosis, debugger};
 use crate::exec::{Error, Method, Mode};
+use crate::input::Stimulus;
 use crate::oracle::{ALLOWANCE, Cause, Exhaustion, Outcome, Subject, Tester, Verdict};
 use crate::outdir::schema::{Kind, Repeats};
 use crate::stack::Frame;
@@ -75,7 +76,7 @@ impl<'a> Examiner<'a> {
     /// The finding that a run of `input` is, if any. It is run again as often as that takes to tell.
     pub(crate) fn diagnose(
         &mut self,
-        input: &[u8],
+        input: Stimulus<'_>,
         verdict: &Verdict,
         timeout: Duration,
     ) -> Result<Option<Diagnosis>, Error> {
@@ -87,7 +88,7 @@ impl<'a> Examiner<'a> {
     /// Runs `input` again, if another kind of run shows more of its signature than `first` does.
     pub(super) fn complete(
         &mut self,
-        input: &[u8],
+        input: Stimulus<'_>,
         mut first: Diagnosis,
         timeout: Duration,
     ) -> Result<Diagnosis, Error> {
@@ -124,7 +125,7 @@ impl<'a> Examiner<'a> {
     /// The finding of the same kind as `known` that `input` is in a fresh process, if any.
     pub(super) fn afresh(
         &mut self,
-        input: &[u8],
+        input: Stimulus<'_>,
         known: &Diagnosis,
         timeout: Duration,
     ) -> Result<Option<Diagnosis>, Error> {
@@ -136,7 +137,7 @@ impl<'a> Examiner<'a> {
     /// Whether `input` has the signature of `goal`. This takes one run, with few exceptions.
     pub(crate) fn matches(
         &mut self,
-        input: &[u8],
+        input: Stimulus<'_>,
         goal: &Diagnosis,
         timeout: Duration,
     ) -> Result<bool, Error> {
@@ -153,7 +154,7 @@ impl<'a> Examiner<'a> {
     /// this examiner. Otherwise `found`.
     pub(crate) fn outlast(
         &mut self,
-        input: &[u8],
+        input: Stimulus<'_>,
         found: Diagnosis,
         limit: Duration,
     ) -> Result<Diagnosis, Error> {
@@ -168,7 +169,11 @@ impl<'a> Examiner<'a> {
     }
 
     /// Gives an input that hangs a much longer `limit`, since it may only be slow to crash.
-    pub(super) fn run_long(&mut self, input: &[u8], limit: Duration) -> Result<LongEnd, Error> {
+    pub(super) fn run_long(
+        &mut self,
+        input: Stimulus<'_>,
+        limit: Duration,
+    ) -> Result<LongEnd, Error> {
         let verdict = self.tester.run(input, limit)?;
         Ok(match kind_of(&verdict.outcome) {
             Some(Kind::Crash | Kind::Oom) => match self.diagnose(input, &verdict, limit)? {
@@ -183,7 +188,7 @@ impl<'a> Examiner<'a> {
     /// Runs `input` again a few times, within `budget`. Being stopped only cuts the measurement short.
     pub(crate) fn repeats(
         &mut self,
-        input: &[u8],
+        input: Stimulus<'_>,
         goal: &Diagnosis,
         timeout: Duration,
         budget: Duration,
@@ -206,7 +211,7 @@ impl<'a> Examiner<'a> {
     /// Runs `input` once more, for gdb or for a report with names. `None` if that adds nothing.
     pub(crate) fn explain(
         &mut self,
-        input: &[u8],
+        input: Stimulus<'_>,
         known: &Diagnosis,
         timeout: Duration,
     ) -> Result<Option<Explanation>, Error> {
@@ -235,7 +240,7 @@ impl<'a> Examiner<'a> {
     pub(super) fn rerun(
         &mut self,
         mode: Mode,
-        input: &[u8],
+        input: Stimulus<'_>,
         timeout: Duration,
     ) -> Result<Option<Diagnosis>, Error> {
         let found = Diagnosis::of(&self.tester.run_as(mode, input, timeout)?, self.subject);

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::examiner::RERUN_BUDGET;
 use super::{Diagnosis, Error, Examiner, Invocation, Signature, record};
+use crate::input::{Conditions, Stimulus};
 use crate::oracle::Subject;
 use crate::outdir::schema::{
     self, Campaign, Listing, Options, Record, Standing, StopReason, Totals, Versions,
@@ -20,6 +21,7 @@ pub(crate) struct Specimen<'a> {
     /// What it is called in a finding: `input.EXT`.
     pub name: String,
     pub input: Vec<u8>,
+    pub conditions: Conditions,
     pub diagnosis: Diagnosis,
     pub subject: &'a Subject,
     pub timeout: Duration,
@@ -113,7 +115,7 @@ impl<'a> Import<'a> {
                 let is_back = standing.fixed_at.take().is_some();
                 standing.new = is_back && !standing.ignored;
                 match is_back || smallest.diagnosis.is_vague {
-                    true => self.outdir.set_latest(saved, &smallest.input)?,
+                    true => self.outdir.set_latest(saved, smallest.stimulus())?,
                     false => self.outdir.update(saved)?,
                 }
                 saved.clone()
@@ -151,6 +153,10 @@ impl<'a> Import<'a> {
 }
 
 impl Specimen<'_> {
+    fn stimulus(&self) -> Stimulus<'_> {
+        Stimulus::new(&self.input, &self.conditions)
+    }
+
     /// No model made it, so it has no format, and a model with no settings.
     fn describe(&self, invocation: &Invocation) -> (Record, Evidence<'_>) {
         let Self { diagnosis, subject, input, .. } = self;
@@ -159,7 +165,7 @@ impl Specimen<'_> {
             failing: self.failing,
             input: self.name.clone(),
             sample: Some(self.path.to_string_lossy().into_owned()),
-            ..record::of_failure(diagnosis, input, subject, invocation, self.timeout)
+            ..record::of_failure(diagnosis, self.stimulus(), subject, invocation, self.timeout)
         };
         let (output, is_dangerous) = (&diagnosis.verdict.run.output, subject.target.sandbox);
         (record, Evidence { input, original: input, value: None, output, is_dangerous })
@@ -167,7 +173,7 @@ impl Specimen<'_> {
 
     /// Gives a new finding its readable stack, and measures how reliably it repeats.
     fn explain(&self, saved: &mut Saved, outdir: &Outdir, stop: &Stop) -> Result<(), Error> {
-        let Self { input, diagnosis, timeout, .. } = self;
+        let (Self { diagnosis, timeout, .. }, input) = (self, self.stimulus());
         let examiner = &mut Examiner::new(self.subject, None, stop.flag())?;
         if let Some(more) = examiner.explain(input, diagnosis, *timeout)? {
             saved.record.stack = record::stack(&more.diagnosis);

@@ -102,9 +102,11 @@ impl<'a> Triage<'a> {
     /// Takes up what an earlier campaign has left undone, if that is for this format. Without a
     /// budget it would hold up the search, and so waits until the finding is met again.
     pub(crate) fn resume(&self, Unfinished { key, goal }: &Unfinished) {
-        let input = files::read(&self.findings.get(*key).file("input"));
+        let saved = self.findings.get(*key);
+        let input = files::read(&saved.file("input"));
         if let (Some(_), Ok(input)) = (self.context.budget, input) {
             let case = Case::new(Purpose::Replay, Input::unstructured(input));
+            let case = Case { conditions: saved.conditions(), ..case };
             self.enqueue(self.next_task(*key, Some(case), goal.clone()));
         }
     }

@@ -4,6 +4,7 @@ use super::findings::Findings;
 use super::review::{Trial, try_file};
 use super::{Diagnosis, Error, Examiner};
 use crate::files;
+use crate::input::Stimulus;
 
 /// Makes the signature of `now` an alias of the known finding whose it is, if any. The start did not
 /// tell, if the target has been rebuilt since, if another bug now ends that finding's input first,
@@ -20,8 +21,10 @@ pub(super) fn recognise(
     let mut masked = None;
     // A flaky input may well have the signatures of two bugs.
     for (key, saved) in resembling.iter().filter(|it| !it.1.record.repeats.is_flaky()) {
-        let Ok(input) = files::read(&saved.file("input")) else { continue };
-        let Trial::Fails(own) = try_file(examiner, &input, &saved.record, 1)? else { continue };
+        let conditions = saved.conditions();
+        let Ok(bytes) = files::read(&saved.file("input")) else { continue };
+        let input = Stimulus::new(&bytes, &conditions);
+        let Trial::Fails(own) = try_file(examiner, input, &saved.record, 1)? else { continue };
         if own.signature == now.signature {
             return Ok(findings.add_alias(*key, now)?);
         }

@@ -8,6 +8,7 @@ use quickfuzz_formats::{Model, Tape};
 use super::{Context, Diagnosis, Invocation, Shrunk};
 use crate::cases::{Action, Case, Profile, Settings, quiet};
 use crate::exec::Engine;
+use crate::input::Stimulus;
 use crate::oracle::{BadPattern, Rules, Subject};
 use crate::outdir::schema::{self, Record, Repeats, Shrinking, Standing, Versions};
 use crate::outdir::{self, Evidence, Minimized, Saved};
@@ -41,7 +42,7 @@ impl<'a> Sighting<'a> {
             sample: case.sample.as_ref().map(|path| path.to_string_lossy().into_owned()),
             action: case.action().to_string(),
             lies: tape.as_ref().map(|tape| recipe.model.lies(tape)).unwrap_or_default(),
-            ..of_failure(diagnosis, case.input(), subject, invocation, timeout)
+            ..of_failure(diagnosis, case.stimulus(), subject, invocation, timeout)
         };
         let evidence = Evidence {
             input: case.input(),
@@ -58,7 +59,7 @@ impl<'a> Sighting<'a> {
 /// name is yet to be set.
 pub(super) fn of_failure(
     diagnosis: &Diagnosis,
-    input: &[u8],
+    input: Stimulus<'_>,
     subject: &Subject,
     invocation: &Invocation,
     timeout: Duration,
@@ -85,7 +86,9 @@ pub(super) fn of_failure(
         stack: stack(diagnosis),
         backtrace: Vec::new(),
         input: String::new(),
-        input_bytes: input.len() as u64,
+        input_bytes: input.bytes.len() as u64,
+        conditions: input.conditions.into(),
+        latest_conditions: None,
         shrinking: None,
         command: invocation.command.clone(),
         folder: invocation.folder.clone(),

@@ -3,7 +3,6 @@
 //!
 //! This is done at every start, since a rebuilt library or script leaves the program unchanged.
 
-use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -14,7 +13,9 @@ use rand_xoshiro::SplitMix64;
 
 use super::findings::{Findings, Key};
 use super::{Diagnosis, Error, Examiner, record};
+use crate::cases::InputFile;
 use crate::exec::{self, Target};
+use crate::input::Stimulus;
 use crate::oracle::{ALLOWANCE, Subject, Verdict};
 use crate::outdir::Saved;
 use crate::outdir::schema::{self, Kind, Listing, Record};
@@ -47,7 +48,7 @@ pub(crate) struct News {
 
 /// A known finding's file that has news to tell: it was fixed, or now fails in another way.
 pub(crate) struct Suspect {
-    file: PathBuf,
+    file: InputFile,
     input_name: String,
 }
 
@@ -66,7 +67,7 @@ pub(super) enum Trial {
 
 impl Suspect {
     /// The file, if `target` is given files of that name.
-    pub(crate) fn file_for(&self, target: &Target) -> Option<PathBuf> {
+    pub(crate) fn file_for(&self, target: &Target) -> Option<InputFile> {
         (target.input_name == self.input_name).then(|| self.file.clone())
     }
 }
@@ -135,14 +136,15 @@ impl<'a> Review<'a> {
         let tries = if was_fixed { 1 } else { record.repeats.tries_to_clear().max(LEAST_TRIES) };
         let (mut passes, mut is_clear) = (Vec::new(), saved.damage.is_empty());
         for (number, read) in saved.read_inputs().into_iter().enumerate() {
-            let Ok((file, input)) = read else {
+            let Ok((file, bytes)) = read else {
                 is_clear = false;
                 continue;
             };
-            let now = match try_file(examiner, &input, record, tries)? {
+            let conditions = saved.conditions_of(&file);
+            let now = match try_file(examiner, Stimulus::new(&bytes, &conditions), record, tries)? {
                 Trial::Fails(now) => *now,
                 Trial::Passes(verdict) => {
-                    passes.push(*verdict);
+                    passes.push((*verdict, conditions));
                     continue;
                 }
             };
@@ -153,7 +155,9 @@ impl<'a> Review<'a> {
             }
             let news = &mut *lock(&self.news);
             if was_fixed || !is_own {
-                news.suspects.push(Suspect { file, input_name: record.target.input_name.clone() });
+                let input_name = record.target.input_name.clone();
+                news.suspects
+                    .push(Suspect { file: InputFile { path: file, conditions }, input_name });
             } else if number == 0 {
                 news.unfinished.push(Unfinished { key, goal: now });
             }
@@ -167,7 +171,9 @@ impl<'a> Review<'a> {
             return Ok(false);
         }
         let is_untested = match &passes[..] {
-            [first, ..] => examiner.refuses_everything(first, record.timeout() + ALLOWANCE)?,
+            [(first, conditions), ..] => {
+                examiner.refuses_everything(first, conditions, record.timeout() + ALLOWANCE)?
+            }
             [] => true,
         };
         lock(&self.news).untested += usize::from(is_untested);
@@ -182,7 +188,7 @@ fn cost(record: &Record) -> (bool, bool) {
 
 pub(super) fn try_file(
     examiner: &mut Examiner<'_>,
-    input: &[u8],
+    input: Stimulus<'_>,
     record: &Record,
     mut tries: u32,
 ) -> Result<Trial, exec::Error> {

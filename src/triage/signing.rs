@@ -9,6 +9,7 @@ use super::record::Sighting;
 use super::{Diagnosis, Error, Examiner, Triage, recognition};
 use crate::cases::Case;
 use crate::exec::Mode;
+use crate::input::Stimulus;
 use crate::oracle::Outcome;
 
 impl Triage<'_> {
@@ -28,7 +29,7 @@ impl Triage<'_> {
         if self.count_if_known(&first) {
             return Ok(None);
         }
-        match self.confirm(examiner, case.input(), first.clone()) {
+        match self.confirm(examiner, case.stimulus(), first.clone()) {
             Ok(Some(diagnosis)) => {
                 let key = self.add(case, &diagnosis, self.timeout())?;
                 Ok(key.map(|key| (key, diagnosis)))
@@ -66,7 +67,7 @@ impl Triage<'_> {
     fn confirm(
         &self,
         examiner: &mut Examiner<'_>,
-        input: &[u8],
+        input: Stimulus<'_>,
         first: Diagnosis,
     ) -> Result<Option<Diagnosis>, Error> {
         let (findings, timeout) = (self.findings, self.timeout());

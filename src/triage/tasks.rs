@@ -8,6 +8,7 @@ use super::queue::{Job, Task};
 use super::{Context, Diagnosis, Error, Examiner, Shrinker, Triage, Value, record};
 use crate::cases::Case;
 use crate::files;
+use crate::input::Stimulus;
 use crate::outdir::schema::{Kind, Listing, LongRun};
 use crate::workers::lock;
 
@@ -93,7 +94,7 @@ impl Triage<'_> {
         case: &Case,
     ) -> Result<Option<Diagnosis>, Error> {
         let limit = self.long_run_limit();
-        let (time, ended, failure) = match examiner.run_long(case.input(), limit)? {
+        let (time, ended, failure) = match examiner.run_long(case.stimulus(), limit)? {
             LongEnd::StillRunning => (limit, false, None),
             LongEnd::Ended(time) => (time, true, None),
             LongEnd::Failed(failure) => (failure.verdict.run.elapsed, true, Some(*failure)),
@@ -111,9 +112,10 @@ impl Triage<'_> {
         goal: &Diagnosis,
         time: Duration,
     ) -> Result<bool, Error> {
-        let Ok(input) = &files::read(&self.findings.get(key).file("input")) else {
-            return Ok(false);
-        };
+        let saved = self.findings.get(key);
+        let Ok(bytes) = &files::read(&saved.file("input")) else { return Ok(false) };
+        let conditions = &saved.conditions();
+        let input = Stimulus::new(bytes, conditions);
         if let Some(explanation) = examiner.explain(input, goal, self.timeout())? {
             self.findings.explain(key, explanation)?;
         }
@@ -146,6 +148,7 @@ impl Triage<'_> {
         let tape = record::tape(&saved, &recipe.model);
         let shrinker = Shrinker {
             input,
+            conditions: &saved.conditions(),
             goal,
             value: tape.as_ref().map(|tape| Value { model: &recipe.model, tape }),
             cuts_bytes: false,

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::{Diagnosis, Examiner};
 use crate::exec::{Error, Mode, Shortcut};
+use crate::input::Stimulus;
 use crate::oracle::{Cause, Outcome, Verdict};
 use crate::stack;
 
@@ -16,7 +17,7 @@ impl Examiner<'_> {
     /// what `input` is found to be then.
     pub(super) fn vet(
         &mut self,
-        input: &[u8],
+        input: Stimulus<'_>,
         diagnosis: Diagnosis,
         timeout: Duration,
     ) -> Result<Option<Diagnosis>, Error> {
@@ -46,7 +47,7 @@ impl Examiner<'_> {
     /// The shortcut without which the run would not have failed, if there is one.
     fn shortcut_behind(
         &mut self,
-        input: &[u8],
+        input: Stimulus<'_>,
         diagnosis: &Diagnosis,
         limit: Duration,
     ) -> Result<Option<Shortcut>, Error> {
@@ -65,7 +66,7 @@ impl Examiner<'_> {
     }
 
     /// Whether the program gets past a fault if it may use its own handler, as in a traced run.
-    fn would_recover(&mut self, input: &[u8], limit: Duration) -> Result<bool, Error> {
+    fn would_recover(&mut self, input: Stimulus<'_>, limit: Duration) -> Result<bool, Error> {
         if self.tester.lessons().has_given_up(Shortcut::SanitizerHandlers) {
             return Ok(false);
         }
@@ -79,7 +80,7 @@ impl Examiner<'_> {
     /// suppressions that are compiled into the program go by.
     fn is_suppressed(
         &mut self,
-        input: &[u8],
+        input: Stimulus<'_>,
         bare: &Diagnosis,
         limit: Duration,
     ) -> Result<bool, Error> {
@@ -103,7 +104,7 @@ impl Examiner<'_> {
     /// Whether the target ends that way only under a tracer.
     fn comes_of_watching(
         &mut self,
-        input: &[u8],
+        input: Stimulus<'_>,
         watched: &Verdict,
         limit: Duration,
     ) -> Result<bool, Error> {
@@ -116,9 +117,9 @@ impl Examiner<'_> {
     }
 
     /// Whether the child dies in the same place when all goes well.
-    fn is_probe(&mut self, input: &[u8], limit: Duration) -> Result<bool, Error> {
+    fn is_probe(&mut self, input: Stimulus<'_>, limit: Duration) -> Result<bool, Error> {
         for control in self.controls.files().iter() {
-            self.tester.run(control, limit)?;
+            self.tester.run(Stimulus::new(control, input.conditions), limit)?;
         }
         if !self.tester.lessons().has_probes() {
             return Ok(false);

@@ -11,6 +11,7 @@ use super::args::ReplayArgs;
 use super::catalogue::Catalogue;
 use super::items::{Item, Items, Source, Trial};
 use super::{Error, Status, UsageError, options, pile};
+use crate::input::Stimulus;
 use crate::outdir::schema::Kind;
 use crate::progress::Progress;
 use crate::report::{findings, html};
@@ -98,10 +99,11 @@ impl<'a> Replay<'a> {
 
         let mut first_verdict = None;
         for (path, input) in files {
-            let diagnosis = match item.try_input(examiner, &input)? {
+            let conditions = item.conditions_of(&path);
+            let diagnosis = match item.try_input(examiner, Stimulus::new(&input, &conditions))? {
                 Trial::Finding(diagnosis) => *diagnosis,
                 Trial::Clean(verdict) => {
-                    first_verdict.get_or_insert(verdict);
+                    first_verdict.get_or_insert((verdict, conditions));
                     continue;
                 }
             };
@@ -117,6 +119,7 @@ impl<'a> Replay<'a> {
                     path,
                     name,
                     input,
+                    conditions,
                     diagnosis,
                     subject,
                     timeout,
@@ -128,12 +131,14 @@ impl<'a> Replay<'a> {
         if let Some(path) = item.checkout.as_ref().and_then(|checkout| checkout.missing()) {
             return Err(Error::NotInCheckout(path.to_owned()));
         }
-        let Some(verdict) = first_verdict.filter(|_| is_whole) else { return Ok(None) };
+        let Some((verdict, conditions)) = first_verdict.filter(|_| is_whole) else {
+            return Ok(None);
+        };
         // A mended program may well reject every file in silence, but a broken one says why.
         let is_loud = !verdict.run.output.is_empty() && !self.args.allow_same_error;
         let limit = lock(&item.timing).longer_limit();
         if (is_loud || verdict.looks_unloadable())
-            && examiner.refuses_everything(&verdict, limit)?
+            && examiner.refuses_everything(&verdict, &conditions, limit)?
         {
             return Err(Error::Untested(verdict.account()));
         }

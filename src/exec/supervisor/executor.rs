@@ -6,13 +6,14 @@ use std::os::fd::BorrowedFd;
 use rustix::process::Pid;
 
 use crate::exec::Status;
+use crate::input::Stimulus;
 use crate::linux::Ended;
 
 /// A way of starting runs. Time, memory, output and the scratch folder are the supervisor's job.
 pub(super) trait Executor {
-    /// Starts a run on `input`, which is also in the scratch folder. A fork has the `stdio` that
+    /// Starts a run on `input`, whose bytes are also in the scratch folder. A fork has the `stdio` that
     /// its server was started with.
-    fn start(&mut self, input: &[u8], stdio: [BorrowedFd<'_>; 3]) -> io::Result<()>;
+    fn start(&mut self, input: Stimulus<'_>, stdio: [BorrowedFd<'_>; 3]) -> io::Result<()>;
 
     /// Takes note of a process that the supervisor has reaped, and tells if that ends the run.
     fn bury(&mut self, _ended: Ended) -> io::Result<Option<Exit>> {

@@ -19,6 +19,7 @@ use super::tree::ProcessTree;
 use super::watch::{self, Excess};
 use crate::exec::channel::{Channel, Failure, Finished, Setup, Stage};
 use crate::exec::{Ending, Status};
+use crate::input::Stimulus;
 use crate::linux::{self, task};
 
 /// The most processes that a run may have at once.
@@ -80,7 +81,7 @@ impl Monitor {
     pub(super) fn run(
         &mut self,
         executor: &mut dyn Executor,
-        input: &[u8],
+        input: Stimulus<'_>,
         stdin: Option<BorrowedFd<'_>>,
         timeout: Duration,
         channel: &Channel,

@@ -16,6 +16,7 @@ use super::tree::ProcessTree;
 use super::watch::Plan;
 use crate::exec::channel::{Channel, Failure, Finished, Job, Reply, Request, Setup};
 use crate::exec::{Mode, Shortcut};
+use crate::input::Stimulus;
 use crate::linux::affinity;
 
 /// The largest file that a target may write.
@@ -46,15 +47,16 @@ pub(super) fn serve(channel: &mut Channel, scratch: &Path) -> Result<(), Failure
     let mut server = Server::new(&channel.receive()?.0, scratch)?;
     channel.send(&Reply::Ready { scratch: scratch.into() }, &[])?;
     let mut output = Vec::new();
-    while let Ok((Request { timeout, job }, input)) = channel.receive() {
+    while let Ok((Request { timeout, job, conditions }, bytes)) = channel.receive() {
+        let input = Stimulus::new(&bytes, &conditions);
         match job {
             Job::Fuzz { core: Some(core), .. } => affinity::pin_to(core),
             _ => affinity::unpin(),
         }
-        let mut reply = server.answer(job, &input, timeout, channel)?;
+        let mut reply = server.answer(job, input, timeout, channel)?;
         if server.watches && server.tree.tracer.borrow().has_met_privileges() {
             server.stop_watching()?;
-            reply = server.answer(job, &input, timeout, channel)?;
+            reply = server.answer(job, input, timeout, channel)?;
         }
         server.monitor.take_output(&mut output)?;
         channel.send(&reply, &output)?;
@@ -113,7 +115,7 @@ impl Server {
     fn answer(
         &mut self,
         job: Job,
-        input: &[u8],
+        input: Stimulus<'_>,
         timeout: Duration,
         channel: &Channel,
     ) -> Result<Reply, Failure> {
@@ -153,7 +155,7 @@ impl Server {
     fn run_fresh(
         &mut self,
         mode: Mode,
-        input: &[u8],
+        input: Stimulus<'_>,
         timeout: Duration,
         channel: &Channel,
     ) -> Result<Finished, Failure> {
@@ -162,7 +164,7 @@ impl Server {
             Mode::Verbose => &mut self.verbose,
             Mode::Traced | Mode::Dumped => &mut self.traced,
         };
-        self.monitor.lay_out(input)?;
+        self.monitor.lay_out(input.bytes)?;
         // A file, unlike a pipe, can be left unread, and allows seeking.
         let stdin = self.reads_stdin.then(|| self.monitor.open_input()).transpose()?;
         self.monitor.run(executor, input, stdin.as_ref().map(AsFd::as_fd), timeout, channel)

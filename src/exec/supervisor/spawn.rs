@@ -9,6 +9,7 @@ use rustix::process::{self, Pid};
 use super::executor::{Executor, Exit};
 use super::program::Program;
 use super::tree::{self, ProcessTree};
+use crate::input::Stimulus;
 use crate::linux::{Ended, task};
 
 /// The kernel counts pages in batches, so two readings of one size may differ by about this much.
@@ -30,7 +31,7 @@ impl Spawn {
 }
 
 impl Executor for Spawn {
-    fn start(&mut self, _input: &[u8], stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
+    fn start(&mut self, _input: Stimulus<'_>, stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
         let leader = self.tree.tracer.borrow_mut().launch(self.program.launch(stdio), true)?;
         (self.leader, self.is_running) = (Some(leader), true);
         Ok(())

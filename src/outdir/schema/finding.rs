@@ -57,6 +57,12 @@ pub(crate) struct Record {
     /// The input's file in the finding's folder, and its length.
     pub input: String,
     pub input_bytes: u64,
+    /// Those of the input and of the minimized file.
+    #[serde(flatten)]
+    pub conditions: Conditions,
+    /// Those of `latest.EXT`, if they are others.
+    #[serde(default)]
+    pub latest_conditions: Option<Conditions>,
     pub shrinking: Option<Shrinking>,
     /// The command as the user gave it, and the folder that they gave it in.
     pub command: String,
@@ -81,6 +87,16 @@ pub(crate) struct Record {
     pub anchor: Option<super::Anchor>,
     #[serde(default)]
     pub checksums: Vec<super::Checksum>,
+}
+
+/// What a file's run depends on besides its bytes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Conditions {
+    /// The words that `--vary` added to the command.
+    pub options: Vec<String>,
+    /// Whether the heap guard was on.
+    pub guarded: bool,
 }
 
 /// What a finding is to the latest campaign or merge.
@@ -179,6 +195,12 @@ impl Record {
             self.count = self.count.saturating_add(more);
         }
         more > 0
+    }
+
+    /// Those under which its file of this name is run.
+    pub(crate) fn conditions_of(&self, name: &str) -> &Conditions {
+        let latest = self.latest_conditions.as_ref().filter(|_| name == self.file_name("latest"));
+        latest.unwrap_or(&self.conditions)
     }
 
     /// `STEM.EXT`, with the input's extension.

@@ -17,7 +17,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use campaign::{Campaign, Moment, Options, Part, RunOptions, StopReason, Totals};
-pub(crate) use finding::{Frame, LongRun, Record, Repeats, Shrinking, Standing};
+pub(crate) use finding::{Conditions, Frame, LongRun, Record, Repeats, Shrinking, Standing};
 pub(crate) use kind::Kind;
 pub(crate) use listing::Listing;
 pub(crate) use setup::{Command, Model, Target};

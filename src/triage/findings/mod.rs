@@ -75,7 +75,7 @@ impl<'a> Findings<'a> {
         let is_back = saved.record.standing.fixed_at.is_some();
         saved.record.standing = self.standing(&saved.record, is_back);
         match is_back || diagnosis.is_vague {
-            true => self.outdir.set_latest(saved, case.input())?,
+            true => self.outdir.set_latest(saved, case.stimulus())?,
             false => self.outdir.update(saved)?,
         }
         Ok(Some(key))

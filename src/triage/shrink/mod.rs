@@ -14,6 +14,7 @@ use quickfuzz_formats::{Model, Tape};
 use super::{Diagnosis, Examiner};
 use crate::cases::quiet;
 use crate::exec::Error;
+use crate::input::{Conditions, Stimulus};
 use crate::oracle::Timing;
 use crate::outdir::schema::Kind;
 use search::Search;
@@ -32,6 +33,7 @@ pub(crate) struct Value<'a> {
 /// One job of shrinking.
 pub(crate) struct Shrinker<'a> {
     pub input: &'a [u8],
+    pub conditions: &'a Conditions,
     pub goal: &'a Diagnosis,
     pub value: Option<Value<'a>>,
     /// Whether to go on with the bytes of a file that has been shrunk on its tape.
@@ -69,7 +71,11 @@ impl Shrinker<'_> {
         let mut passes = |file: &[u8], times: u32| {
             for _ in 0..times {
                 runs += 1;
-                match examiner.matches(file, self.goal, self.timeout) {
+                match examiner.matches(
+                    Stimulus::new(file, self.conditions),
+                    self.goal,
+                    self.timeout,
+                ) {
                     Ok(true) => {}
                     Ok(false) => return ControlFlow::Continue(false),
                     Err(cause) => {

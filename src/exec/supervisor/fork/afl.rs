@@ -16,6 +16,7 @@ use crate::exec::method::AflBuild;
 use crate::exec::supervisor::executor::{Executor, Exit};
 use crate::exec::supervisor::program::Program;
 use crate::exec::supervisor::tree;
+use crate::input::Stimulus;
 use crate::linux::{self, SharedMemory, task};
 
 /// A shorter persistent run cannot have touched much memory, and measuring it would slow it down.
@@ -205,10 +206,10 @@ fn skip_dictionary(link: &mut Link) -> io::Result<()> {
 }
 
 impl Executor for Afl {
-    fn start(&mut self, input: &[u8], _stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
+    fn start(&mut self, input: Stimulus<'_>, _stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
         self.counters.clear();
         if let Some(memory) = &mut self.input {
-            let input = &input[..input.len().min(MOST_INPUT_BYTES)];
+            let input = &input.bytes[..input.bytes.len().min(MOST_INPUT_BYTES)];
             memory.write(0, &(input.len() as u32).to_ne_bytes());
             memory.write(LENGTH_BYTES, input);
         }

@@ -15,6 +15,7 @@ use crate::exec::Status;
 use crate::exec::supervisor::executor::{Executor, Exit};
 use crate::exec::supervisor::program::Program;
 use crate::exec::supervisor::tree::ProcessTree;
+use crate::input::Stimulus;
 use crate::linux::{self, Launch};
 
 /// How long a server may take over an answer that needs no work of the target's.
@@ -96,7 +97,7 @@ impl Read for Link {
 }
 
 impl Executor for Boot<'_> {
-    fn start(&mut self, _input: &[u8], stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
+    fn start(&mut self, _input: Stimulus<'_>, stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
         let (their_control, control) = pipe_with(PipeFlags::CLOEXEC)?;
         let (status, their_status) = pipe_with(PipeFlags::CLOEXEC)?;
         for ours in [&control, &status] {

@@ -24,6 +24,7 @@ use super::tree::{self, ProcessTree};
 use crate::exec::channel::{Channel, Failure, Finished, Service, Setup};
 use crate::exec::method::{AflBuild, START_PATIENCE};
 use crate::exec::{Ending, FileWatch, Mode, Status};
+use crate::input::Stimulus;
 use crate::linux::{affinity, maps};
 use afl::Afl;
 use link::{Boot, Link, Wiring};
@@ -75,12 +76,12 @@ impl Forker {
     pub(super) fn probe(
         &mut self,
         monitor: &mut Monitor,
-        input: &[u8],
+        input: Stimulus<'_>,
         timeout: Duration,
         channel: &Channel,
     ) -> Result<Option<String>, Failure> {
         self.dismiss(monitor)?;
-        self.lay_out(monitor, input)?;
+        self.lay_out(monitor, input.bytes)?;
         let refusal = self.boot(monitor, timeout, channel).map(|server| self.server = Some(server));
         if refusal.is_err() {
             self.dismiss(monitor)?;
@@ -92,7 +93,7 @@ impl Forker {
     pub(super) fn run(
         &mut self,
         monitor: &mut Monitor,
-        input: &[u8],
+        input: Stimulus<'_>,
         timeout: Duration,
         channel: &Channel,
     ) -> Result<Option<Finished>, Failure> {
@@ -107,7 +108,7 @@ impl Forker {
         }
         let is_in_memory = self.server.as_ref().is_some_and(|it| it.executor.resumes_from_memory());
         if !(is_in_memory && self.stdin.is_some()) {
-            self.lay_out(monitor, input)?;
+            self.lay_out(monitor, input.bytes)?;
         }
         let finished = self.server.as_mut().and_then(|it| it.run(monitor, input, timeout, channel));
         let Some(finished) = finished else {
@@ -203,7 +204,7 @@ impl Forker {
     ) -> io::Result<(Link, u32)> {
         let mut boot = Boot { program, wiring, tree: &self.tree, link: None };
         let stdin = self.stdin.as_ref().map(AsFd::as_fd);
-        let finished = monitor.run(&mut boot, &[], stdin, timeout, channel);
+        let finished = monitor.run(&mut boot, Stimulus::plain(&[]), stdin, timeout, channel);
         let ending = finished.map_err(|failure| failure.to_io_error())?.ending;
         let Some(mut link) = boot.link.filter(|_| ending == Ending::Ended(Status::Exit(0))) else {
             return Err(io::Error::other("it passed a limit before a fork server started"));
@@ -247,7 +248,7 @@ impl Server {
     fn run(
         &mut self,
         monitor: &mut Monitor,
-        input: &[u8],
+        input: Stimulus<'_>,
         timeout: Duration,
         channel: &Channel,
     ) -> Option<Finished> {

@@ -18,6 +18,7 @@ use crate::exec::method::PRELOAD_LIBRARY;
 use crate::exec::supervisor::executor::{Executor, Exit};
 use crate::exec::supervisor::program::Program;
 use crate::exec::supervisor::tree;
+use crate::input::Stimulus;
 use crate::linux::{Ended, maps};
 
 /// The standard three, and the two pipes.
@@ -92,7 +93,7 @@ impl Preload {
 }
 
 impl Executor for Preload {
-    fn start(&mut self, _input: &[u8], _stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
+    fn start(&mut self, _input: Stimulus<'_>, _stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
         (self.is_running, self.leader) = (true, None);
         self.counters.iter_mut().for_each(Counters::clear);
         self.link.send(self.order)
