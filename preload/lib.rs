@@ -6,6 +6,7 @@
 #![no_std]
 #![deny(clippy::undocumented_unsafe_blocks)]
 
+mod arguments;
 #[cfg(target_arch = "x86_64")]
 mod filter;
 #[cfg(target_arch = "x86_64")]
@@ -22,7 +23,8 @@ use core::ffi::{CStr, c_char, c_int, c_void};
 use core::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 use core::{mem, ptr};
 
-use protocol::{CONTROL, FOR_LOADER, GREETING, LIBRARY, STATUS, SUPERVISOR};
+use arguments::Arguments;
+use protocol::{ARGUMENTS, CONTROL, FOR_LOADER, GREETING, LIBRARY, STATUS, SUPERVISOR};
 use system::{CLONE, GET_ROBUST_LIST, PRCTL, SET_ROBUST_LIST, SETPGID};
 use system::{
     SCHED_GETAFFINITY, SCHED_SETAFFINITY, at, close, exit, parent_id, process_id, receive, send,
@@ -81,30 +83,33 @@ pub unsafe extern "C" fn __libc_start_main(
     }
 }
 
-unsafe extern "C" fn before_main(count: c_int, arguments: Strings, variables: Strings) -> c_int {
+unsafe extern "C" fn before_main(count: c_int, list: Strings, variables: Strings) -> c_int {
     // SAFETY: glibc passes `environ`, and `PROGRAM_MAIN` was set before it was called.
     unsafe {
-        become_a_run(variables);
-        mem::transmute::<Opaque, Main>(PROGRAM_MAIN.load(Relaxed))(count, arguments, variables)
+        let Arguments { count, list } = become_a_run(Arguments { count, list }, variables);
+        mem::transmute::<Opaque, Main>(PROGRAM_MAIN.load(Relaxed))(count, list, variables)
     }
 }
 
+/// Gives the run's arguments.
+///
 /// Not inlined, since locals whose addresses are taken would rule out the caller's tail call.
 ///
 /// # Safety
-/// `variables` must be `environ`.
+/// `own` must be what the process was started with, and `variables` must be `environ`.
 #[inline(never)]
-unsafe fn become_a_run(variables: Strings) {
+unsafe fn become_a_run(own: Arguments, variables: Strings) -> Arguments {
     // SAFETY: passed on from the caller.
     let supervisor = unsafe { take_our_variables(variables) };
     close(LIBRARY);
     // A process that a constructor started has the variables too, but is no server.
-    if supervisor == Some(parent_id()) {
-        serve();
-    }
-    for descriptor in [LIBRARY, CONTROL, STATUS] {
+    let order = if supervisor == Some(parent_id()) { serve() } else { 0 };
+    // SAFETY: passed on from the caller.
+    let arguments = unsafe { own.for_order(order, variables) };
+    for descriptor in [ARGUMENTS, LIBRARY, CONTROL, STATUS] {
         close(descriptor);
     }
+    arguments
 }
 
 /// Removes what the supervisor appended, and returns its process id. `unsetenv` would not do, as
@@ -134,19 +139,16 @@ unsafe fn take_our_variables(variables: Strings) -> Option<isize> {
     supervisor
 }
 
-/// Returns only in a new run.
-fn serve() {
+/// Returns only in a new run, with the order that started it.
+fn serve() -> u32 {
     let Some(thread) = Thread::current() else { exit() };
     // The supervisor keeps the server on one core, but a run has those of a fresh process.
     let mut cores = [0_u64; 16];
     // SAFETY: the call writes no more than `cores` holds.
     unsafe { SCHED_GETAFFINITY.make([0, size_of_val(&cores), at(&raw mut cores)]) };
     send(GREETING);
-    if !rewinds(receive(), &thread) {
-        while !thread.fork() {
-            receive();
-        }
-    }
+    let first = receive();
+    let order = by_rewinding(first, &thread).unwrap_or_else(|| by_forking(first, &thread));
     // SAFETY: the list is the one that glibc gave the kernel, `cores` is only read, and the other
     // calls take numbers.
     unsafe {
@@ -156,17 +158,26 @@ fn serve() {
         SETPGID.make([0, 0]);
     }
     send(process_id() as u32);
+    order
 }
 
-/// True in each run that was made by rewinding.
+/// Serves `order` and all later ones. Returns in each run, with its own.
+fn by_forking(mut order: u32, thread: &Thread) -> u32 {
+    while !thread.fork() {
+        order = receive();
+    }
+    order
+}
+
+/// As [`by_forking`], unless rewinding is not asked for or cannot be done.
 #[cfg(target_arch = "x86_64")]
-fn rewinds(order: u32, thread: &Thread) -> bool {
-    order == protocol::REWIND && rewind::serve(thread).is_some()
+fn by_rewinding(order: u32, thread: &Thread) -> Option<u32> {
+    (order & protocol::REWIND != 0).then(|| rewind::serve(order, thread))?
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-fn rewinds(_order: u32, _thread: &Thread) -> bool {
-    false
+fn by_rewinding(_order: u32, _thread: &Thread) -> Option<u32> {
+    None
 }
 
 /// What glibc has told the kernel about this thread, and a new process must tell it again.

@@ -14,10 +14,11 @@ use core::ptr;
 use crate::filter::{Filter, OWN_CALL};
 use crate::listener::Listener;
 use crate::snapshot::Snapshot;
-use crate::system::{Call, at, close, exit, receive};
+use crate::system::{
+    Call, MAP_PRIVATE_ANONYMOUS, MMAP, PROT_READ, PROT_WRITE, at, close, exit, receive,
+};
 use crate::{NEW_RUN, Thread, dlsym};
 
-const MMAP: Call = Call::numbered(9);
 const MPROTECT: Call = Call::numbered(10);
 const MUNMAP: Call = Call::numbered(11);
 const SIGALTSTACK: Call = Call::numbered(131);
@@ -25,9 +26,6 @@ const SET_TID_ADDRESS: Call = Call::numbered(218);
 const RSEQ: Call = Call::numbered(334);
 
 const CLONE_VM: usize = 0x100;
-const PROT_READ: usize = 1;
-const PROT_WRITE: usize = 2;
-const MAP_PRIVATE_ANONYMOUS: usize = 0x22;
 const RSEQ_SIGNATURE: usize = 0x5305_3053;
 const RSEQ_BYTES: usize = 32;
 const RSEQ_UNREGISTER: usize = 1;
@@ -49,9 +47,9 @@ unsafe extern "C" {
     safe fn pthread_self() -> usize;
 }
 
-/// Serves the order that has just come and all later ones, and returns `Some` in each new run.
+/// Serves the `first` order and all later ones, and returns in each new run with its order.
 /// `None` if the program or the kernel does not suit this, and then the memory is unchanged.
-pub(crate) fn serve(thread: &Thread) -> Option<()> {
+pub(crate) fn serve(first: u32, thread: &Thread) -> Option<u32> {
     // With the heap's first pages in the snapshot, no run faults them in. A block of this size goes
     // back whole, so that later ones lie where they would have.
     // SAFETY: the block is freed once.
@@ -62,20 +60,22 @@ pub(crate) fn serve(thread: &Thread) -> Option<()> {
     // SAFETY: the calls take these very structures. The server lets go of what the kernel would
     // write to in the shared memory, and each run takes that up, with the signal stack that sharing
     // memory costs it. `home` is ours, and planned for the mappings as they still are.
-    unsafe {
+    let order = unsafe {
         SIGALTSTACK.make([0, at(&raw mut signal_stack)]);
         SET_TID_ADDRESS.make([0]);
         let sequences = sequences
             .filter(|&area| RSEQ.make([area, RSEQ_BYTES, RSEQ_UNREGISTER, RSEQ_SIGNATURE]) == 0);
         let snapshot = &raw mut (*home).snapshot;
-        suspend(snapshot, thread.id_address, (&raw mut (*home).stack).add(1).cast(), listener);
+        let stack_top = (&raw mut (*home).stack).add(1).cast();
+        let order = suspend(snapshot, thread.id_address, stack_top, listener, first);
         SIGALTSTACK.make([at(&raw const signal_stack)]);
         if let Some(area) = sequences {
             RSEQ.make([area, RSEQ_BYTES, 0, RSEQ_SIGNATURE]);
         }
-    }
+        order
+    };
     close(listener.0);
-    Some(())
+    Some(order)
 }
 
 /// Maps a [`Home`], with a plan in it, and installs the filter that guards the plan.
@@ -114,6 +114,7 @@ unsafe extern "C" fn make_runs(
     id_address: usize,
     paused: usize,
     listener: Listener,
+    mut order: u32,
 ) -> ! {
     const PAGES: usize = size_of::<Snapshot>() / align_of::<Snapshot>();
     // SAFETY: this runs on the stack in `Home`. The supervisor orders a run only when every process
@@ -121,9 +122,11 @@ unsafe extern "C" fn make_runs(
     unsafe {
         let mut ready = (*snapshot).save(PAGES);
         MPROTECT.make([at(snapshot), size_of::<Snapshot>(), PROT_READ, 0, 0, OWN_CALL]);
-        while ready.is_some() && resume_in_new_process(NEW_RUN | CLONE_VM, paused, id_address) > 0 {
+        while ready.is_some()
+            && resume_in_new_process(NEW_RUN | CLONE_VM, paused, id_address, order) > 0
+        {
             ready = listener.watch_run();
-            receive();
+            order = receive();
             ready = ready.and_then(|()| (*snapshot).restore());
         }
     }
@@ -131,14 +134,15 @@ unsafe extern "C" fn make_runs(
 }
 
 /// Saves the caller's registers on its stack, and goes on with [`make_runs`] on another.
-/// It returns once in each run.
+/// It returns once in each run, with that run's order.
 #[unsafe(naked)]
 unsafe extern "C" fn suspend(
     snapshot: *mut Snapshot,
     id_address: usize,
     stack_top: *mut u8,
     listener: Listener,
-) {
+    first_order: u32,
+) -> u32 {
     naked_asm!(
         "push rbp; push rbx; push r12; push r13; push r14; push r15",
         "xchg rsp, rdx",
@@ -147,16 +151,18 @@ unsafe extern "C" fn suspend(
     )
 }
 
-/// Calls `clone`. The new process returns from [`suspend`], and this one from here.
+/// Calls `clone`. The new process returns `order` from [`suspend`], and this one from here.
 #[unsafe(naked)]
 unsafe extern "C" fn resume_in_new_process(
     flags: usize,
     paused: usize,
     id_address: usize,
+    order: u32,
 ) -> isize {
     naked_asm!(
-        "mov r10, rdx; mov eax, 56; syscall",
+        "mov r10, rdx; mov r9d, ecx; mov eax, 56; syscall",
         "test rax, rax; jnz 2f",
+        "mov eax, r9d",
         "pop r15; pop r14; pop r13; pop r12; pop rbx; pop rbp",
         "2: ret",
     )

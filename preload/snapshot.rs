@@ -7,12 +7,11 @@ use core::{iter, ptr, slice};
 
 use crate::filter::OWN_CALL;
 use crate::protocol::LIBRARY;
-use crate::system::{Call, PRCTL, READ, at, close};
+use crate::system::{Call, PRCTL, PREAD, READ, at, close};
 
 const OPEN: Call = Call::numbered(2);
 const MUNMAP: Call = Call::numbered(11);
 const BRK: Call = Call::numbered(12);
-const PREAD: Call = Call::numbered(17);
 const MADVISE: Call = Call::numbered(28);
 const DUP2: Call = Call::numbered(33);
 const MADV_DONTNEED: usize = 4;

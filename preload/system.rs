@@ -11,6 +11,8 @@ pub(crate) struct Call(usize, usize);
 pub(crate) const READ: Call = Call(0, 63);
 pub(crate) const WRITE: Call = Call(1, 64);
 pub(crate) const CLOSE: Call = Call(3, 57);
+pub(crate) const MMAP: Call = Call(9, 222);
+pub(crate) const PREAD: Call = Call(17, 67);
 const GETPID: Call = Call(39, 172);
 pub(crate) const CLONE: Call = Call(56, 220);
 pub(crate) const SETPGID: Call = Call(109, 154);
@@ -21,6 +23,10 @@ pub(crate) const SCHED_GETAFFINITY: Call = Call(204, 123);
 pub(crate) const EXIT_GROUP: Call = Call(231, 94);
 pub(crate) const SET_ROBUST_LIST: Call = Call(273, 99);
 pub(crate) const GET_ROBUST_LIST: Call = Call(274, 100);
+
+pub(crate) const PROT_READ: usize = 1;
+pub(crate) const PROT_WRITE: usize = 2;
+pub(crate) const MAP_PRIVATE_ANONYMOUS: usize = 0x22;
 
 impl Call {
     /// A call that only x86-64 makes.

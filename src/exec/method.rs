@@ -1,5 +1,8 @@
 //! The kinds of fork server, and what a program's file tells of whether one suits it.
 
+#[path = "../../preload/protocol.rs"]
+pub(super) mod protocol;
+
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
@@ -45,6 +48,11 @@ impl Method {
             .map(|(binds_now, rewinds)| Self { protocol, binds_now, rewinds })
             .into_iter()
             .filter(move |method| may_rewind || !method.rewinds)
+    }
+
+    /// Whether each run can have options of its own. If not, other options take a new server.
+    pub(crate) fn passes_options(self) -> bool {
+        self.protocol == Protocol::Preload || self.rewinds
     }
 }
 

@@ -35,12 +35,15 @@ const VALGRIND_OPTIONS: &str = "--quiet --error-exitcode=99 --exit-on-first-erro
 /// A program with its arguments, variables and working folder.
 ///
 /// In the arguments and variables, `@@` stands for the input's path, `@out@` for a scratch path to
-/// write to, and `@at@` for one `@`.
+/// write to, and `@at@` for one `@`. In the arguments, `@vary@` stands for the options.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Command {
     /// Absolute, but with links kept: virtual environments and multi-call binaries go by them.
     pub program: String,
     pub args: Vec<String>,
+    /// Those of one case. Without a `@vary@` they come before the arguments.
+    #[serde(skip)]
+    pub options: Vec<String>,
     /// What is set on top of the inherited environment, which may hold secrets and is never stored.
     pub env: BTreeMap<String, String>,
     /// `None` for the scratch folder.
@@ -93,7 +96,7 @@ impl Command {
         let program =
             program::find(name, &environment::search_path(&env), &folder, cwd.as_deref())?;
         let args = folder.resolve_arguments(&program, args);
-        Ok(Self { program, args, env, cwd, valgrind: Vec::new(), files: folder.into_named_files() })
+        Ok(Self { program, args, env, cwd, files: folder.into_named_files(), ..Self::default() })
     }
 
     /// Makes every run one under Valgrind's Memcheck, which may look for leaks too.
@@ -118,6 +121,11 @@ impl Command {
     /// Whether the input arrives on standard input, for want of an `@@`.
     pub(crate) fn reads_stdin(&self) -> bool {
         !self.args.iter().chain(self.env.values()).any(|word| placeholder::has_input(word))
+    }
+
+    /// Whether a `@vary@` tells where the options go.
+    pub(crate) fn places_options(&self) -> bool {
+        self.args.iter().any(|word| placeholder::has_options(word))
     }
 
     /// Starts watching the program and the files that its arguments name.

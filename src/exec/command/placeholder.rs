@@ -6,6 +6,8 @@ use std::iter;
 pub(super) const INPUT: &str = "@@";
 /// Stands for a scratch path that the target may write to.
 pub(super) const OUTPUT: &str = "@out@";
+/// Stands for the options that a case has drawn.
+pub(super) const OPTIONS: &str = "@vary@";
 /// Stands for one `@`, so that a path with another mark in it can be written.
 pub(super) const AT: &str = "@at@";
 
@@ -15,7 +17,8 @@ pub(super) fn marks(word: &str) -> impl Iterator<Item = (usize, &'static str)> {
     iter::from_fn(move || {
         let (offset, mark) = word[done..].match_indices('@').find_map(|(offset, _)| {
             let rest = &word[done + offset..];
-            let mark = [INPUT, OUTPUT, AT].into_iter().find(|mark| rest.starts_with(mark))?;
+            let mark =
+                [INPUT, OUTPUT, OPTIONS, AT].into_iter().find(|mark| rest.starts_with(mark))?;
             Some((done + offset, mark))
         })?;
         done = offset + mark.len();
@@ -25,6 +28,10 @@ pub(super) fn marks(word: &str) -> impl Iterator<Item = (usize, &'static str)> {
 
 pub(super) fn has_input(word: &str) -> bool {
     marks(word).any(|(_, mark)| mark == INPUT)
+}
+
+pub(super) fn has_options(word: &str) -> bool {
+    marks(word).any(|(_, mark)| mark == OPTIONS)
 }
 
 /// Whether `word` depends on the run.

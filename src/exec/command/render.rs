@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::placeholder::{self, INPUT, OUTPUT};
+use super::placeholder::{self, INPUT, OPTIONS, OUTPUT};
 use super::syntax::{self, Quoting, quote};
 use super::{Command, shell};
 
@@ -20,6 +20,14 @@ pub(in crate::exec) struct Filled {
     pub(in crate::exec) env: Vec<(String, String)>,
 }
 
+/// What the marks stand for in one run.
+struct Values<'a> {
+    input: &'a str,
+    output: &'a str,
+    /// These may have marks of their own.
+    options: &'a [String],
+}
+
 impl Command {
     /// A shell line that runs the command on `input`, for a person to read and paste.
     ///
@@ -31,7 +39,8 @@ impl Command {
             None => input.into(),
         };
         let input = input.to_string_lossy();
-        let mut filled = self.fill(&input, OUTPUT_NAME);
+        let mut filled =
+            self.fill(&Values { input: &input, output: OUTPUT_NAME, options: &self.options });
         filled.env.retain(|(name, value)| !super::environment::is_our_default(name, value));
         self.render(&filled, &input, |word| quote(word).into_owned())
     }
@@ -50,23 +59,44 @@ impl Command {
 
     /// The command as it runs with `scratch` for its scratch folder.
     pub(in crate::exec) fn in_scratch(&self, scratch: &str, input_name: &str) -> Filled {
-        let mut filled =
-            self.fill(&format!("{scratch}/{input_name}"), &format!("{scratch}/{OUTPUT_NAME}"));
+        let [input, output] = &paths_in(scratch, input_name);
+        let mut filled = self.fill(&Values { input, output, options: &self.options });
         if !self.env.contains_key("TMPDIR") {
             filled.env.push(("TMPDIR".to_owned(), scratch.to_owned()));
         }
         filled
     }
 
-    fn fill(&self, input: &str, output: &str) -> Filled {
+    /// The words of [`Command::in_scratch`], with these `options` in place of its own.
+    pub(in crate::exec) fn words_in_scratch(
+        &self,
+        options: &[String],
+        scratch: &str,
+        input_name: &str,
+    ) -> Vec<String> {
+        let [input, output] = &paths_in(scratch, input_name);
+        self.words(&Values { input, output, options })
+    }
+
+    fn fill(&self, values: &Values<'_>) -> Filled {
+        let env = self.env.iter().map(|(name, value)| (name.clone(), values.in_word(value)));
+        Filled { words: self.words(values), env: env.collect() }
+    }
+
+    fn words(&self, values: &Values<'_>) -> Vec<String> {
         let script = shell::inline_script(&self.program, &self.args);
-        let fill = |word, is_script| fill_word(word, is_script, input, output);
-        let args =
-            self.args.iter().enumerate().map(|(index, arg)| fill(arg, script == Some(index)));
-        Filled {
-            words: self.valgrind.iter().chain([&self.program]).cloned().chain(args).collect(),
-            env: self.env.iter().map(|(name, value)| (name.clone(), fill(value, false))).collect(),
+        let mut words: Vec<_> = self.valgrind.iter().chain([&self.program]).cloned().collect();
+        if !self.places_options() {
+            words.extend(values.options());
         }
+        for (index, arg) in self.args.iter().enumerate() {
+            match arg.as_str() {
+                _ if script == Some(index) => words.push(values.in_script(arg)),
+                OPTIONS => words.extend(values.options()),
+                _ => words.push(values.in_word(arg)),
+            }
+        }
+        words
     }
 
     fn render(&self, filled: &Filled, input: &str, quote: impl Fn(&str) -> String) -> String {
@@ -94,27 +124,49 @@ fn quote_around_variables(word: &str) -> String {
     word.split(AROUND_VARIABLE).enumerate().map(render).collect()
 }
 
-/// In the script of `sh -c` a path is quoted, so that it stays one word whatever it holds.
-fn fill_word(word: &str, is_script: bool, input: &str, output: &str) -> String {
-    placeholder::replace(word, |offset, mark| {
-        let text = match mark {
-            INPUT => input,
-            OUTPUT => output,
-            _ => "@",
-        };
-        if is_script { path_in_script(text, syntax::quoting_at(word, offset)) } else { text.into() }
-    })
+fn paths_in(scratch: &str, input_name: &str) -> [String; 2] {
+    [input_name, OUTPUT_NAME].map(|name| format!("{scratch}/{name}"))
 }
 
-fn path_in_script(path: &str, quoting: Quoting) -> String {
-    let Some(end) = path.rfind(AROUND_VARIABLE) else {
-        return syntax::quote_within(path, quoting);
+impl Values<'_> {
+    fn options(&self) -> impl Iterator<Item = String> {
+        let inner = Values { options: &[], ..*self };
+        self.options.iter().map(move |option| inner.in_word(option))
+    }
+
+    fn of(&self, mark: &str) -> String {
+        match mark {
+            INPUT => self.input.to_owned(),
+            OUTPUT => self.output.to_owned(),
+            OPTIONS => self.options().collect::<Vec<_>>().join(" "),
+            _ => "@".to_owned(),
+        }
+    }
+
+    fn in_word(&self, word: &str) -> String {
+        placeholder::replace(word, |_, mark| self.of(mark))
+    }
+
+    /// In the script of `sh -c` a path or an option is quoted, so that it stays one word whatever
+    /// it holds.
+    fn in_script(&self, script: &str) -> String {
+        placeholder::replace(script, |offset, mark| {
+            let quoted = |text: String| quote_in_script(&text, syntax::quoting_at(script, offset));
+            match mark {
+                OPTIONS => self.options().map(quoted).collect::<Vec<_>>().join(" "),
+                _ => quoted(self.of(mark)),
+            }
+        })
+    }
+}
+
+fn quote_in_script(text: &str, quoting: Quoting) -> String {
+    let render = |(index, part): (usize, &str)| match (index % 2, quoting) {
+        (0, _) if part.is_empty() && !text.is_empty() => String::new(),
+        (0, _) => syntax::quote_within(part, quoting),
+        (_, Quoting::Single) => variable(part),
+        (_, Quoting::Double) => format!("\"'{}'\"", variable(part)),
+        (_, Quoting::Bare | Quoting::Escaped) => format!("'{}'", variable(part)),
     };
-    let (variable, rest) = path.split_at(end + 1);
-    let folder = match quoting {
-        Quoting::Single => variable.to_owned(),
-        Quoting::Double => format!("\"'{variable}'\""),
-        Quoting::Bare | Quoting::Escaped => format!("'{variable}'"),
-    };
-    folder + &syntax::quote_within(rest, quoting)
+    text.split(AROUND_VARIABLE).enumerate().map(render).collect()
 }

@@ -9,11 +9,15 @@ use std::{env, io};
 
 use super::{sandbox, temporary};
 use crate::exec::channel::{Failure, Setup, Stage};
-use crate::exec::{Mode, method};
+use crate::exec::{Command, Mode, method};
 use crate::linux::{CStrings, Launch, affinity};
 
 /// The target in the form that the kernel takes, prepared once for all runs.
 pub(super) struct Program {
+    /// With the options that `words` hold.
+    command: Command,
+    scratch: String,
+    input_name: String,
     words: CStrings,
     env: CStrings,
     cwd: CString,
@@ -26,20 +30,23 @@ impl Program {
         let folder = scratch
             .to_str()
             .ok_or_else(|| Stage::Scratch.failed(io::ErrorKind::InvalidFilename))?;
-        let command =
-            target.command_for(mode, &setup.given_up).in_scratch(folder, &target.input_name);
+        let command = target.command_for(mode, &setup.given_up);
+        let filled = command.in_scratch(folder, &target.input_name);
         let cwd = target.command.cwd.as_deref().unwrap_or(scratch).as_os_str().to_owned();
 
         let mut variables: BTreeMap<_, _> = env::vars_os().collect();
         variables.insert("PWD".into(), cwd.clone());
-        variables.extend(command.env.into_iter().map(|(name, value)| (name.into(), value.into())));
+        variables.extend(filled.env.into_iter().map(|(name, value)| (name.into(), value.into())));
         let env = variables
             .into_iter()
             .map(|(name, value)| [name.into_vec(), value.into_vec()].join(&b'='));
 
         let sandbox = target.sandbox.then(|| sandbox::prepare(scratch, &target.allow_write));
         let mut program = Self {
-            words: CStrings::new(command.words)?,
+            command,
+            scratch: folder.to_owned(),
+            input_name: target.input_name.clone(),
+            words: CStrings::new(filled.words)?,
             env: CStrings::new(env)?,
             cwd: CString::new(cwd.into_vec()).map_err(io::Error::from)?,
             sandbox: sandbox.transpose().map_err(|error| Stage::Sandbox.failed(error))?.flatten(),
@@ -61,8 +68,26 @@ impl Program {
         self.set(temporary::SCRATCH_VARIABLE, scratch.as_os_str().as_bytes())
     }
 
+    /// The program and its arguments, for a run with these `options`.
+    pub(super) fn words_with(&self, options: &[String]) -> Vec<String> {
+        self.command.words_in_scratch(options, &self.scratch, &self.input_name)
+    }
+
+    /// Holds for the launches from now on.
+    pub(super) fn set_options(&mut self, options: &[String]) -> io::Result<()> {
+        if self.command.options != options {
+            self.words = CStrings::new(self.words_with(options))?;
+            self.command.options = options.to_vec();
+        }
+        Ok(())
+    }
+
+    pub(super) fn argument_count(&self) -> usize {
+        self.words.iter().skip(1).count()
+    }
+
     pub(super) fn launch<'a>(&'a self, stdio: [BorrowedFd<'a>; 3]) -> Launch<'a> {
-        let Self { words, env, cwd, sandbox } = self;
+        let Self { words, env, cwd, sandbox, .. } = self;
         let sandbox = sandbox.as_ref().map(AsFd::as_fd);
         Launch {
             words,

@@ -31,7 +31,8 @@ impl Spawn {
 }
 
 impl Executor for Spawn {
-    fn start(&mut self, _input: Stimulus<'_>, stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
+    fn start(&mut self, input: Stimulus<'_>, stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
+        self.program.set_options(&input.conditions.options)?;
         let leader = self.tree.tracer.borrow_mut().launch(self.program.launch(stdio), true)?;
         (self.leader, self.is_running) = (Some(leader), true);
         Ok(())

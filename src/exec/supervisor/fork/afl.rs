@@ -75,7 +75,7 @@ enum Phase {
 
 pub(super) fn wiring(build: AflBuild) -> Wiring {
     // A traced server would stop for a SIGCHLD each time that a persistent run pauses or goes on.
-    Wiring { control: 198, status: 199, library: None, may_be_traced: !build.is_persistent }
+    Wiring { control: 198, status: 199, files: Vec::new(), may_be_traced: !build.is_persistent }
 }
 
 /// Makes `program` count its edges in the map.

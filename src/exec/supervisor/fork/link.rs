@@ -25,7 +25,7 @@ const PATIENCE: Duration = Duration::from_secs(3);
 pub(super) struct Wiring {
     pub(super) control: RawFd,
     pub(super) status: RawFd,
-    pub(super) library: Option<(OwnedFd, RawFd)>,
+    pub(super) files: Vec<(File, RawFd)>,
     /// Whether its runs may be watched, which takes tracing the server.
     pub(super) may_be_traced: bool,
 }
@@ -107,7 +107,7 @@ impl Executor for Boot<'_> {
             (their_control.as_fd(), self.wiring.control),
             (their_status.as_fd(), self.wiring.status),
         ];
-        passed.extend(self.wiring.library.iter().map(|(file, number)| (file.as_fd(), *number)));
+        passed.extend(self.wiring.files.iter().map(|(file, number)| (file.as_fd(), *number)));
         let launch = Launch { passed: &passed, ..self.program.launch(stdio) };
         let pid = self.tree.tracer.borrow_mut().launch(launch, self.wiring.may_be_traced)?;
         self.link = Some(Link {

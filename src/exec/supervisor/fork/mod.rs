@@ -54,6 +54,8 @@ struct Server {
     executor: Box<dyn Executor>,
     /// The program, its libraries and the files in its arguments.
     files: FileWatch,
+    /// The options that all its runs have, unless each can be given its own.
+    options: Option<Vec<String>>,
     /// The core that its processes are kept on.
     core: Option<usize>,
     check_at: Instant,
@@ -82,7 +84,9 @@ impl Forker {
     ) -> Result<Option<String>, Failure> {
         self.dismiss(monitor)?;
         self.lay_out(monitor, input.bytes)?;
-        let refusal = self.boot(monitor, timeout, channel).map(|server| self.server = Some(server));
+        let refusal = self
+            .boot(monitor, &input.conditions.options, timeout, channel)
+            .map(|server| self.server = Some(server));
         if refusal.is_err() {
             self.dismiss(monitor)?;
         }
@@ -97,7 +101,7 @@ impl Forker {
         timeout: Duration,
         channel: &Channel,
     ) -> Result<Option<Finished>, Failure> {
-        if self.server.as_mut().is_some_and(Server::is_due) {
+        if self.server.as_mut().is_some_and(|it| it.is_due() || !it.suits(input)) {
             self.dismiss(monitor)?;
         }
         if self.server.is_none() {
@@ -146,6 +150,7 @@ impl Forker {
     fn boot(
         &self,
         monitor: &mut Monitor,
+        options: &[String],
         timeout: Duration,
         channel: &Channel,
     ) -> io::Result<Server> {
@@ -159,8 +164,10 @@ impl Forker {
             Ok::<_, io::Error>((link, greeting))
         };
         let Service { method, map_id } = self.service;
+        let options = (!method.passes_options()).then(|| options.to_vec());
         let afl = map_id.map(|map_id| {
             let mut program = self.program(&folder)?;
+            program.set_options(options.as_deref().unwrap_or_default())?;
             // The file is read again, as a rebuild may have changed it.
             let build = AflBuild::of(self.setup.target.command.program()).unwrap_or_default();
             let input = afl::prepare(&mut program, build, method.binds_now)?;
@@ -171,17 +178,17 @@ impl Forker {
             Some(afl) if !method.rewinds => Box::new(afl),
             afl => {
                 let counters = afl.map(Afl::into_counters);
-                let mut program = self.program(&folder)?;
-                let wiring = preload::prepare(&mut program, method.binds_now)?;
-                let (link, greeting) = launch(&program, &wiring)?;
-                Box::new(Preload::new(link, greeting, method.rewinds, counters)?)
+                let (arguments, wiring) =
+                    preload::prepare(self.program(&folder)?, method.binds_now)?;
+                let (link, greeting) = launch(&arguments.program, &wiring)?;
+                Box::new(Preload::new(link, greeting, method.rewinds, arguments, counters)?)
             }
         };
         self.tree.spare_present_children();
         monitor.discard_output()?;
         let now = Instant::now();
         let retire_at = now + LIFETIME.max((now - started) * LIFETIME_IN_STARTS);
-        Ok(Server { executor, files, core: None, check_at: now + CHECK_EVERY, retire_at })
+        Ok(Server { executor, files, options, core: None, check_at: now + CHECK_EVERY, retire_at })
     }
 
     fn program(&self, folder: &Path) -> io::Result<Program> {
@@ -228,6 +235,10 @@ impl Server {
         }
         self.check_at = now + CHECK_EVERY;
         now >= self.retire_at || self.is_stale()
+    }
+
+    fn suits(&self, input: Stimulus<'_>) -> bool {
+        self.options.as_ref().is_none_or(|own| *own == input.conditions.options)
     }
 
     fn is_stale(&mut self) -> bool {

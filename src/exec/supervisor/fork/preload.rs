@@ -2,31 +2,30 @@
 //!
 //! Its runs are children of the supervisor, so they end and are cleaned up as spawned ones are.
 
-#[path = "../../../../preload/protocol.rs"]
-mod protocol;
-
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::fd::BorrowedFd;
+use std::os::unix::fs::FileExt;
 
 use rustix::fs::MemfdFlags;
 use rustix::process::{self, Pid};
 
 use super::link::{Link, Wiring};
 use crate::exec::coverage::Counters;
-use crate::exec::method::PRELOAD_LIBRARY;
+use crate::exec::method::{PRELOAD_LIBRARY, protocol};
 use crate::exec::supervisor::executor::{Executor, Exit};
 use crate::exec::supervisor::program::Program;
 use crate::exec::supervisor::tree;
 use crate::input::Stimulus;
 use crate::linux::{Ended, maps};
 
-/// The standard three, and the two pipes.
-const EXPECTED_DESCRIPTORS: usize = 5;
+/// The standard three, the two pipes, and the file of arguments.
+const EXPECTED_DESCRIPTORS: usize = 6;
 
 pub(super) struct Preload {
     link: Link,
-    order: u32,
+    rewinds: bool,
+    arguments: Arguments,
     /// The program's own map, if it has AFL's runtime.
     counters: Option<Counters>,
     /// Whether the run has yet to end.
@@ -35,9 +34,17 @@ pub(super) struct Preload {
     leader: Option<Pid>,
 }
 
+/// The way by which a run gets its options.
+pub(super) struct Arguments {
+    /// As the server is started, without options.
+    pub(super) program: Program,
+    file: File,
+}
+
 /// Makes `program` load the library.
-pub(super) fn prepare(program: &mut Program, binds_now: bool) -> io::Result<Wiring> {
-    let mut library = File::from(rustix::fs::memfd_create("qf-preload", MemfdFlags::CLOEXEC)?);
+pub(super) fn prepare(mut program: Program, binds_now: bool) -> io::Result<(Arguments, Wiring)> {
+    let in_memory = |name| rustix::fs::memfd_create(name, MemfdFlags::CLOEXEC).map(File::from);
+    let (mut library, file) = (in_memory("qf-preload")?, in_memory("qf-arguments")?);
     library.write_all(PRELOAD_LIBRARY)?;
 
     // GCC's ASan wants to be the first library.
@@ -52,13 +59,33 @@ pub(super) fn prepare(program: &mut Program, binds_now: bool) -> io::Result<Wiri
     if binds_now {
         program.append(bind_now, "1")?;
     }
-    let library = Some((library.into(), protocol::LIBRARY));
-    Ok(Wiring {
+    let wiring = Wiring {
         control: protocol::CONTROL,
         status: protocol::STATUS,
-        library,
+        files: vec![(library, protocol::LIBRARY), (file.try_clone()?, protocol::ARGUMENTS)],
         may_be_traced: true,
-    })
+    };
+    Ok((Arguments { program, file }, wiring))
+}
+
+impl Arguments {
+    /// Leaves the arguments with these `options` for the next run. Gives their part of its order.
+    fn hand_over(&self, options: &[String]) -> io::Result<u32> {
+        if options.is_empty() {
+            return Ok(0);
+        }
+        // Counted from the end, since the kernel puts a script's interpreter in front.
+        let replaced = self.program.argument_count() as u32;
+        let mut content = replaced.to_ne_bytes().to_vec();
+        for word in self.program.words_with(options).iter().skip(1) {
+            // The mark may have become part of a word, as in `--mode=@vary@`.
+            let word =
+                if word.contains(protocol::UNREADABLE) { protocol::UNREADABLE } else { word };
+            content.extend(word.bytes().chain([0]));
+        }
+        self.file.write_all_at(&content, 0)?;
+        u32::try_from(content.len() << protocol::FLAG_BITS).map_err(io::Error::other)
+    }
 }
 
 impl Preload {
@@ -67,6 +94,7 @@ impl Preload {
         link: Link,
         greeting: u32,
         rewinds: bool,
+        arguments: Arguments,
         counters: Option<Counters>,
     ) -> io::Result<Self> {
         let process = format!("/proc/{}", link.pid);
@@ -85,18 +113,27 @@ impl Preload {
         } else if !fs::read(format!("{process}/fdinfo/0"))?.starts_with(b"pos:\t0\n") {
             "it reads its input before main"
         } else {
-            let order = if rewinds { protocol::REWIND } else { protocol::FORK };
-            return Ok(Self { link, order, counters, is_running: false, leader: None });
+            return Ok(Self {
+                link,
+                rewinds,
+                arguments,
+                counters,
+                is_running: false,
+                leader: None,
+            });
         };
         Err(io::Error::other(obstacle))
     }
 }
 
 impl Executor for Preload {
-    fn start(&mut self, _input: Stimulus<'_>, _stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
+    fn start(&mut self, input: Stimulus<'_>, _stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
         (self.is_running, self.leader) = (true, None);
         self.counters.iter_mut().for_each(Counters::clear);
-        self.link.send(self.order)
+        let flag = |is_set, flag| if is_set { flag } else { 0 };
+        let flags = flag(self.rewinds, protocol::REWIND)
+            | flag(input.conditions.is_guarded, protocol::GUARD);
+        self.link.send(flags | self.arguments.hand_over(&input.conditions.options)?)
     }
 
     fn bury(&mut self, ended: Ended) -> io::Result<Option<Exit>> {
@@ -131,6 +168,6 @@ impl Executor for Preload {
     }
 
     fn reuses_memory(&self) -> bool {
-        self.order == protocol::REWIND
+        self.rewinds
     }
 }
