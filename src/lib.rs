@@ -28,6 +28,7 @@
 mod campaign;
 mod cases;
 mod cli;
+mod code;
 mod exec;
 mod files;
 mod guide;

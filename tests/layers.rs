@@ -16,7 +16,7 @@ const LAYERS: &[&[&str]] = &[
     &["guide"],
     &["cases", "oracle", "outdir"],
     &["exec"],
-    &["stack"],
+    &["code", "stack"],
     &["progress"],
     &["terminal"],
     &["files", "input", "linux", "text", "workers"],

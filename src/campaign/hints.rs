@@ -11,7 +11,12 @@ const NO_SERVER: &str = "the fork server keeps failing, so runs are spawned, whi
     gives no coverage; if the target was rebuilt in another way, start quickfuzz again";
 
 /// What giving up each shortcut means to the user.
-const LOSSES: [(Shortcut, &str); 3] = [
+const LOSSES: [(Shortcut, &str); 4] = [
+    (
+        Shortcut::Breakpoints,
+        "the target behaves otherwise with breakpoints in its code, so the campaign goes on without \
+         coverage",
+    ),
     (
         Shortcut::Rewinding,
         "a rewound run ended otherwise than a fresh process, so runs are now forked",

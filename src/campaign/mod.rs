@@ -1,6 +1,7 @@
 //! Fuzzes one target, or several in turn. `worker.rs` has the loop.
 
 mod audit;
+mod coverage;
 mod health;
 mod hints;
 mod journal;
@@ -20,6 +21,7 @@ use crate::outdir::{self, Outdir};
 use crate::progress::Progress;
 use crate::workers::{self, Stop};
 use crate::{cases, exec, files, triage};
+pub(crate) use coverage::Guidance;
 use journal::Journal;
 use pipeline::Past;
 pub(crate) use plan::Plan;

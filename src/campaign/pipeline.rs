@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use super::coverage::Sight;
 use super::health::Health;
 use super::journal::Journal;
 use super::tally::Tally;
@@ -26,6 +27,7 @@ const FILES_FIRST_PART: u32 = 3;
 pub(super) struct Pipeline<'a> {
     pub supply: Supply<'a>,
     pub engine: Choice,
+    pub sight: Sight,
     pub lessons: Arc<Lessons>,
     pub timing: &'a Mutex<Timing>,
     pub guide: &'a Guide<'a>,
@@ -56,8 +58,9 @@ pub(super) fn fuzz<'a>(
     let samples: Vec<_> = cases.iter().map(Case::stimulus).collect();
     let engine =
         oracle::choose_engine(subject, plan.engine, &samples, timing.longer_limit(), stop.flag())?;
+    let sight = Sight::choose(plan, &engine, &samples, stop)?;
 
-    let is_guided = engine.has_coverage() && !plan.blind;
+    let is_guided = sight.guides(plan.guidance);
     let corpus = is_guided.then(|| CorpusFolder::open(journal.outdir, recipe.format.extension()));
     let corpus = corpus.transpose()?;
     let suspects = past.news.suspects.iter().filter_map(|it| it.file_for(&subject.target));
@@ -88,6 +91,7 @@ pub(super) fn fuzz<'a>(
     let pipeline = &Pipeline {
         supply,
         engine,
+        sight,
         lessons: Arc::default(),
         timing,
         guide,

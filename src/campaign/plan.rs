@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use console::style;
 
+use super::Guidance;
 use crate::cases::{Action, Recipe, Shard, Share};
 use crate::exec::{Choice, Engine};
 use crate::oracle::Subject;
@@ -31,7 +32,7 @@ pub(crate) struct Plan {
     pub keep_going: bool,
     pub allow_same_error: bool,
     pub same_target: bool,
-    pub blind: bool,
+    pub guidance: Guidance,
 }
 
 impl Plan {
@@ -64,7 +65,8 @@ impl Plan {
             target: record::target(&self.subject),
             engine: self.engine.map(|engine| engine.to_string()),
             jobs: self.jobs.get(),
-            blind: self.blind,
+            blind: self.guidance == Guidance::Off,
+            guided: self.guidance == Guidance::Forced,
             tries: self.tries,
             timeout_seconds: seconds(self.timeout),
             shrink_seconds: seconds(self.policy.shrink_time),

@@ -37,6 +37,7 @@ impl Watch<'_> {
         journal.save(&self.summary())?;
         self.introduce();
         let mut files = plan.subject.target.command.watch_files();
+        let mut growth = (None, Instant::now());
         let work = || Worker { plan, pipeline, stop, progress }.run();
         let result = workers::run(plan.jobs, stop, work, || {
             if plan.duration.is_some_and(|limit| self.started.elapsed() >= limit) {
@@ -45,7 +46,14 @@ impl Watch<'_> {
             }
             self.warn_of_changes(&mut files);
             let summary = self.summary();
-            progress.show(&report::campaign::status(&summary, self.time_left()));
+            if growth.0 != summary.moment().edges {
+                growth = (summary.moment().edges, Instant::now());
+            }
+            progress.show(&report::campaign::status(
+                &summary,
+                self.time_left(),
+                growth.1.elapsed(),
+            ));
             Ok(journal.offer(&summary)?)
         });
         self.warn_of_changes(&mut files);
@@ -54,8 +62,9 @@ impl Watch<'_> {
 
     fn introduce(&self) {
         let Plan { recipe, subject, .. } = self.plan;
-        let Pipeline { engine, guide, .. } = self.pipeline;
+        let Pipeline { engine, sight, guide, .. } = self.pipeline;
         self.progress.note(&self.plan.heading(engine, guide.is_guiding()));
+        sight.remark().iter().for_each(|remark| self.progress.note(remark));
         if let Some(gap) = probe::sandbox_gap().filter(|_| subject.target.sandbox) {
             self.progress.warn(gap.to_owned());
         }
@@ -86,7 +95,7 @@ impl Watch<'_> {
     }
 
     fn conclude(&self, result: Result<(), Error>) -> Summary {
-        let Pipeline { supply, timing, tally, health, .. } = self.pipeline;
+        let Pipeline { supply, sight, timing, tally, health, .. } = self.pipeline;
         tally.stop_by(match result {
             Err(_) => StopReason::Error,
             Ok(()) if self.stop.is_raised() => StopReason::Signal,
@@ -94,6 +103,7 @@ impl Watch<'_> {
         });
         let result = result.and(self.close_triage());
         let mut summary = self.summary();
+        summary.totals.coverage.iter_mut().for_each(|coverage| sight.name_unreached(coverage));
         let mut result = result.and_then(|()| Ok(supply.check_encoder()?));
         if !summary.has_failing_finding() {
             let limit = lock(timing).limit();
@@ -151,7 +161,8 @@ impl Watch<'_> {
     }
 
     fn summary(&self) -> Summary {
-        let Pipeline { supply, engine, lessons, timing, guide, tally, triage, .. } = self.pipeline;
+        let Pipeline { supply, engine, sight, lessons, timing, guide, tally, triage, .. } =
+            self.pipeline;
         let in_use =
             if lessons.has_given_up(Shortcut::Server) { Engine::Spawn } else { engine.engine };
         let findings = &self.journal.findings;
@@ -166,9 +177,9 @@ impl Watch<'_> {
                 engine: Some(in_use.to_string()),
                 elapsed_seconds: self.journal.elapsed().as_secs_f64(),
                 warnings: self.progress.warnings(),
+                coverage: sight.describe(guide.coverage()),
                 ..tally.totals()
             },
-            coverage: engine.has_coverage().then(|| guide.coverage()),
             timeout_seconds: limit.as_secs_f64(),
             slow_runs,
             cut_runs,

@@ -48,9 +48,10 @@ impl Worker<'_> {
     }
 
     fn examiner(&self) -> Result<Examiner<'_>, Error> {
-        let Pipeline { engine, lessons, .. } = self.pipeline;
+        let Pipeline { engine, sight, lessons, .. } = self.pipeline;
         let mut examiner = Examiner::new(&self.plan.subject, engine.method, self.stop.flag())?;
         examiner.tester.share(lessons);
+        sight.equip(&mut examiner.tester);
         examiner.set_format(Some(self.plan.recipe.format));
         Ok(examiner)
     }

@@ -106,7 +106,7 @@ fn dispatch(Cli { subcommand, json }: Cli, catalogue: &Catalogue) -> Result<Stat
 
 fn run(args: RunArgs, catalogue: &Catalogue, json: bool) -> Result<Status, Error> {
     let stop = Stop::on_signals()?;
-    let plan = options::plan(args, catalogue)?;
+    let plan = options::plan(args, recipe::random_seed(), catalogue)?;
     let summary = campaign::run(&plan, &[], &stop)?;
     if json {
         terminal::print_json(&summary)?;

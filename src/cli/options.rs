@@ -7,7 +7,7 @@ use std::{env, thread};
 use super::args::{CommandArgs, RunAction, RunArgs, TargetArgs};
 use super::catalogue::Catalogue;
 use super::{Error, recipe, text_file};
-use crate::campaign::Plan;
+use crate::campaign::{Guidance, Plan};
 use crate::cases::Share;
 use crate::exec::{self, Command, Target};
 use crate::oracle::{Rules, Subject};
@@ -65,7 +65,8 @@ pub(crate) enum UsageError {
     OneFindingOnly,
 }
 
-pub(super) fn plan(mut args: RunArgs, catalogue: &Catalogue) -> Result<Plan, Error> {
+/// `seed` is taken unless the arguments have one.
+pub(super) fn plan(mut args: RunArgs, seed: u64, catalogue: &Catalogue) -> Result<Plan, Error> {
     let format = catalogue.find(&args.model.format)?;
     let (typed, command) =
         command(&args.command, &args.target)?.ok_or(UsageError::NoCommand(format.name()))?;
@@ -73,6 +74,13 @@ pub(super) fn plan(mut args: RunArgs, catalogue: &Catalogue) -> Result<Plan, Err
     if campaign.shard.is_some() && args.model.seed.is_none() {
         return Err(UsageError::ShardWithoutSeed.into());
     }
+    let guidance = match args.model.seed {
+        _ if campaign.blind => Guidance::Off,
+        _ if campaign.guided => Guidance::Forced,
+        Some(_) => Guidance::Seeded,
+        None => Guidance::Auto,
+    };
+    args.model.seed.get_or_insert(seed);
     let tries = campaign.tries.map(NonZeroU64::get);
     let ignore = campaign.ignore.as_deref().map(text_file::read).transpose()?;
     args.target.valgrind |= args.inputs.action.contains(&RunAction::Valgrind);
@@ -98,7 +106,7 @@ pub(super) fn plan(mut args: RunArgs, catalogue: &Catalogue) -> Result<Plan, Err
         keep_going: campaign.keep_going,
         allow_same_error: campaign.allow_same_error,
         same_target: campaign.same_target,
-        blind: campaign.blind,
+        guidance,
     })
 }
 

@@ -5,6 +5,7 @@
 
 use std::io::{self, BufReader, ErrorKind, Read, Write};
 use std::net::Shutdown;
+use std::ops::Not;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
@@ -16,8 +17,9 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::coverage::Reached;
 use super::method::Method;
-use super::{Ending, Mode, Target, Trace};
+use super::{Comparison, Ending, Mode, Target, Trace};
 use crate::input::{Conditions, Stimulus};
 
 /// How often a waiting runner looks at its stop flag.
@@ -33,6 +35,8 @@ pub(super) struct Setup {
     pub(super) landmarks: Vec<String>,
     pub(super) service: Option<Service>,
     pub(super) given_up: Vec<super::Shortcut>,
+    /// Whether each [fuzzing run](Job::Fuzz) has breakpoints at the [new blocks](Probes::NewBlocks).
+    pub(super) finds_blocks: bool,
 }
 
 /// The fork server that a supervisor is to keep.
@@ -50,6 +54,9 @@ pub(super) struct Request {
     pub(super) job: Job,
     #[serde(default, skip_serializing_if = "Conditions::is_plain")]
     pub(super) conditions: Conditions,
+    /// Whether the new blocks of the run before count as seen from now on.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub(super) keeps_blocks: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -59,8 +66,28 @@ pub(super) enum Job {
     /// A run in a fork, if a server can be had. The runner waits on this core.
     /// Getting the stack of a run that times out takes about 65 ms, and so is optional.
     Fuzz { core: Option<usize>, samples_hang: bool },
+    /// A run in a fresh process, which is made only for what its breakpoints show. It shares this
+    /// core with the runner, as it stops thousands of times.
+    Survey { probes: Probes, core: Option<usize> },
     /// Only the start of a server.
     Probe,
+}
+
+/// Where a run has breakpoints.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Probes {
+    /// At the blocks that have not been seen yet.
+    NewBlocks,
+    /// At all the others.
+    KnownBlocks,
+    Comparisons,
+}
+
+/// What a run's breakpoints have shown.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct Sightings {
+    pub(super) modules: Vec<Reached>,
+    pub(super) comparisons: Vec<Comparison>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -91,6 +118,8 @@ pub(super) struct Finished {
     pub(super) is_watched: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) trace: Option<Trace>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) sightings: Option<Sightings>,
 }
 
 /// An [`io::Error`] on its way to the runner.
@@ -112,7 +141,7 @@ pub(super) enum Stage {
 
 impl Request {
     pub(super) fn new(job: Job, input: Stimulus<'_>, timeout: Duration) -> Self {
-        Self { timeout, job, conditions: input.conditions.clone() }
+        Self { timeout, job, conditions: input.conditions.clone(), keeps_blocks: false }
     }
 }
 
@@ -125,7 +154,8 @@ impl Job {
 impl Finished {
     /// A run in a fresh process that nobody watched.
     pub(super) fn new(ending: Ending, elapsed: Duration) -> Self {
-        Self { ending, elapsed, is_forked: false, edges: None, is_watched: false, trace: None }
+        let (edges, trace, sightings) = (None, None, None);
+        Self { ending, elapsed, is_forked: false, edges, is_watched: false, trace, sightings }
     }
 }
 

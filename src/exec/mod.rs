@@ -25,12 +25,14 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use choice::{Calibration, Choice, Engine, Fitness};
 pub(crate) use command::{Command, FileWatch};
-pub(crate) use coverage::{Feedback, Hit};
+pub(crate) use coverage::{BlockMap, Feedback, Hit, Reach};
 pub(crate) use error::{CommandError, Error};
 pub(crate) use method::{Method, Protocol};
 pub(crate) use run::{Ending, Event, Run, Status, Trace};
 pub(crate) use runner::Runner;
 pub(crate) use supervisor::supervise_if_asked;
+
+pub(crate) use crate::code::Comparison;
 
 /// The longest file name that Linux allows.
 const NAME_MAX: usize = 255;
@@ -59,6 +61,8 @@ pub(crate) enum Shortcut {
     Server,
     /// Runs are watched through `ptrace`.
     Watching,
+    /// A stock program's blocks are seen through breakpoints in its code.
+    Breakpoints,
     /// Sanitizers do not name their frames, and so cannot suppress errors by name.
     BareAddresses,
     /// ASan, which cannot be watched, keeps the program from installing handlers for faults.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Feedback;
+use super::{Comparison, Feedback};
 use crate::linux::{Signal, Termination};
 use crate::stack::Unwound;
 
@@ -22,6 +22,8 @@ pub(crate) struct Run {
     pub is_forked: bool,
     /// What it reached, if its engine can tell.
     pub feedback: Option<Feedback>,
+    /// Empty unless the run was made to record them.
+    pub comparisons: Vec<Comparison>,
     /// Whether a tracer followed its first process from start to end.
     pub is_watched: bool,
     /// Only if something happened that a tracer saw, which may be so in a run that it left early.

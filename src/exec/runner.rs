@@ -6,12 +6,14 @@ use std::process::Child;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
-use std::{io, thread};
+use std::{io, mem, thread};
 
-use super::channel::{Channel, Finished, Job, Reply, Request, Service, Setup, Stage};
-use super::coverage::Map;
+use super::channel::{Channel, Finished, Job, Probes, Reply, Request, Service, Setup, Stage};
+use super::coverage::{BlockMap, Map};
 use super::method::{Method, Protocol};
-use super::{Ending, Error, Mode, Run, Shortcut, Status, Target, probe, supervisor};
+use super::{
+    Comparison, Ending, Error, Feedback, Mode, Run, Shortcut, Status, Target, probe, supervisor,
+};
 use crate::input::Stimulus;
 use crate::linux::affinity;
 
@@ -31,6 +33,9 @@ pub(crate) struct Runner {
     supervisor: Option<Supervisor>,
     scratch: PathBuf,
     map: Option<Map>,
+    blocks: Option<Arc<BlockMap>>,
+    /// Whether the next request has to say that the latest run's blocks are kept.
+    keeps_blocks: bool,
     has_run: bool,
     spawned_in_a_row: u64,
 }
@@ -56,13 +61,16 @@ impl Runner {
         let has_coverage = method.is_some_and(|method| method.protocol == Protocol::Afl);
         let map = has_coverage.then(Map::new).transpose().map_err(Error::SharedMemory)?;
         let service = method.map(|method| Service { method, map_id: map.as_ref().map(Map::id) });
+        let (target, given_up) = (target.clone(), Vec::new());
         let mut runner = Self {
-            setup: Setup { target: target.clone(), landmarks, service, given_up: Vec::new() },
+            setup: Setup { target, landmarks, service, given_up, finds_blocks: false },
             stop,
             scratch_parent: probe::scratch_parent(),
             supervisor: None,
             scratch: PathBuf::new(),
             map,
+            blocks: None,
+            keeps_blocks: false,
             has_run: false,
             spawned_in_a_row: 0,
         };
@@ -85,9 +93,55 @@ impl Runner {
     }
 
     fn fuzz_as(&mut self, job: Job, input: Stimulus<'_>, timeout: Duration) -> Result<Run, Error> {
-        let run = self.run_with_retries(&Request::new(job, input, timeout), input.bytes)?;
+        let run = self.run_with_retries(Request::new(job, input, timeout), input.bytes)?;
         self.spawned_in_a_row = if run.is_forked { 0 } else { self.spawned_in_a_row + 1 };
         Ok(run)
+    }
+
+    /// Gives each [fuzzing run](Runner::fuzz) its new blocks as feedback, numbered by `blocks`.
+    pub(crate) fn find_blocks(&mut self, blocks: &Arc<BlockMap>) {
+        (self.blocks, self.setup.finds_blocks) = (Some(Arc::clone(blocks)), true);
+        self.supervisor = None;
+    }
+
+    pub(crate) fn finds_blocks(&self) -> bool {
+        self.setup.finds_blocks
+    }
+
+    /// Has later runs pass the blocks of the latest, which gave this `feedback`, without a stop.
+    /// Says whether any of them was new to the whole campaign, if blocks are being found at all.
+    pub(crate) fn keep_blocks(&mut self, feedback: &Feedback) -> Option<bool> {
+        let is_new = self.blocks.as_ref()?.keep(feedback);
+        self.keeps_blocks = !feedback.hits.is_empty();
+        Some(is_new)
+    }
+
+    /// Makes a run of `input` that shows all the kept blocks which it reaches.
+    pub(crate) fn map_blocks(
+        &mut self,
+        input: Stimulus<'_>,
+        timeout: Duration,
+    ) -> Result<Feedback, Error> {
+        Ok(self.survey(Probes::KnownBlocks, input, timeout)?.feedback.unwrap_or_default())
+    }
+
+    /// Makes a run of `input` that shows what it compares.
+    pub(crate) fn comparisons(
+        &mut self,
+        input: Stimulus<'_>,
+        timeout: Duration,
+    ) -> Result<Vec<Comparison>, Error> {
+        Ok(self.survey(Probes::Comparisons, input, timeout)?.comparisons)
+    }
+
+    fn survey(
+        &mut self,
+        probes: Probes,
+        input: Stimulus<'_>,
+        timeout: Duration,
+    ) -> Result<Run, Error> {
+        let job = Job::Survey { probes, core: affinity::pin() };
+        self.run_with_retries(Request::new(job, input, timeout), input.bytes)
     }
 
     /// Whether the engine's server has been down for long.
@@ -98,7 +152,7 @@ impl Runner {
     /// As [`Runner::fuzz`], on any core, so that its time compares with that of a fresh run.
     pub(crate) fn fork(&mut self, input: Stimulus<'_>, timeout: Duration) -> Result<Run, Error> {
         let job = Job::Fuzz { core: None, samples_hang: false };
-        self.run_with_retries(&Request::new(job, input, timeout), input.bytes)
+        self.run_with_retries(Request::new(job, input, timeout), input.bytes)
     }
 
     /// Starts the target afresh on `input`, and kills it after `timeout`.
@@ -109,16 +163,17 @@ impl Runner {
         timeout: Duration,
     ) -> Result<Run, Error> {
         affinity::unpin();
-        self.run_with_retries(&Request::new(Job::Fresh(mode), input, timeout), input.bytes)
+        self.run_with_retries(Request::new(Job::Fresh(mode), input, timeout), input.bytes)
     }
 
     /// Does without `shortcut` from the next run on.
     pub(crate) fn give_up(&mut self, shortcut: Shortcut) {
-        let Setup { service, given_up, .. } = &mut self.setup;
+        let Setup { service, given_up, finds_blocks, .. } = &mut self.setup;
         match shortcut {
             Shortcut::Rewinding => service.iter_mut().for_each(|it| it.method.rewinds = false),
             Shortcut::Server => *service = None,
-            Shortcut::Watching | Shortcut::BareAddresses | Shortcut::SanitizerHandlers => {}
+            Shortcut::Watching | Shortcut::Breakpoints => *finds_blocks = false,
+            Shortcut::BareAddresses | Shortcut::SanitizerHandlers => {}
         }
         given_up.push(shortcut);
         self.supervisor = None;
@@ -148,7 +203,8 @@ impl Runner {
     }
 
     /// Makes a run, in spite of the troubles that pass.
-    fn run_with_retries(&mut self, request: &Request, input: &[u8]) -> Result<Run, Error> {
+    fn run_with_retries(&mut self, request: Request, input: &[u8]) -> Result<Run, Error> {
+        let request = &Request { keeps_blocks: mem::take(&mut self.keeps_blocks), ..request };
         let mut result = self.try_run(request, input);
         if let Err(Error::Scratch { .. }) = result {
             // The run before may have wrecked the folder. A new supervisor has a new one.
@@ -194,9 +250,12 @@ impl Runner {
             }
             (reply, _) => return Err(self.error(reply)),
         };
-        let Finished { ending, elapsed, is_forked, edges, is_watched, trace } = finished;
-        let feedback = self.map.as_mut().zip(edges).map(|(map, edges)| map.read(edges));
-        Ok(Run { ending, output, elapsed, is_forked, feedback, is_watched, trace })
+        let Finished { ending, elapsed, is_forked, edges, is_watched, trace, sightings } = finished;
+        let counted = self.map.as_mut().zip(edges).map(|(map, edges)| map.read(edges));
+        let seen = self.blocks.as_ref().zip(sightings.as_ref());
+        let feedback = counted.or_else(|| seen.map(|(blocks, seen)| blocks.number(&seen.modules)));
+        let comparisons = sightings.unwrap_or_default().comparisons;
+        Ok(Run { ending, output, elapsed, is_forked, feedback, comparisons, is_watched, trace })
     }
 
     fn connect(&mut self) -> Result<Supervisor, Error> {

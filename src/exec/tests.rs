@@ -1,5 +1,7 @@
 //! What a runner sees of the runs that it watches.
 
+mod breakpoints;
+
 use std::sync::Arc;
 use std::time::Duration;
 

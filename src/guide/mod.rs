@@ -68,6 +68,7 @@ impl<'a> Guide<'a> {
             edges: state.seen.edges(),
             guided: self.is_guiding(),
             corpus: state.corpus.len(),
+            ..Coverage::default()
         }
     }
 

@@ -36,7 +36,7 @@ impl Mapping {
             range: hex(start)?..hex(end)?,
             is_readable: mode.contains('r'),
             is_code: mode.contains('x'),
-            is_shared: mode.contains("w-s"),
+            is_shared: mode.contains('w') && mode.ends_with('s'),
             start_in_file: hex(fields.next()?)?,
             path: fields.nth(2).unwrap_or_default().trim_start().to_owned(),
         })

@@ -16,6 +16,8 @@ pub(crate) struct Cause {
     /// The address whose access failed, if that was the cause.
     pub address: Option<u64>,
     pub is_hardware_breakpoint: bool,
+    /// Whether the thread has executed x86-64's `int3`.
+    pub is_breakpoint: bool,
 }
 
 /// # Safety
@@ -84,6 +86,15 @@ pub(crate) fn set_registers(thread: Pid, words: &[u64]) -> io::Result<()> {
     unsafe { request(libc::PTRACE_SETREGSET as _, thread, set, at) }
 }
 
+pub(crate) fn read_word(thread: Pid, address: u64) -> io::Result<u64> {
+    let mut word = 0_u64;
+    let at = (&raw mut word).expose_provenance();
+    // SAFETY: `word` is live, and the system call writes one word there. The address is one of
+    // another process.
+    unsafe { request(libc::PTRACE_PEEKDATA as _, thread, address as usize, at) }?;
+    Ok(word)
+}
+
 /// Overwrites a word of the thread's memory.
 pub(crate) fn write_word(thread: Pid, address: u64, word: u64) -> io::Result<()> {
     // SAFETY: the address is one of another process.
@@ -123,6 +134,7 @@ pub(crate) fn cause(thread: Pid) -> io::Result<Cause> {
         sender: (!is_raised).then_some(sender),
         address: is_access.then_some(address),
         is_hardware_breakpoint: (info.si_signo, info.si_code) == (libc::SIGTRAP, libc::TRAP_HWBKPT),
+        is_breakpoint: (info.si_signo, info.si_code) == (libc::SIGTRAP, libc::SI_KERNEL),
     })
 }
 

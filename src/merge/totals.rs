@@ -62,6 +62,7 @@ fn sum(parts: &[Part], first: &Totals, warnings: &[String]) -> Totals {
         stopped_by: first.stopped_by.filter(|_| totals().all(|it| it.stopped_by.is_some())),
         error: totals().find_map(|it| it.error.clone()),
         warnings: warnings.filter(|&warning| said.insert(warning)).cloned().collect(),
+        coverage: None,
         ..first.clone()
     }
 }

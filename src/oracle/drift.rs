@@ -46,6 +46,7 @@ pub(crate) fn find_drift(
     let watched = &tester.run(input, timeout)?;
     Ok(match verdict.run.is_forked {
         _ if !agree(tester, watched, plain) => Some(Shortcut::Watching),
+        _ if tester.has_breakpoints() => Some(Shortcut::Breakpoints),
         true if rewinds => Some(Shortcut::Rewinding),
         is_forked => is_forked.then_some(Shortcut::Server),
     })

@@ -162,6 +162,7 @@ mod tests {
             elapsed,
             is_forked: false,
             feedback: None,
+            comparisons: Vec::new(),
             is_watched: false,
             trace: None,
         }

@@ -4,10 +4,12 @@
 //! A [`Tester`] joins a runner with a judge. The campaign's loop, triage and the shrinker all get
 //! their verdicts from one.
 
+mod blocks;
 mod calibration;
 mod drift;
 mod judge;
 mod lessons;
+mod mapping;
 mod novelty;
 mod outcome;
 mod reports;
@@ -24,6 +26,7 @@ use regex::bytes::{Regex, RegexBuilder};
 
 use crate::exec::{Run, Status, Target};
 use crate::text;
+pub(crate) use blocks::try_breakpoints;
 pub(crate) use calibration::choose_engine;
 pub(crate) use drift::find_drift;
 pub(crate) use lessons::Lessons;

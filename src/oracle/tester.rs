@@ -6,10 +6,11 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::judge::Judge;
+use super::mapping::Mapping;
 use super::novelty::Familiar;
 use super::timing::{Attempt, End, Stage, Step};
 use super::{Lessons, Outcome, Priority, Subject, Symptom, Timing, Verdict, valgrind};
-use crate::exec::{Ending, Error, Method, Mode, Run, Runner};
+use crate::exec::{BlockMap, Comparison, Ending, Error, Method, Mode, Run, Runner};
 use crate::input::{Conditions, Stimulus};
 use crate::workers::lock;
 
@@ -19,6 +20,7 @@ pub(crate) struct Tester {
     judge: Judge,
     adds_valgrind: bool,
     familiar: Familiar,
+    mapping: Mapping,
     lessons: Arc<Lessons>,
     /// How many of the shortcuts that were given up the runner has been told of.
     told: usize,
@@ -36,14 +38,20 @@ impl Tester {
     }
 
     pub(super) fn with_runner(subject: &Subject, runner: Runner) -> Self {
-        let (familiar, lessons) = Default::default();
+        let (familiar, mapping, lessons) = Default::default();
         let adds_valgrind = subject.target.command.uses_valgrind();
-        Self { runner, judge: Judge::new(subject), adds_valgrind, familiar, lessons, told: 0 }
+        let judge = Judge::new(subject);
+        Self { runner, judge, adds_valgrind, familiar, mapping, lessons, told: 0 }
     }
 
     /// Makes it learn together with other testers of the same target.
     pub(crate) fn share(&mut self, lessons: &Arc<Lessons>) {
         (self.lessons, self.told) = (Arc::clone(lessons), 0);
+    }
+
+    /// Gives the runs of its engine a stock program's blocks as their feedback.
+    pub(crate) fn find_blocks(&mut self, blocks: &Arc<BlockMap>) {
+        self.runner.find_blocks(blocks);
     }
 
     pub(crate) fn lessons(&self) -> &Lessons {
@@ -58,7 +66,7 @@ impl Tester {
         priority: Priority,
     ) -> Result<Verdict, Error> {
         let (mut attempt, mut killed) = (lock(timing).first(priority), Vec::new());
-        let verdict = loop {
+        let mut verdict = loop {
             let needs_stack = lock(timing).needs_stack(attempt);
             let verdict = self.attempt(input, attempt, needs_stack)?;
             let end = match verdict.outcome {
@@ -73,11 +81,24 @@ impl Tester {
             }
             killed.push(verdict.run);
         };
+        // A failure's blocks stay new, for a clean input to be kept that reaches them.
+        if verdict.outcome.is_clean() {
+            self.mapping.complete(&mut self.runner, input, &mut verdict.run)?;
+        }
         // The code on the way to a crash stays novel, so that no other input for it is cut.
         if !matches!(verdict.outcome, Outcome::Crash(_)) {
             killed.iter().chain([&verdict.run]).for_each(|run| self.familiar.add(run));
         }
         Ok(verdict)
+    }
+
+    /// What one more run of `input` compares. Empty where that cannot be seen.
+    pub(crate) fn comparisons(
+        &mut self,
+        input: Stimulus<'_>,
+        timeout: Duration,
+    ) -> Result<Vec<Comparison>, Error> {
+        self.runner().comparisons(input, timeout)
     }
 
     /// One run with the engine. While its server is down, runs are spawned.
@@ -138,6 +159,16 @@ impl Tester {
     /// That of one of its latest runs.
     pub(crate) fn symptom(&self, verdict: &Verdict) -> Symptom {
         Symptom::of(verdict, self.scratch())
+    }
+
+    /// Has later runs pass the blocks of `verdict`, which is its latest, without a stop.
+    pub(super) fn keep_blocks(&mut self, verdict: &Verdict) {
+        verdict.run.feedback.as_ref().and_then(|feedback| self.runner.keep_blocks(feedback));
+    }
+
+    /// Whether the runs of its engine have breakpoints.
+    pub(crate) fn has_breakpoints(&mut self) -> bool {
+        self.runner().finds_blocks()
     }
 
     /// Whether the engine's server has been down for long.

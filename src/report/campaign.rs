@@ -6,9 +6,9 @@ use std::time::Duration;
 use console::{StyledObject, style};
 
 use super::findings::{self, tally};
-use super::groups;
+use super::{coverage, groups};
 use crate::exec::Target;
-use crate::outdir::schema::{Coverage, Kind, Listing, Skips, StopReason, Summary, Totals};
+use crate::outdir::schema::{Kind, Listing, Skips, StopReason, Summary, Totals};
 use crate::outdir::{self, PAGE};
 use crate::stack;
 use crate::text::{self, capitalised, counted};
@@ -22,8 +22,9 @@ pub(crate) struct Setting<'a> {
     pub fail_on: &'a [Kind],
 }
 
-pub(crate) fn status(summary: &Summary, time_left: Option<Duration>) -> String {
-    let Totals { runs, accepted, .. } = summary.totals;
+/// `lull` is the time since the coverage last grew.
+pub(crate) fn status(summary: &Summary, time_left: Option<Duration>, lull: Duration) -> String {
+    let Totals { runs, accepted, ref coverage, .. } = summary.totals;
     let findings = style(tally(&summary.findings)).for_stderr();
     let mut parts = vec![
         text::duration(elapsed(summary)),
@@ -35,8 +36,10 @@ pub(crate) fn status(summary: &Summary, time_left: Option<Duration>) -> String {
             false => alarm(findings, summary.has_failing_finding()).to_string(),
         },
     ];
-    parts.extend(summary.coverage.map(|coverage| counted(coverage.edges, "edge")));
+    parts.extend(coverage.as_ref().map(|coverage| coverage::total(coverage, lull)));
     parts.extend(time_left.map(|left| format!("{} left", text::duration(left))));
+    // Last, since a narrow terminal cuts the line.
+    parts.extend(coverage.as_ref().and_then(coverage::shares));
     parts.join(" | ")
 }
 
@@ -74,14 +77,7 @@ pub(crate) fn summary(setting: &Setting<'_>, summary: &Summary) -> String {
         summary.totals.seed,
     ));
     lines.extend(groups::remark(&summary.findings));
-    lines.extend(summary.coverage.map(|Coverage { edges, guided, corpus }| {
-        let corpus = if guided {
-            format!(", with {} kept", counted(corpus, "input"))
-        } else {
-            String::new()
-        };
-        format!("Reached {}{corpus}.", counted(edges, "edge"))
-    }));
+    lines.extend(summary.totals.coverage.iter().flat_map(coverage::summary));
     if !summary.fixed.is_empty() {
         lines.push(format!(
             "Fixed since the last campaign: {}.",

@@ -1,6 +1,7 @@
 //! All that the user reads: in the terminal, in a browser, or through a CI service.
 
 pub(crate) mod campaign;
+mod coverage;
 pub(crate) mod findings;
 mod groups;
 pub(crate) mod html;

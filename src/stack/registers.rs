@@ -70,7 +70,19 @@ impl Registers {
     }
 
     pub(crate) fn stack_pointer(&self) -> u64 {
-        self.set[self.machine.registers[self.machine.stack_pointer]]
+        self.general(self.machine.stack_pointer)
+    }
+
+    /// The register with this DWARF number.
+    pub(crate) fn general(&self, number: usize) -> u64 {
+        self.set[self.machine.registers[number]]
+    }
+
+    /// With `bytes` added to the stack pointer.
+    pub(crate) fn moved_stack(mut self, bytes: i64) -> Self {
+        let index = self.machine.registers[self.machine.stack_pointer];
+        self.set[index] = self.set[index].wrapping_add_signed(bytes);
+        self
     }
 
     pub(crate) fn counter(&self) -> u64 {

@@ -68,6 +68,14 @@ pub(super) fn is_library(path: &str) -> bool {
     LIBRARY.is_match(file_name(path))
 }
 
+/// Whether the file is one that comes with the C library or a compiler, and so is not under test.
+pub(crate) fn is_runtime_library(path: &str) -> bool {
+    static OTHERS: LazyLock<Regex> = LazyLock::new(|| {
+        any_at_start(&[r"lib(?:rt|util|anl|resolv|mvec|nss_[a-z0-9]+|gomp|omp|atomic)\.so"])
+    });
+    is_library(path) || OTHERS.is_match(file_name(path)) || path.contains("/gconv/")
+}
+
 pub(super) fn holds(frame: &Frame) -> bool {
     let function = frame.function.as_deref().unwrap_or_default();
     let file = frame.file.as_deref();

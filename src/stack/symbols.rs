@@ -3,6 +3,7 @@
 //! Separate debug files are left to gdb, so that installing one changes no signature.
 
 use std::cell::RefCell;
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::slice;
@@ -71,6 +72,27 @@ pub(crate) fn never_returns(program: &str, function: &str) -> bool {
         found
             .is_some_and(|(range, _)| module.can_return(program, range.start, false) == Some(false))
     })
+}
+
+/// The names and sizes of the `count` largest functions in the file at `path` that `is_wanted`
+/// by their addresses. Those of a language's own library are left out.
+pub(crate) fn largest_functions(
+    path: &str,
+    count: usize,
+    is_wanted: impl Fn(&Range<u64>) -> bool,
+) -> Vec<(String, u64)> {
+    let mut modules = lock(&MODULES);
+    let Some(module) = modules.get(path, Module::read) else { return Vec::new() };
+    let mut functions: Vec<_> = module.functions.iter().filter(|it| is_wanted(&it.0)).collect();
+    // One function may have several names.
+    functions.dedup_by_key(|(range, _)| range.start);
+    functions.sort_by_key(|(range, _)| Reverse(range.end - range.start));
+    let named =
+        functions.into_iter().map(|(range, name)| (demangle(name), range.end - range.start));
+    let is_own = |name: &str| {
+        !Frame { function: Some(name.to_owned()), ..Frame::default() }.classified().runtime
+    };
+    named.filter(|(name, _)| is_own(name)).take(count).collect()
 }
 
 impl Module {

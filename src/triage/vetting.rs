@@ -8,9 +8,13 @@ use crate::input::Stimulus;
 use crate::oracle::{Cause, Outcome, Verdict};
 use crate::stack;
 
-/// The shortcuts that even a fresh process takes.
-const CAN_INVENT_FAILURES: [Shortcut; 3] =
-    [Shortcut::BareAddresses, Shortcut::SanitizerHandlers, Shortcut::Watching];
+/// The shortcuts that even a fresh process may take.
+const CAN_INVENT_FAILURES: [Shortcut; 4] = [
+    Shortcut::BareAddresses,
+    Shortcut::SanitizerHandlers,
+    Shortcut::Watching,
+    Shortcut::Breakpoints,
+];
 
 impl Examiner<'_> {
     /// Gives `diagnosis` back if it stands. If not, the tester learns from that, and the result is
@@ -52,6 +56,7 @@ impl Examiner<'_> {
         limit: Duration,
     ) -> Result<Option<Shortcut>, Error> {
         Ok(match &diagnosis.verdict.outcome {
+            _ if self.comes_of_breakpoints(input, diagnosis, limit)? => Some(Shortcut::Breakpoints),
             outcome if outcome.is_sanitizers_signal() && self.would_recover(input, limit)? => {
                 Some(Shortcut::SanitizerHandlers)
             }
@@ -113,6 +118,27 @@ impl Examiner<'_> {
         }
         self.depends_on(Mode::Unwatched, |examiner, mode| {
             Ok(examiner.tester.run_as(mode, input, limit)?.run.ending == watched.run.ending)
+        })
+    }
+
+    /// Whether the target fails that way only with breakpoints in its code, as one does that checks
+    /// its own code.
+    fn comes_of_breakpoints(
+        &mut self,
+        input: Stimulus<'_>,
+        diagnosis: &Diagnosis,
+        limit: Duration,
+    ) -> Result<bool, Error> {
+        let Verdict { outcome, run, .. } = &diagnosis.verdict;
+        if run.feedback.is_none() || !self.tester.has_breakpoints() || diagnosis.is_slow() {
+            return Ok(false);
+        }
+        self.depends_on(Mode::Verbose, |examiner, mode| {
+            let again = match mode {
+                Mode::Quick => examiner.tester.fuzz(input, limit)?,
+                _ => examiner.tester.run(input, limit)?,
+            };
+            Ok(again.outcome == *outcome)
         })
     }
 

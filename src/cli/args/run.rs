@@ -106,9 +106,13 @@ pub(in crate::cli) struct CampaignArgs {
     #[arg(long, value_enum, ignore_case = true)]
     pub engine: Option<Engine>,
 
-    /// Do not follow the coverage of a target that was built with AFL++
-    #[arg(long)]
+    /// Do not follow the target's coverage
+    #[arg(long, overrides_with = "guided")]
     pub blind: bool,
+
+    /// Follow a stock program's coverage even with --seed or --shard, or behind a script
+    #[arg(long)]
+    pub guided: bool,
 }
 
 #[derive(Debug, Args)]

@@ -59,14 +59,11 @@ pub(super) fn read(args: &FileArgs, catalogue: &Catalogue) -> Result<Series, Err
         for format in &section.formats {
             let mut run = section.arguments(format, &document.defaults)?;
             override_with(args, &mut run);
-            if run.campaign.shard.is_none() {
-                run.model.seed.get_or_insert(seed);
-            }
             if duration.is_none() && run.campaign.tries.is_none() {
                 return Err(Fault::at(section.at, NO_END));
             }
             run.campaign.outdir = outdir.join(TARGETS).join(&section.name);
-            plans.push(options::plan(run, catalogue));
+            plans.push(options::plan(run, seed, catalogue));
         }
         let plans = match plans.into_iter().collect::<Result<Vec<Plan>, _>>() {
             Ok(mut plans) => Ok((plans.remove(0), plans)),

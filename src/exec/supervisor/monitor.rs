@@ -92,7 +92,7 @@ impl Monitor {
         let started = Instant::now();
         executor.start(input, stdio).map_err(|error| Stage::Start.failed(error))?;
         let ending = self.watch(executor, started, timeout, channel);
-        let elapsed = started.elapsed();
+        let elapsed = self.own_time(started);
         let seen = ending.and_then(|ending| {
             let leader = executor.leader()?;
             let is_watched = leader.is_some_and(|it| self.tree.tracer.borrow().has_followed(it));
@@ -101,7 +101,13 @@ impl Monitor {
         executor.finish()?;
         let (ending, is_watched) = seen?;
         let trace = self.tree.tracer.borrow_mut().take_trace(ending);
-        Ok(Finished { is_watched, trace, ..Finished::new(ending, elapsed) })
+        let sightings = self.tree.tracer.borrow_mut().take_sightings();
+        Ok(Finished { is_watched, trace, sightings, ..Finished::new(ending, elapsed) })
+    }
+
+    /// The time since the run `started`, without what it has spent at our breakpoints.
+    fn own_time(&self, started: Instant) -> Duration {
+        started.elapsed().saturating_sub(self.tree.tracer.borrow().breakpoints.time())
     }
 
     /// Replaces `output` by what was kept of the latest run's.
@@ -134,7 +140,7 @@ impl Monitor {
         let (mut least_usage, mut delay) = (None, Delay::default());
         loop {
             // Read before waiting, so that a run that ended while we were not scheduled is no hang.
-            let now = started.elapsed();
+            let now = self.own_time(started);
             let listens = now >= listen_at;
             let wake_at = if listens { measure_at } else { listen_at.min(measure_at) };
             let wake_at = wake_at.min(delay.extend(timeout));
@@ -155,7 +161,7 @@ impl Monitor {
                 if let Some(ending) = self.measure(processes, &mut least_usage).or(timed_out) {
                     return Ok(ending);
                 }
-                measure_at = started.elapsed() + measure_every;
+                measure_at = self.own_time(started) + measure_every;
             }
         }
     }

@@ -15,7 +15,7 @@ use rustix::io::Errno;
 
 use super::temporary;
 
-const PREFIX: &str = "quickfuzz-scratch-";
+pub(super) const PREFIX: &str = "quickfuzz-scratch-";
 
 pub(super) struct Scratch {
     path: PathBuf,

@@ -14,7 +14,7 @@ use super::program::Program;
 use super::spawn::Spawn;
 use super::tree::ProcessTree;
 use super::watch::Plan;
-use crate::exec::channel::{Channel, Failure, Finished, Job, Reply, Request, Setup};
+use crate::exec::channel::{Channel, Failure, Finished, Job, Probes, Reply, Request, Setup};
 use crate::exec::{Mode, Shortcut};
 use crate::input::Stimulus;
 use crate::linux::affinity;
@@ -26,10 +26,14 @@ const FILE_LIMIT: u64 = 256 << 20;
 /// a process that it starts.
 const SMALL_MEMORY: u64 = 64 << 20;
 
+/// A run that has lost its handler for SIGTRAP to a breakpoint gets further each time.
+const MOST_REPEATS: usize = 8;
+
 struct Server {
     tree: Rc<ProcessTree>,
     /// Whether runs are watched where their mode leaves that open.
     watches: bool,
+    finds_blocks: bool,
     memory_limit: u64,
     monitor: Monitor,
     reads_stdin: bool,
@@ -47,17 +51,16 @@ pub(super) fn serve(channel: &mut Channel, scratch: &Path) -> Result<(), Failure
     let mut server = Server::new(&channel.receive()?.0, scratch)?;
     channel.send(&Reply::Ready { scratch: scratch.into() }, &[])?;
     let mut output = Vec::new();
-    while let Ok((Request { timeout, job, conditions }, bytes)) = channel.receive() {
+    while let Ok((Request { timeout, job, conditions, keeps_blocks }, bytes)) = channel.receive() {
+        server.tree.tracer.borrow_mut().breakpoints.settle(keeps_blocks);
         let input = Stimulus::new(&bytes, &conditions);
         match job {
-            Job::Fuzz { core: Some(core), .. } => affinity::pin_to(core),
+            Job::Fuzz { core: Some(core), .. } | Job::Survey { core: Some(core), .. } => {
+                affinity::pin_to(core);
+            }
             _ => affinity::unpin(),
         }
-        let mut reply = server.answer(job, input, timeout, channel)?;
-        if server.watches && server.tree.tracer.borrow().has_met_privileges() {
-            server.stop_watching()?;
-            reply = server.answer(job, input, timeout, channel)?;
-        }
+        let reply = server.answer_undisturbed(job, input, timeout, channel)?;
         server.monitor.take_output(&mut output)?;
         channel.send(&reply, &output)?;
         if let Reply::Finished(Finished { trace: Some(trace), .. }) = &reply
@@ -93,6 +96,7 @@ impl Server {
             // A tracer would see Valgrind's signals and stack, and not the program's.
             watches: !setup.given_up.contains(&Shortcut::Watching)
                 && !target.command.uses_valgrind(),
+            finds_blocks: setup.finds_blocks,
             memory_limit,
             monitor: Monitor::new(setup, scratch, &tree)?,
             reads_stdin: target.command.reads_stdin(),
@@ -102,6 +106,29 @@ impl Server {
             traced: spawn(Mode::Traced)?,
             tree,
         })
+    }
+
+    /// Makes the run again while watching it may have changed its course.
+    fn answer_undisturbed(
+        &mut self,
+        job: Job,
+        input: Stimulus<'_>,
+        timeout: Duration,
+        channel: &Channel,
+    ) -> Result<Reply, Failure> {
+        let mut reply = self.answer(job, input, timeout, channel)?;
+        if self.watches && self.tree.tracer.borrow().has_met_privileges() {
+            self.stop_watching()?;
+            reply = self.answer(job, input, timeout, channel)?;
+        }
+        for _ in 0..MOST_REPEATS {
+            if !self.tree.tracer.borrow_mut().breakpoints.give_way() {
+                break;
+            }
+            self.monitor.discard_output()?;
+            reply = self.answer(job, input, timeout, channel)?;
+        }
+        Ok(reply)
     }
 
     fn stop_watching(&mut self) -> io::Result<()> {
@@ -120,11 +147,18 @@ impl Server {
         channel: &Channel,
     ) -> Result<Reply, Failure> {
         let samples_hangs = matches!(job, Job::Fresh(_) | Job::Fuzz { samples_hang: true, .. });
-        let plan = Plan { attaches: self.watches, samples_hangs, ..Plan::default() };
+        let probes = match job {
+            Job::Fuzz { .. } if self.finds_blocks && self.watches => Some(Probes::NewBlocks),
+            Job::Survey { probes, .. } => Some(probes),
+            _ => None,
+        };
+        let plan = Plan { attaches: self.watches, samples_hangs, probes, ..Plan::default() };
         self.tree.tracer.borrow_mut().plan = plan;
         let mode = match (job, &mut self.forker) {
             (Job::Fresh(mode), _) => mode,
-            (_, None) => Mode::Quick,
+            // Even a sanitized program's comparisons are wanted.
+            (Job::Survey { probes: Probes::Comparisons, .. }, _) => Mode::Traced,
+            (Job::Survey { .. }, _) | (_, None) => Mode::Quick,
             (Job::Probe, Some(forker)) => {
                 let refusal = forker.probe(&mut self.monitor, input, timeout, channel)?;
                 return Ok(Reply::Probed { refusal });
@@ -137,7 +171,7 @@ impl Server {
             }
         };
         self.tree.tracer.borrow_mut().plan =
-            Plan { samples_hangs, ..self.plan_for_fresh(job, mode) };
+            Plan { samples_hangs, probes, ..self.plan_for_fresh(job, mode) };
         self.run_fresh(mode, input, timeout, channel).map(Reply::Finished)
     }
 

@@ -11,6 +11,9 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::StatVfsMountFlags;
 
+use super::scratch;
+use crate::text;
+
 /// The variable from which the library learns the scratch folder.
 pub(super) const SCRATCH_VARIABLE: &str = "QUICKFUZZ_SCRATCH";
 
@@ -27,6 +30,11 @@ pub(super) fn remove_library(scratch: &Path) {
         // It is small, and nothing else will use its name.
         let _ = fs::remove_file(path);
     }
+}
+
+/// Whether the file at `path` is a library of ours.
+pub(super) fn is_library(path: &str) -> bool {
+    text::file_name(path).starts_with(scratch::PREFIX)
 }
 
 fn places(scratch: &Path) -> impl Iterator<Item = PathBuf> {

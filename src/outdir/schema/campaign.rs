@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Model, Target, Versions};
+use super::{Coverage, Kind, Model, Target, Versions};
 
 /// A campaign writes its whole summary as `T`. That holds [`Totals`], which is what is read back.
 #[derive(Default, Serialize, Deserialize)]
@@ -49,6 +49,8 @@ pub(crate) struct RunOptions {
     pub engine: Option<String>,
     pub jobs: usize,
     pub blind: bool,
+    #[serde(default)]
+    pub guided: bool,
     pub tries: Option<u64>,
     pub timeout_seconds: Option<f64>,
     pub shrink_seconds: Option<f64>,
@@ -75,6 +77,8 @@ pub(crate) struct Totals {
     /// Why the exit status is 2.
     pub error: Option<String>,
     pub warnings: Vec<String>,
+    /// `None` if there is none, and for several targets or a merge.
+    pub coverage: Option<Coverage>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

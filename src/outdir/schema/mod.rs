@@ -5,6 +5,7 @@
 //! be added, with a default for the folders that lack them; none may be renamed or removed.
 
 mod campaign;
+mod coverage;
 mod finding;
 mod kind;
 mod listing;
@@ -17,12 +18,13 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use campaign::{Campaign, Moment, Options, Part, RunOptions, StopReason, Totals};
+pub(crate) use coverage::{Coverage, CoverageSource, Function, Module};
 pub(crate) use finding::{Conditions, Frame, LongRun, Record, Repeats, Shrinking, Standing};
 pub(crate) use kind::Kind;
 pub(crate) use listing::Listing;
 pub(crate) use setup::{Command, Model, Target};
 pub(crate) use storage::{Anchor, Checksum};
-pub(crate) use summary::{Coverage, SeriesSummary, Skips, Summary, Turn, TurnResult};
+pub(crate) use summary::{SeriesSummary, Skips, Summary, Turn, TurnResult};
 
 /// Raised only when an older quickfuzz would misread the folder. Adding a file or a key does not.
 pub(super) const FORMAT_VERSION: u64 = 1;

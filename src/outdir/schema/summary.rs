@@ -11,8 +11,6 @@ pub(crate) struct Summary {
     pub format: String,
     #[serde(flatten)]
     pub totals: Totals,
-    /// `None` if the engine gives none.
-    pub coverage: Option<Coverage>,
     pub timeout_seconds: f64,
     /// Runs that passed the timeout, but ended within the longer limit.
     pub slow_runs: u64,
@@ -27,14 +25,6 @@ pub(crate) struct Summary {
     pub findings: Vec<Listing>,
     /// The IDs of the known findings that this campaign was the first to see pass.
     pub fixed: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct Coverage {
-    pub edges: u64,
-    pub guided: bool,
-    /// The inputs that are kept.
-    pub corpus: u64,
 }
 
 /// What went wrong on our side of the target.
@@ -80,7 +70,7 @@ impl Summary {
             seconds: self.totals.elapsed_seconds,
             runs: self.totals.runs,
             findings: self.findings.len() as u64,
-            edges: self.coverage.map(|coverage| coverage.edges),
+            edges: self.totals.coverage.as_ref().map(|coverage| coverage.edges),
         }
     }
 

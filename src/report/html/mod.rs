@@ -11,8 +11,8 @@ use std::time::Duration;
 
 use minijinja::{Environment, Value, context};
 
-use super::{findings, groups};
-use crate::outdir::schema::{Campaign, Kind, Listing};
+use super::{coverage, findings, groups};
+use crate::outdir::schema::{Campaign, Kind, Listing, Module};
 use crate::outdir::{Contents, Error, Outdir, PAGE, TARGETS};
 use crate::{files, text};
 use card::Card;
@@ -46,7 +46,11 @@ fn render(contents: &Contents) -> Result<String, minijinja::Error> {
         ("Accepted", text::percent(totals.accepted, totals.runs)),
         ("Seed", totals.seed.to_string()),
     ];
-    figures.extend(campaign.edges().map(|edges| ("Edges", text::number(edges))));
+    let source = totals.coverage.as_ref().map(|coverage| coverage.source).unwrap_or_default();
+    let units = &text::capitalised(&format!("{}s", source.unit()));
+    figures.extend(campaign.edges().map(|edges| (units.as_str(), text::number(edges))));
+    let modules = totals.coverage.iter().flat_map(|coverage| &coverage.modules);
+    let (used, unused): (Vec<_>, Vec<_>) = modules.partition(|module| module.reached > 0);
     figures.extend(totals.engine.as_deref().map(|engine| ("Engine", text::safe(engine))));
     let notices = totals.error.iter().chain(&totals.warnings).chain(damaged);
 
@@ -66,7 +70,9 @@ fn render(contents: &Contents) -> Result<String, minijinja::Error> {
         notices => notices.map(|notice| text::safe_lines(notice)).collect::<Vec<_>>(),
         figures,
         targets => targets.iter().map(|(name, it)| target(name, it, &listed)).collect::<Vec<_>>(),
-        plots => Plot::all(&campaign.timeline),
+        plots => Plot::all(&campaign.timeline, units),
+        modules => used.into_iter().map(module).collect::<Vec<_>>(),
+        unused_modules => unused.into_iter().map(coverage::name).collect::<Vec<_>>(),
         groups => groups.collect::<Vec<_>>(),
     })
 }
@@ -84,6 +90,20 @@ fn target(name: &str, campaign: &Campaign, all: &[Listing]) -> Value {
         accepted => text::percent(totals.accepted, totals.runs),
         findings => findings::tally(&own.cloned().collect::<Vec<_>>()),
         has_failed => totals.error.is_some(),
+    }
+}
+
+/// A row of the table of coverage.
+fn module(module: &Module) -> Value {
+    let functions = module.unreached_functions.iter();
+    let functions = functions.map(|it| [text::safe(&it.name), text::number(it.bytes)]);
+    context! {
+        name => coverage::name(module),
+        path => text::safe(&module.path),
+        reached => text::number(module.reached),
+        blocks => text::number(module.blocks),
+        share => coverage::percent(module),
+        functions => functions.collect::<Vec<_>>(),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::text;
 
 #[derive(Serialize)]
 pub(super) struct Plot {
-    title: &'static str,
+    title: String,
     points: String,
     /// The labels of each axis: from the top down, and from the left.
     values: [String; 3],
@@ -17,21 +17,21 @@ pub(super) struct Plot {
 }
 
 impl Plot {
-    /// None for a merge or for several targets, which have no timeline.
-    pub(super) fn all(timeline: &[Moment]) -> Vec<Self> {
+    /// None for a merge or for several targets, which have no timeline. `units` are those of coverage.
+    pub(super) fn all(timeline: &[Moment], units: &str) -> Vec<Self> {
         if timeline.is_empty() {
             return Vec::new();
         }
         [Self::findings(timeline), Self::speed(timeline)]
             .into_iter()
-            .chain(Self::edges(timeline))
+            .chain(Self::coverage(timeline, units))
             .collect()
     }
 
-    fn edges(timeline: &[Moment]) -> Option<Self> {
+    fn coverage(timeline: &[Moment], units: &str) -> Option<Self> {
         timeline.iter().find_map(|moment| moment.edges)?;
         let sample = |moment: &Moment| (moment.seconds, moment.edges.unwrap_or(0) as f64);
-        Some(Self::new("Edges", timeline.iter().map(sample).collect()))
+        Some(Self::new(units, timeline.iter().map(sample).collect()))
     }
 
     fn findings(timeline: &[Moment]) -> Self {
@@ -53,7 +53,7 @@ impl Plot {
         Self::new("Runs a second", speeds)
     }
 
-    fn new(title: &'static str, samples: Vec<(f64, f64)>) -> Self {
+    fn new(title: &str, samples: Vec<(f64, f64)>) -> Self {
         let end = samples.last().map_or(0.0, |&(seconds, _)| seconds).max(0.001);
         let top = round_up(samples.iter().map(|&(_, value)| value).fold(0.0, f64::max));
         let point = |&(seconds, value): &(f64, f64)| {
@@ -61,7 +61,7 @@ impl Plot {
         };
         let time = |share: f64| Duration::try_from_secs_f64(end * share).unwrap_or_default();
         Self {
-            title,
+            title: title.to_owned(),
             points: samples.iter().map(point).collect::<Vec<_>>().join(" "),
             values: [top, top / 2.0, 0.0].map(|value| text::number(value as u64)),
             times: ["0".to_owned(), text::duration(time(0.5)), text::duration(time(1.0))],

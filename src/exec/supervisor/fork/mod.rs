@@ -217,6 +217,7 @@ impl Forker {
             return Err(io::Error::other("it passed a limit before a fork server started"));
         };
         let greeting = link.receive().map_err(|_| io::Error::other("no fork server answered"))?;
+        self.tree.tracer.borrow_mut().adopt(link.pid)?;
         Ok((link, greeting))
     }
 

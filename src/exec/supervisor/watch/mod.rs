@@ -3,6 +3,7 @@
 //! A run that goes well stops once, at its start. A crash signal costs only a note of the
 //! registers, as many programs recover; the stack is read if the thread then ends because of it.
 
+mod breakpoints;
 mod exceptions;
 mod faults;
 mod incidents;
@@ -15,9 +16,11 @@ use std::io;
 
 use rustix::process::{self, Pid};
 
+use crate::exec::channel::{Probes, Sightings};
 use crate::exec::{Ending, Event, Trace};
 use crate::linux::{self, Ended, Launch, Signal, Stop, ptrace, task};
 use crate::stack::{self, CxxRuntime, Registers, Thread, Unwinder, Unwound};
+use breakpoints::Breakpoints;
 use exceptions::Exceptions;
 use faults::Faults;
 use incidents::Incidents;
@@ -34,11 +37,13 @@ pub(super) struct Plan {
     pub(super) samples_hangs: bool,
     /// The memory limit, if each process is to be checked against it as it exits.
     pub(super) limit_at_exit: Option<u64>,
+    pub(super) probes: Option<Probes>,
 }
 
 #[derive(Default)]
 pub(super) struct Tracer {
     pub(super) plan: Plan,
+    pub(super) breakpoints: Breakpoints,
     /// The threads that are past the stop with which tracing begins, fork servers included.
     tracees: HashMap<Pid, Tracee>,
     /// The process that we have started, until it stops after its exec.
@@ -82,6 +87,20 @@ impl Tracer {
 
     pub(super) fn begin_run(&mut self) {
         self.run = Record::default();
+        self.breakpoints.begin_run();
+    }
+
+    /// Takes note of a fork server that has just started.
+    pub(super) fn adopt(&mut self, server: Pid) -> io::Result<()> {
+        if self.plan.probes.is_some() && self.has_followed(server) {
+            self.breakpoints.adopt(server)?;
+        }
+        Ok(())
+    }
+
+    /// `None` if the run had no breakpoints.
+    pub(super) fn take_sightings(&mut self) -> Option<Sightings> {
+        self.plan.probes.map(|_| self.breakpoints.take_sightings())
     }
 
     /// Whether `process` is traced, or was until it ended in this run.
@@ -116,6 +135,7 @@ impl Tracer {
 
     pub(super) fn bury(&mut self, ended: Ended) {
         self.launched.take_if(|launched| *launched == ended.pid);
+        self.breakpoints.bury(ended.pid);
         if self.tracees.remove(&ended.pid).is_some() {
             self.run.ended.push(ended);
         }
@@ -158,8 +178,13 @@ impl Tracer {
             Stop::Signal(signal) if signal.is_stop() => {
                 // Only the kernel can stop a process so that its parent sees it and SIGCONT ends it.
                 self.tracees.remove(&thread);
+                if self.plan.probes.is_some() {
+                    // If this fails, the thread has been killed.
+                    let _ = self.breakpoints.leave(thread);
+                }
                 return ptrace::detach(thread, signal.0);
             }
+            Stop::Signal(Signal(libc::SIGTRAP)) if self.is_at_breakpoint(thread) => {}
             Stop::Signal(signal) => return self.deliver(thread, signal),
             Stop::Exit => {
                 // A stack that cannot be read is no reason to change the course of the run.
@@ -189,7 +214,18 @@ impl Tracer {
             }
         }
         self.tracees.insert(process, Tracee::default());
+        if let Some(probes) = self.plan.probes {
+            // A program that cannot be written to runs without breakpoints.
+            let _ = self.breakpoints.enter_program(process, probes);
+        }
         ptrace::resume(process, 0)
+    }
+
+    /// If so, the thread has been taken past it.
+    fn is_at_breakpoint(&mut self, thread: Pid) -> bool {
+        self.plan
+            .probes
+            .is_some_and(|probes| self.breakpoints.claim(thread, probes).unwrap_or(false))
     }
 
     fn deliver(&mut self, thread: Pid, signal: Signal) -> io::Result<()> {

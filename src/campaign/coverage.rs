@@ -1,0 +1,110 @@
+//! Where a campaign's coverage comes from, if from anywhere, and what it has come to.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::Plan;
+use crate::exec::{self, BlockMap, Choice, Reach};
+use crate::input::Stimulus;
+use crate::oracle::{self, Tester};
+use crate::outdir::schema::{Coverage, CoverageSource, Function, Module};
+use crate::stack;
+use crate::workers::Stop;
+
+/// How many functions that were never reached are named for each module.
+const MOST_FUNCTIONS: usize = 10;
+
+/// What the user has said about following coverage.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Guidance {
+    /// `--blind`.
+    Off,
+    /// A seed is given, whose cases a stock program must go on repeating.
+    Seeded,
+    Auto,
+    /// `--guided`.
+    Forced,
+}
+
+pub(super) enum Sight {
+    /// With the reason, unless the user has asked for it.
+    Blind(Option<&'static str>),
+    /// The program counts its own edges.
+    Afl,
+    Blocks(Arc<BlockMap>),
+}
+
+impl Sight {
+    pub(super) fn choose(
+        plan: &Plan,
+        engine: &Choice,
+        samples: &[Stimulus<'_>],
+        stop: &Stop,
+    ) -> Result<Self, exec::Error> {
+        let is_forced = match plan.guidance {
+            _ if engine.has_coverage() => return Ok(Self::Afl),
+            Guidance::Off | Guidance::Seeded => return Ok(Self::Blind(None)),
+            guidance => guidance == Guidance::Forced,
+        };
+        match oracle::try_breakpoints(&plan.subject, engine.method, samples, is_forced, stop.flag())
+        {
+            Ok(None) => Ok(Self::Blocks(Arc::default())),
+            Ok(reason) => Ok(Self::Blind(reason)),
+            // The campaign will see the flag, and end in good order.
+            Err(exec::Error::Stopped) => Ok(Self::Blind(None)),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub(super) fn guides(&self, guidance: Guidance) -> bool {
+        !matches!(self, Self::Blind(_)) && guidance != Guidance::Off
+    }
+
+    /// Makes the tester's runs give feedback.
+    pub(super) fn equip(&self, tester: &mut Tester) {
+        if let Self::Blocks(blocks) = self {
+            tester.find_blocks(blocks);
+        }
+    }
+
+    /// The line that says why there is no coverage.
+    pub(super) fn remark(&self) -> Option<String> {
+        let Self::Blind(Some(reason)) = self else { return None };
+        Some(format!("No coverage, so the campaign is blind: {reason}"))
+    }
+
+    /// Adds to what the guide has `counted`.
+    pub(super) fn describe(&self, counted: Coverage) -> Option<Coverage> {
+        let module = |Reach { path, blocks, reached }| Module {
+            path,
+            blocks,
+            reached,
+            unreached_functions: Vec::new(),
+        };
+        match self {
+            Self::Blind(_) => None,
+            Self::Afl => Some(counted),
+            Self::Blocks(blocks) => Some(Coverage {
+                source: CoverageSource::Blocks,
+                modules: blocks.reach().into_iter().map(module).collect(),
+                ..counted
+            }),
+        }
+    }
+
+    /// Names the largest functions that no run has entered, in each module that was used at all.
+    /// This reads their symbols, and so is too slow for the live line.
+    pub(super) fn name_unreached(&self, coverage: &mut Coverage) {
+        let Self::Blocks(blocks) = self else { return };
+        for module in coverage.modules.iter_mut().filter(|module| module.reached > 0) {
+            let hit = blocks.addresses(&module.path);
+            let is_unreached = |function: &Range<u64>| {
+                let next = hit.get(hit.partition_point(|&address| address < function.start));
+                next.is_none_or(|address| !function.contains(address))
+            };
+            let largest = stack::largest_functions(&module.path, MOST_FUNCTIONS, is_unreached);
+            module.unreached_functions =
+                largest.into_iter().map(|(name, bytes)| Function { name, bytes }).collect();
+        }
+    }
+}

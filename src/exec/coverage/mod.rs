@@ -1,0 +1,47 @@
+//! A run's feedback, and the two ways in which it comes: by AFL's counters, or by breakpoints.
+
+mod blocks;
+mod counters;
+
+pub(crate) use blocks::{BlockMap, Reach};
+pub(super) use blocks::{Module, Reached};
+pub(super) use counters::{Counters, MOST_EDGES, Map};
+
+/// What a run reached. The edges' numbers change only when the target is rebuilt.
+///
+/// A stock program's blocks count as edges that were passed once. Most of its runs show only the
+/// blocks that no clean run has reached before, and so none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Feedback {
+    /// In the order of the edges.
+    pub hits: Vec<Hit>,
+}
+
+/// An edge that a run passed, and how often.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Hit {
+    pub edge: u32,
+    pub count: u8,
+}
+
+impl Feedback {
+    /// Most of a map is zero, so it is read by words, and only their other bytes are visited.
+    fn scan(words: impl Iterator<Item = [u8; 8]>, mut hits: Vec<Hit>) -> Self {
+        for (index, counts) in (0..).zip(words) {
+            let mut word = u64::from_le_bytes(counts);
+            while word != 0 {
+                let byte = word.trailing_zeros() / 8;
+                hits.push(Hit { edge: index * 8 + byte, count: counts[byte as usize] });
+                word &= !(0xff << (byte * 8));
+            }
+        }
+        Self { hits }
+    }
+
+    /// That of a map with these counts.
+    #[cfg(test)]
+    pub(crate) fn of(counts: &[u8]) -> Self {
+        let word = |counts: &[u8]| std::array::from_fn(|at| counts.get(at).copied().unwrap_or(0));
+        Self::scan(counts.chunks(8).map(word), Vec::new())
+    }
+}

@@ -1,0 +1,6 @@
+//! What quickfuzz sees inside programs as they are shipped.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod blocks;
