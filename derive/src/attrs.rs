@@ -34,7 +34,7 @@ impl Place {
 
     fn keys(self) -> &'static [&'static str] {
         match self {
-            Self::Type => &["with", "from", "also", "alias", "bound", "crate"],
+            Self::Type => &["with", "from", "also", "literal", "alias", "bound", "crate"],
             Self::Variant => &["weight", "lie", "exotic", "extreme", "skip", "alias"],
             Self::Field => &[
                 "range", "len", "mean", "chance", "weight", "lie", "exotic", "extreme", "with",
@@ -64,6 +64,7 @@ pub struct Attrs {
     pub weight: Option<f64>,
     pub skip: bool,
     pub default: bool,
+    pub literal: bool,
     pub aliases: Vec<LitStr>,
     pub name: Option<Ident>,
     pub with: Option<Expr>,
@@ -120,6 +121,7 @@ impl Attrs {
             "extreme" => self.role = role("Extreme"),
             "skip" => self.skip = true,
             "default" => self.default = true,
+            "literal" => self.literal = true,
             "weight" => self.weight = Some(number(meta, "weight = 3", 1e6)?),
             "mean" => self.mean = Some(number(meta, "mean = 4", 1e6)?),
             "chance" => self.chance = Some(number(meta, "chance = 0.25", 1.0)?),

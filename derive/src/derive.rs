@@ -34,6 +34,18 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
         (shape(&attrs, &variants, &krate), generate(&variants, &hole))
     };
 
+    let (shape, generate) = if attrs.literal {
+        let generate = quote! {
+            if let ::core::option::Option::Some(value) = #hole.literal(#source) {
+                return value;
+            }
+            #generate
+        };
+        (quote!(#shape.with_literals::<Self>()), generate)
+    } else {
+        (shape, generate)
+    };
+
     let name = &input.ident;
     let generics = bounded(&input.generics, attrs.bounds, &krate)?;
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();

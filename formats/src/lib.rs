@@ -35,7 +35,7 @@ mod parts;
 #[cfg(feature = "pki")]
 mod pki;
 
-pub use quickfuzz_generate::{Count, Counts, Error, Goal, Profile, Role, Tape};
+pub use quickfuzz_generate::{Count, Counts, Error, Goal, Literal, Place, Profile, Role, Tape};
 
 pub use crate::format::{Encode, Format};
 pub use crate::model::{EncodeError, Model, Options};

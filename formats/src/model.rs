@@ -9,7 +9,7 @@ use quickfuzz_generate::{Builder, Generator};
 use rand::{Rng, RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::{Counts, Encode, Error, Format, Goal, Output, Profile, Role, Tape};
+use crate::{Counts, Encode, Error, Format, Goal, Literal, Output, Place, Profile, Role, Tape};
 
 /// The size classes, in sixteenths of the size. Each case draws one, so small files stay common.
 const CLASSES: [u64; 3] = [1, 4, 16];
@@ -129,6 +129,24 @@ impl Model {
             value
         })?;
         Ok((file, mutated))
+    }
+
+    /// The parts of a tape that can be given a chosen number or string, as for
+    /// [`Generator::places`].
+    pub fn places(&self, tape: &Tape) -> Vec<Place> {
+        self.class(0).places(tape)
+    }
+
+    /// The file of `tape` with these literals in it, and its tape, as for [`Generator::put`].
+    /// `Ok(None)` if a place cannot hold its literal.
+    pub fn put(
+        &self,
+        tape: &Tape,
+        literals: &[(&Place, Literal)],
+    ) -> Result<Option<(Vec<u8>, Tape)>, EncodeError> {
+        let put = AssertUnwindSafe(|| self.class(0).put(tape, literals));
+        let Some((value, tape)) = catch_unwind(put).map_err(panic_error)? else { return Ok(None) };
+        Ok(Some((self.encode(|| value)?, tape)))
     }
 
     /// The value of a tape, printed for people.

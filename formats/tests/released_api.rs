@@ -269,3 +269,20 @@ fn aliases_keep_their_formats() {
         assert_eq!(found.map(Format::name), Some(name), "{alias}");
     }
 }
+
+mod literals {
+    use quickfuzz_formats::{Literal, Place};
+
+    use super::*;
+
+    fn places(it: &Model, tape: &Tape) -> Vec<Place> {
+        Model::places(it, tape)
+    }
+    fn put(
+        it: &Model,
+        tape: &Tape,
+        literals: &[(&Place, Literal)],
+    ) -> Result<Option<(Vec<u8>, Tape)>, EncodeError> {
+        Model::put(it, tape, literals)
+    }
+}

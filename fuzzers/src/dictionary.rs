@@ -47,6 +47,11 @@ impl Dictionary {
         (tokens.collect(), faults)
     }
 
+    /// Its tokens, none of which is empty.
+    pub fn tokens(&self) -> &[Vec<u8>] {
+        &self.tokens
+    }
+
     /// Whether it has no token.
     pub fn is_empty(&self) -> bool {
         self.tokens.is_empty()

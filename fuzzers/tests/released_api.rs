@@ -144,3 +144,7 @@ mod mutator {
         it.batch_size()
     }
 }
+
+fn tokens(it: &quickfuzz_fuzzers::Dictionary) -> &[Vec<u8>] {
+    quickfuzz_fuzzers::Dictionary::tokens(it)
+}

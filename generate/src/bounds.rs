@@ -1,5 +1,7 @@
 //! Ranges of integers, numbered from the simplest value outwards.
 
+use std::ops::RangeInclusive;
+
 use rand::RngCore;
 
 use crate::source::Rng;
@@ -64,6 +66,23 @@ impl Bounds {
         self.origin + offset
     }
 
+    pub(crate) fn range(&self) -> RangeInclusive<i128> {
+        self.origin - i128::from(self.below)..=self.origin + i128::from(self.above)
+    }
+
+    /// The rank of a value, if it is one of these.
+    pub(crate) fn rank(&self, value: i128) -> Option<u64> {
+        self.range().contains(&value).then(|| self.nearest_rank(value))
+    }
+
+    /// The rank of that one of the values which is nearest to `value`.
+    pub(crate) fn nearest_rank(&self, value: i128) -> u64 {
+        let (low, high) = self.range().into_inner();
+        let offset = value.clamp(low, high) - self.origin;
+        let (distance, paired) = (offset.unsigned_abs() as u64, self.below.min(self.above));
+        if distance > paired { paired + distance } else { 2 * distance - u64::from(offset > 0) }
+    }
+
     /// The character of a rank. A surrogate, which is none, gives the simplest.
     pub(crate) fn char(&self, rank: u64) -> char {
         let at = |rank| char::from_u32(self.value(rank) as u32);
@@ -124,6 +143,8 @@ mod tests {
             let bounds = Bounds::whole(-128, 127).within(low, low + length).unwrap();
             let mut values: Vec<_> = (0..=bounds.max_rank()).map(|rank| bounds.value(rank)).collect();
             prop_assert!(values.is_sorted_by_key(|value| value.abs()));
+            let ranks = values.iter().map(|&value| bounds.rank(value));
+            prop_assert!(ranks.eq((0..=bounds.max_rank()).map(Some)));
             values.sort();
             prop_assert_eq!(values, (low..=127.min(low + length)).collect::<Vec<_>>());
         }

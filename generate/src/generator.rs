@@ -11,7 +11,9 @@ use crate::plan::Plan;
 use crate::sketch::Sketch;
 use crate::source::{Feed, Hole, Rng, Source};
 use crate::tape::{self, Choice, Shrinker};
-use crate::{Builder, Counts, Error, Generate, Profile, Role, Tape, counts, predict};
+use crate::{
+    Builder, Counts, Error, Generate, Literal, Place, Profile, Role, Tape, counts, predict,
+};
 
 pub(crate) type Root<T> = Arc<dyn Fn(&mut Source<'_>, Hole) -> T + Send + Sync>;
 
@@ -64,6 +66,27 @@ impl<T> Generator<T> {
         let mut rng = Rng::seed_from_u64(seed);
         let edited = tape::mutate(&self.plan, &tape, &donor, &mut rng);
         self.run(Feed::Random, rng.next_u64(), Some(&edited.0))
+    }
+
+    /// The parts of a tape that can be given a chosen number or string, in the tape's order.
+    ///
+    /// They are its integers, its strings and collections of bytes, the values of types that
+    /// implement [`FromLiteral`](crate::FromLiteral), and the variants that could give way to one
+    /// that holds such a type. The numbers that a hand-written leaf draws are not among them.
+    pub fn places(&self, tape: &Tape) -> Vec<Place> {
+        if !tape::belongs_to(&self.plan, tape) {
+            return Vec::new();
+        }
+        tape::places(&self.plan, tape)
+    }
+
+    /// The value of `tape` with a literal in each of some of its [places](Self::places), and the
+    /// tape of that value. `None` if a place cannot hold its literal, or none is given.
+    ///
+    /// A number that is out of range switches its variant to one that differs only in its ranges.
+    /// The profile and the filters hold.
+    pub fn put(&self, tape: &Tape, literals: &[(&Place, Literal)]) -> Option<(T, Tape)> {
+        Some(self.rerecord(&tape::put(&self.plan, tape, literals)?))
     }
 
     /// The value of any bytes, each few of which make one choice, so that a coverage-guided fuzzer

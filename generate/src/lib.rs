@@ -26,6 +26,7 @@
 //! - [`interface`] and [`patterns`] turn functions and `match` arms into constructions, and
 //!   [`spec!`] composes generators from them.
 //! - [`Source`] is what a hand-written leaf draws from.
+//! - [`Generator::put`] gives a part of a value a chosen number or string, a [`Literal`].
 //! - [`check`] tests a property.
 //!
 //! | Feature | Adds |
@@ -46,6 +47,7 @@ mod error;
 mod foreign;
 mod generator;
 mod grammar;
+mod literal;
 mod macros;
 mod plan;
 mod predict;
@@ -69,11 +71,12 @@ pub use crate::foreign::arbitrary::FromArbitrary;
 #[cfg(feature = "serde")]
 pub use crate::foreign::serde::Deserialized;
 pub use crate::generator::Generator;
+pub use crate::literal::{FromLiteral, Literal};
 pub use crate::macros::{Generate, derive_all, interface, patterns, spec};
 pub use crate::profile::{Profile, Role};
 pub use crate::source::{Integer, Source};
 pub use crate::spec::{Constructions, Spec};
-pub use crate::tape::Tape;
+pub use crate::tape::{Place, Tape};
 pub use crate::tune::Goal;
 
 /// A type whose values a [`Generator`] can make.

@@ -49,6 +49,7 @@
 /// | the type | `with = function` | The same, for the whole type |
 /// | | `also(Tags, Simplify)` | Adds the constructions of [`interface`](crate::interface)s and [`patterns`](crate::patterns) to its own |
 /// | | `from(Api)` | Takes those constructions in place of its own, so its fields need no generators |
+/// | | `literal` | It implements [`FromLiteral`](crate::FromLiteral), so a tape can give it a value that is never drawn |
 /// | | `bound(T::Item: Generate)` | The bounds, in place of `T: Generate` for each parameter |
 /// | | `crate = path` | Where this crate is, if it is reached through another |
 /// | any of them | `alias = "Node::Remark"` | An earlier full name, which keeps working |

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 
 use crate::bounds::Bounds;
 use crate::source::{Chosen, Hole, Source, insist};
-use crate::{Generate, Role};
+use crate::{FromLiteral, Generate, Literal, Role};
 
 /// Shapes refer to each other through functions, so that recursive types are finite data.
 pub type ShapeFn = fn() -> Shape;
@@ -42,6 +42,8 @@ pub enum Shape {
     Int(Bounds),
     /// A value that a hand-written function draws.
     Leaf(Print),
+    /// A type that can also be made from a literal.
+    WithLiterals(Box<Shape>, Literals),
     /// Another crate's type, as its `Deserialize` shows it.
     #[cfg(feature = "serde")]
     Traced(crate::foreign::serde::Schema),
@@ -66,6 +68,22 @@ impl Shape {
         let (id, name) = (TypeId::of::<T>(), type_name::<T>());
         Self::Type(Definition { id, name, aliases, variants, families })
     }
+
+    /// The same for `T`, which can also be made from a literal.
+    pub fn with_literals<T: FromLiteral>(self) -> Self {
+        let role = |literal: &Literal| T::from_literal(literal).map(|(_, role)| role);
+        let read = |source: &mut Source<'_>, hole| T::generate(source, hole).to_literal();
+        Self::WithLiterals(self.into(), Literals { role, read })
+    }
+}
+
+/// A [`FromLiteral`], with its type erased.
+#[derive(Clone, Copy)]
+pub struct Literals {
+    /// `None` for a literal that the type does not take.
+    pub(crate) role: fn(&Literal) -> Option<Role>,
+    /// Generates a value, and tells which literal it stands for.
+    pub(crate) read: fn(&mut Source<'_>, Hole) -> Option<Literal>,
 }
 
 /// Constructions that are declared apart from their type: functions or patterns.

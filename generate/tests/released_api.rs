@@ -627,3 +627,30 @@ mod macros {
         spec![group => 3, (other.clone())]
     }
 }
+
+mod literals {
+    use std::ops::RangeInclusive;
+
+    use quickfuzz_generate::{FromLiteral, Literal, Place};
+
+    use super::*;
+
+    fn variants(number: i128, bytes: Vec<u8>) -> [Literal; 2] {
+        [Literal::Number(number), Literal::Bytes(bytes)]
+    }
+    fn from_literal<T: FromLiteral>(literal: &Literal) -> Option<(T, Role)> {
+        T::from_literal(literal)
+    }
+    fn to_literal(it: &impl FromLiteral) -> Option<Literal> {
+        FromLiteral::to_literal(it)
+    }
+    fn place(it: &Place) -> (Option<&Literal>, Option<RangeInclusive<i128>>, u64) {
+        (Place::value(it), Place::numbers(it), Place::label(it))
+    }
+    fn places<T>(it: &Generator<T>, tape: &Tape) -> Vec<Place> {
+        Generator::places(it, tape)
+    }
+    fn put<T>(it: &Generator<T>, tape: &Tape, all: &[(&Place, Literal)]) -> Option<(T, Tape)> {
+        Generator::put(it, tape, all)
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use quickfuzz_generate::{Generate, Source};
+use quickfuzz_generate::{FromLiteral, Generate, Literal, Role, Source};
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -29,6 +29,7 @@ impl fmt::Debug for Seed {
 
 /// A pattern for any number of bytes. Between them, they give a compressor every kind of work.
 #[derive(Clone, Copy, Generate)]
+#[generate(literal)]
 pub(crate) enum Fill {
     Solid(u8),
     Ramp {
@@ -44,6 +45,18 @@ pub(crate) enum Fill {
     Walk(Seed),
     #[generate(weight = 2)]
     Noise(Seed),
+    /// So many of these bytes, repeated.
+    #[generate(skip)]
+    Literal(u8, [u8; 16]),
+}
+
+impl FromLiteral for Fill {
+    fn from_literal(literal: &Literal) -> Option<(Self, Role)> {
+        let (Literal::Bytes(bytes), mut motif) = (literal, [0; _]) else { return None };
+        let fill = |motif| Self::Literal(bytes.len() as u8, motif);
+        motif.get_mut(..bytes.len())?.copy_from_slice(bytes);
+        (!bytes.is_empty()).then(|| (fill(motif), Role::Plain))
+    }
 }
 
 impl Fill {
@@ -72,6 +85,11 @@ impl Fill {
                 accumulate(&mut bytes, 128, |noise| (noise % 7).wrapping_sub(3));
             }
             Self::Noise(seed) => seed.rng().fill_bytes(&mut bytes),
+            Self::Literal(width, motif) => {
+                for piece in bytes.chunks_mut(width.into()) {
+                    piece.copy_from_slice(&motif[..piece.len()]);
+                }
+            }
         }
         bytes
     }

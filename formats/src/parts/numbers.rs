@@ -1,9 +1,10 @@
 //! Lengths, counts, offsets, indices and checksums, each with its lies.
 
-use quickfuzz_generate::Generate;
+use quickfuzz_generate::{FromLiteral, Generate, Literal, Role};
 
 /// A number at which arithmetic on a field tends to go wrong.
 #[derive(Clone, Copy, Generate)]
+#[generate(literal)]
 pub(crate) enum Boundary {
     Zero,
     One,
@@ -22,6 +23,18 @@ pub(crate) enum Boundary {
     #[generate(weight = 2)]
     BelowZero(#[generate(range = 1..=16)] u8),
     AllOnes,
+    /// One that a reader was seen to look for. Through it, every field that can lie can have any
+    /// value of its width. As bytes, it leaves every claim a quarter smaller.
+    #[generate(skip)]
+    Literal([u8; 8]),
+}
+
+impl FromLiteral for Boundary {
+    fn from_literal(literal: &Literal) -> Option<(Self, Role)> {
+        let &Literal::Number(number) = literal else { return None };
+        // The construction that holds a boundary is the lie.
+        Some((Self::Literal((number as u64).to_le_bytes()), Role::Plain))
+    }
 }
 
 impl Boundary {
@@ -38,6 +51,7 @@ impl Boundary {
             Self::SignedMin => sign,
             Self::BelowZero(distance) => u64::from(distance).wrapping_neg(),
             Self::AllOnes => u64::MAX,
+            Self::Literal(bytes) => u64::from_le_bytes(bytes),
         };
         truncated(value, bits)
     }

@@ -10,7 +10,9 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use libtest_mimic::{Arguments, Trial};
-use quickfuzz_formats::{Counts, Format, Goal, Model, Options, Profile, Role};
+use quickfuzz_formats::{
+    Counts, EncodeError, Format, Goal, Literal, Model, Options, Profile, Role,
+};
 
 type Check = fn(&Format);
 
@@ -23,6 +25,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("every_seed_gives_a_file_within_the_budget", every_seed_gives_a_file_within_the_budget),
     ("hostile_files_have_one_to_three_lies", hostile_files_have_one_to_three_lies),
     ("a_tape_gives_its_file_again", a_tape_gives_its_file_again),
+    ("any_literal_can_be_encoded", any_literal_can_be_encoded),
     ("the_sample_in_the_corpus_is_unchanged", the_sample_in_the_corpus_is_unchanged),
     ("listed_names_keep_their_meaning", pinned::listed_names_keep_their_meaning),
     ("every_name_is_listed", pinned::every_name_is_listed),
@@ -172,6 +175,26 @@ fn a_tape_gives_its_file_again(format: &Format) {
         assert!(model.replay(&tape).unwrap() == file, "seed {seed}");
         assert!(!model.describe(&tape).is_empty());
     }
+}
+
+fn any_literal_can_be_encoded(format: &Format) {
+    let numbers = [0, 77, 0x1337, 0xdead_beef, -3, 0x1234_5678_9abc_def0].map(Literal::Number);
+    let texts = ["", "z", "fuZz", "<\"a\\ b/>", "A_long.Key-word (20)", "\0\u{ff}"];
+    let texts = texts.map(|text| Literal::Bytes(text.into()));
+    let (model, mut changed) = (model(format, Profile::Mixed, 20), 0);
+    for (seed, file) in (0..).zip(files(&model, 60)) {
+        let tape = model.record(seed);
+        let places = model.places(&tape);
+        for (turn, place) in (seed as usize..).zip(places.iter().step_by(1 + places.len() / 8)) {
+            let literals = if place.numbers().is_some() { &numbers } else { &texts };
+            match model.put(&tape, &[(place, literals[turn % literals.len()].clone())]) {
+                Ok(Some((new, _))) => changed += usize::from(new != file),
+                Ok(None) | Err(EncodeError::OverBudget(_)) => {}
+                Err(error) => panic!("seed {seed}, {place:?}: {error}"),
+            }
+        }
+    }
+    assert!(changed >= 30, "{changed}");
 }
 
 /// The sample is the first valid file of a modest length. `UPDATE_CORPUS=1` writes it anew.

@@ -51,7 +51,11 @@ impl GrammarBuilder {
 
     /// The rule of a named type that the root contains.
     pub fn rule_of(&self, shape: ShapeFn) -> Result<RuleId, Error> {
-        let type_name = match shape() {
+        let shape = match shape() {
+            Shape::WithLiterals(shape, _) => *shape,
+            shape => shape,
+        };
+        let type_name = match shape {
             Shape::Type(definition) => match self.types.get(&definition.id) {
                 Some(&rule) => return Ok(rule),
                 None => short(definition.name),
@@ -146,8 +150,17 @@ impl GrammarBuilder {
 
     /// The rule for a field. Unless its type is a named one, the rule is new and takes `name`.
     pub(super) fn rule(&mut self, name: &str, field: &Field) -> Result<RuleId, Error> {
+        self.rule_for(name, field, (field.shape)())
+    }
+
+    fn rule_for(&mut self, name: &str, field: &Field, shape: Shape) -> Result<RuleId, Error> {
         let inner = |shape| Field { range: field.range, ..Field::new("0", shape) };
-        match (field.shape)() {
+        match shape {
+            Shape::WithLiterals(shape, literals) => {
+                let rule = self.rule_for(name, field, *shape)?;
+                self.grammar.rules[rule].literals = Some(literals);
+                Ok(rule)
+            }
             Shape::Type(definition) => Ok(self.named_type(definition)),
             Shape::Bool => self.optional(name, field, ["false", "true"], None),
             Shape::Option(shape) => {
@@ -271,6 +284,7 @@ impl GrammarBuilder {
             name: name.to_owned(),
             kind,
             constructions: Vec::new(),
+            literals: None,
             #[cfg(feature = "serde")]
             traced_as: None,
         });

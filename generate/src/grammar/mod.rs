@@ -10,7 +10,7 @@ pub(crate) use build::GrammarBuilder;
 
 use crate::Role;
 use crate::bounds::Bounds;
-use crate::shape::{Call, Print};
+use crate::shape::{Call, Literals, Print};
 
 pub(crate) type RuleId = usize;
 pub(crate) type ConstructionId = usize;
@@ -37,6 +37,7 @@ pub(crate) struct Rule {
     pub name: String,
     pub kind: Kind,
     pub constructions: Vec<ConstructionId>,
+    pub literals: Option<Literals>,
     /// What a `Deserialize` must ask for to be answered from this rule.
     #[cfg(feature = "serde")]
     pub traced_as: Option<&'static str>,

@@ -13,10 +13,10 @@ use self::rates::Rates;
 use self::selection::Selection;
 use self::tables::Tables;
 use crate::error::{MAX_DEPTH, check_weight};
-use crate::grammar::{Grammar, GrammarBuilder, RowId};
+use crate::grammar::{ConstructionId, Grammar, GrammarBuilder, RowId, RuleId};
 use crate::predict::Process;
 use crate::profile::RoleWeights;
-use crate::shape::ShapeFn;
+use crate::shape::{Literals, ShapeFn};
 use crate::sketch::Outline;
 use crate::source::find_witnesses;
 use crate::{Error, Goal, Profile, Spec, Tape, tune};
@@ -124,6 +124,18 @@ impl Plan {
         };
         find_witnesses(&mut plan)?;
         Ok(plan)
+    }
+
+    /// Whether the filters and the profile let a value have this construction.
+    pub fn allows(&self, id: ConstructionId) -> bool {
+        self.analysis.drawn[id] || self.switch_weights[id] > 0.0
+    }
+
+    /// How a rule takes literals, if it does. One that the user has narrowed takes none, since a
+    /// literal could stand for what was left out.
+    pub fn literals(&self, rule: RuleId) -> Option<Literals> {
+        let rule = &self.grammar.rules[rule];
+        rule.literals.filter(|_| rule.constructions.iter().all(|&id| self.analysis.possible[id]))
     }
 
     pub fn process(&self) -> Process<'_> {

@@ -1,13 +1,13 @@
 //! What derived generators ask of a source: a construction, a list, a number or a leaf.
 
 use super::{CHOICE_COST, Feed, Source};
-use crate::Generate;
 use crate::bounds::Bounds;
 use crate::grammar::{Construction, REST, ROOT};
 use crate::plan::Plan;
 use crate::plan::tables::{ChoiceNode, ListNode, Node, Pick};
 use crate::sketch::{NO_STEP, Sketch, Step};
 use crate::tape::{Choice, Span, siblings};
+use crate::{FromLiteral, Generate};
 
 /// The stack that generation may use: half of what Rust gives a thread by default.
 const STACK: usize = 1 << 20;
@@ -74,6 +74,18 @@ impl Hole {
             source.plan.tables.picks[source.choose(self.rule, node, depth) as usize]
         };
         Chosen { pick, depth, step: NO_STEP }
+    }
+
+    /// The value of the literal that the tape has here, if it has one that is allowed.
+    #[inline]
+    pub fn literal<T: FromLiteral>(self, source: &mut Source<'_>) -> Option<T> {
+        let (plan, journal) = (source.plan, source.journal.as_mut()?);
+        let (value, role) = T::from_literal(journal.peek_literal()?)?;
+        plan.literals(self.rule as usize).filter(|_| plan.settings.profile.allows(role))?;
+        let literal = journal.read_plain()?;
+        journal.write(literal.clone());
+        source.fuel -= CHOICE_COST;
+        Some(value)
     }
 
     /// Runs a hand-written generator.
@@ -208,7 +220,7 @@ impl<'a> Source<'a> {
         let spent = self.is_spent();
         let fits = |&id: &usize| {
             plan.grammar.constructions.get(id).is_some_and(|it| it.rule == rule as usize)
-                && (plan.analysis.drawn[id] || plan.switch_weights[id] > 0.0)
+                && plan.allows(id)
                 && (plan.analysis.terminating[id] || (depth > 0 && !spent))
         };
         let recorded = self.read_span(rule);

@@ -1,5 +1,6 @@
 //! Reads one tape and writes another, span by span.
 
+use crate::Literal;
 use crate::tape::{Choice, Span, Tape, siblings};
 
 /// Reading is confined to the present span, so an edit cannot shift the meaning of what follows.
@@ -45,7 +46,7 @@ impl<'a> Journal<'a> {
             passed += sibling.len();
             let found = match sibling[0] {
                 Choice::Span(span) if span.rule == rule => Some((span.construction, &sibling[1..])),
-                Choice::Gap => None,
+                Choice::Gap | Choice::Literal(_) => None,
                 _ => continue,
             };
             self.unread = &self.unread[passed..];
@@ -60,6 +61,11 @@ impl<'a> Journal<'a> {
             Choice::Span(_) => None,
             _ => self.unread.split_off_first(),
         }
+    }
+
+    /// The next entry, if it is a literal. It stays unread.
+    pub fn peek_literal(&self) -> Option<&'a Literal> {
+        if let Choice::Literal(literal) = self.unread.first()? { Some(literal) } else { None }
     }
 
     /// Reads `choices` from here on, and returns what was left to read.

@@ -14,11 +14,13 @@ pub(crate) use self::calls::{find_witnesses, insist};
 pub(crate) use self::hole::Items;
 pub use self::hole::{Chosen, Hole};
 use self::journal::Journal;
+use crate::Literal;
 use crate::bounds::{Bounds, up_to};
+use crate::grammar::RuleId;
 use crate::plan::Plan;
 use crate::plan::tables::{Field, Node};
-use crate::shape::Print;
-use crate::sketch::Step;
+use crate::shape::{Literals, Print};
+use crate::sketch::{NO_STEP, Step};
 use crate::tape::{Choice, Tape};
 
 pub(crate) type Rng = Xoshiro256PlusPlus;
@@ -113,6 +115,17 @@ impl<'a> Source<'a> {
     /// Prints the leaf whose span holds `choices`.
     pub(crate) fn print_leaf(plan: &'a Plan, print: Print, choices: &'a [Choice]) -> String {
         print(&mut Self::new(plan, Feed::SIMPLEST, 0, Some(choices)))
+    }
+
+    /// The literal that the value of `choices`, a span of `rule`, stands for.
+    pub(crate) fn read_literal(
+        plan: &'a Plan,
+        rule: RuleId,
+        literals: Literals,
+        choices: &'a [Choice],
+    ) -> Option<Literal> {
+        let hole = Hole { rule: rule as u32, step: NO_STEP, ..Hole::root(plan) };
+        (literals.read)(&mut Self::new(plan, Feed::SIMPLEST, 0, Some(choices)), hole)
     }
 
     /// The generator's [size](crate::Builder::size), for a leaf that is to grow with it.

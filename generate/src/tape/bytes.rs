@@ -1,6 +1,7 @@
 //! A tape as a file: a magic number, then each entry as a tag and its LEB128 numbers.
 
 use super::{Choice, Span, Tape};
+use crate::Literal;
 
 const MAGIC: &[u8] = b"QFT1";
 
@@ -8,6 +9,8 @@ const SPAN: u64 = 0;
 const INT: u64 = 1;
 const BYTES: u64 = 2;
 const GAP: u64 = 3;
+const LITERAL_NUMBER: u64 = 4;
+const LITERAL_BYTES: u64 = 5;
 
 impl Tape {
     /// The tape in a compact form that [`Tape::from_bytes`] reads.
@@ -21,10 +24,13 @@ impl Tape {
                     put(&mut out, &[SPAN, span.rule.into(), construction.into(), span.len.into()]);
                 }
                 Choice::Int(rank) => put(&mut out, &[INT, *rank]),
-                Choice::Bytes(bytes) => {
-                    put(&mut out, &[BYTES, bytes.len() as u64]);
-                    out.extend_from_slice(bytes);
-                }
+                Choice::Bytes(bytes) => put_bytes(&mut out, BYTES, bytes),
+                Choice::Literal(literal) => match &**literal {
+                    &Literal::Number(number) => {
+                        put(&mut out, &[LITERAL_NUMBER, (number >> 64) as u64, number as u64]);
+                    }
+                    Literal::Bytes(bytes) => put_bytes(&mut out, LITERAL_BYTES, bytes),
+                },
                 Choice::Gap => put(&mut out, &[GAP]),
             }
         }
@@ -43,10 +49,12 @@ impl Tape {
                     len: take(input)?,
                 }),
                 INT => Choice::Int(take(input)?),
-                BYTES => {
-                    let len = take(input)?;
-                    Choice::Bytes(input.split_off(..len)?.into())
+                BYTES => Choice::Bytes(take_bytes(input)?.into()),
+                LITERAL_NUMBER => {
+                    let number = take::<i128>(input)? << 64 | take::<i128>(input)?;
+                    Choice::Literal(Literal::Number(number).into())
                 }
+                LITERAL_BYTES => Choice::Literal(Literal::Bytes(take_bytes(input)?.into()).into()),
                 GAP => Choice::Gap,
                 _ => return None,
             });
@@ -74,6 +82,16 @@ fn put(out: &mut Vec<u8>, numbers: &[u64]) {
         }
         out.push(number as u8);
     }
+}
+
+fn put_bytes(out: &mut Vec<u8>, tag: u64, bytes: &[u8]) {
+    put(out, &[tag, bytes.len() as u64]);
+    out.extend_from_slice(bytes);
+}
+
+fn take_bytes<'a>(input: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let len = take(input)?;
+    input.split_off(..len)
 }
 
 fn take<T: TryFrom<u64>>(input: &mut &[u8]) -> Option<T> {

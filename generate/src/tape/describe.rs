@@ -3,11 +3,12 @@
 
 use std::fmt::Write;
 
+use super::sites::{Node, nodes};
 use super::{Choice, Tape, siblings};
-use crate::Role;
 use crate::grammar::{Construction, Kind, Notation, REST, RuleId, Slot};
 use crate::plan::Plan;
 use crate::source::Source;
+use crate::{Literal, Role};
 
 const WIDTH: usize = 100;
 
@@ -24,10 +25,18 @@ pub(crate) fn describe(plan: &Plan, tape: &Tape) -> String {
 /// The constructions of a recorded tape that are not plain, each with the field that holds it.
 pub(crate) fn departures(plan: &Plan, tape: &Tape) -> Vec<(Role, String)> {
     let grammar = &plan.grammar;
-    let sites = super::sites::sites(plan, tape).into_iter();
-    let departures = sites.filter_map(|site| {
-        let row = &grammar.rows[grammar.constructions[site.span.construction as usize].row?];
-        let holder = site.holder.filter(|_| matches!(grammar.rules[row.rule].kind, Kind::Type));
+    let departures = nodes(plan, tape).filter_map(|Node { at, rule, holder, .. }| {
+        let (role, name) = match &tape.0[at] {
+            Choice::Span(span) => {
+                let row = grammar.constructions.get(span.construction as usize)?.row?;
+                (grammar.rows[row].role, &grammar.rows[row].name)
+            }
+            Choice::Literal(literal) => {
+                (literal_role(plan, rule, literal), &grammar.rules[rule].name)
+            }
+            _ => return None,
+        };
+        let holder = holder.filter(|_| matches!(grammar.rules[rule].kind, Kind::Type));
         let place = holder.and_then(|(holder, position)| {
             let holder = &grammar.constructions[holder];
             let name = &grammar.rows[holder.rows().next()?].name;
@@ -36,9 +45,13 @@ pub(crate) fn departures(plan: &Plan, tape: &Tape) -> Vec<(Role, String)> {
                 _ => format!(" in {name}"),
             })
         });
-        (row.role != Role::Plain).then(|| (row.role, row.name.clone() + &place.unwrap_or_default()))
+        (role != Role::Plain).then(|| (role, name.clone() + &place.unwrap_or_default()))
     });
     departures.collect()
+}
+
+fn literal_role(plan: &Plan, rule: RuleId, literal: &Literal) -> Role {
+    plan.literals(rule).and_then(|literals| (literals.role)(literal)).unwrap_or(Role::Plain)
 }
 
 /// Text that is written on one line if it fits, and otherwise with a line for each item.
@@ -52,6 +65,10 @@ struct Text {
 fn text(plan: &Plan, rule: RuleId, choices: &[Choice]) -> Text {
     let atom = |open| Text { open, ..Text::default() };
     match (plan.grammar.rules[rule].kind, &choices[0]) {
+        (_, Choice::Literal(literal)) => match literal_role(plan, rule, literal) {
+            Role::Plain => atom(literal.to_string()),
+            role => atom(format!("/* {role} */ {literal}")),
+        },
         (Kind::Leaf(print), _) => atom(Source::print_leaf(plan, print, &choices[1..])),
         (Kind::Int(bounds), &Choice::Int(rank)) if bounds.is_char => {
             atom(format!("{:?}", bounds.char(rank)))

@@ -3,6 +3,8 @@
 mod bytes;
 mod describe;
 mod mutate;
+mod places;
+mod put;
 mod shrink;
 mod sites;
 
@@ -10,7 +12,12 @@ use std::ops::Range;
 
 pub(crate) use describe::{departures, describe};
 pub(crate) use mutate::{belongs_to, mutate};
+pub use places::Place;
+pub(crate) use places::places;
+pub(crate) use put::put;
 pub(crate) use shrink::Shrinker;
+
+use crate::Literal;
 
 /// The choices that made a value, in nested spans that are labelled with the type being built.
 ///
@@ -28,6 +35,8 @@ pub(crate) enum Choice {
     /// The rank of a number, a flag or a count.
     Int(u64),
     Bytes(Box<[u8]>),
+    /// Stands in place of the span of a type that can be made from it.
+    Literal(Box<Literal>),
     /// A place that an edit has left to be filled anew.
     Gap,
 }

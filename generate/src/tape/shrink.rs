@@ -106,18 +106,22 @@ impl Shrinker {
     }
 }
 
-/// Fewer entries are simpler; then, from the left, plainer constructions and lower numbers.
+/// Fewer literals are simpler; then fewer entries; then, from the left, plainer constructions and
+/// lower numbers.
 fn is_simpler(plan: &Plan, tape: &Tape, than: &Tape) -> bool {
     let key = |choice: &Choice| match choice {
         Choice::Span(Span { construction: Span::LEAF, .. }) | Choice::Gap => (false, 0, 0),
         Choice::Span(span) => complexity(plan, span.construction as usize),
         Choice::Int(rank) => (false, *rank, 0),
+        Choice::Literal(_) => (true, u64::MAX, 0),
         Choice::Bytes(bytes) => {
             (false, bytes.len() as u64, bytes.iter().filter(|&&byte| byte != 0).count())
         }
     };
     let by_entries = || tape.0.iter().map(key).cmp(than.0.iter().map(key));
-    tape.0.len().cmp(&than.0.len()).then_with(by_entries).is_lt()
+    let is_literal = |choice: &&Choice| matches!(choice, Choice::Literal(_));
+    let size = |tape: &Tape| (tape.0.iter().filter(is_literal).count(), tape.0.len());
+    size(tape).cmp(&size(than)).then_with(by_entries).is_lt()
 }
 
 fn complexity(plan: &Plan, construction: usize) -> (bool, u64, usize) {
@@ -231,7 +235,7 @@ fn lower(_: &Plan, tape: &Tape, at: usize) -> Vec<Edit> {
             let ends = halves(len as u64 / 2).map(|part| part as usize);
             ends.flat_map(|part| [zeroed(len - part..len), zeroed(0..part)]).collect()
         }
-        Choice::Span(_) | Choice::Gap => Vec::new(),
+        Choice::Span(_) | Choice::Literal(_) | Choice::Gap => Vec::new(),
     };
     lowered.into_iter().map(|choice| Edit::Replace(at..at + 1, vec![choice])).collect()
 }

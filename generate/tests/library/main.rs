@@ -5,6 +5,7 @@
 mod compile_errors;
 mod derive;
 mod interface;
+mod literals;
 mod mutation;
 mod patterns;
 mod profiles;

@@ -64,7 +64,7 @@ pub(super) enum Paint {
     #[generate(weight = 2)]
     InSpace(Space, Tint),
     #[generate(weight = 2)]
-    Indexed(Space, Palette),
+    Indexed(Space, Box<Palette>),
     #[generate(weight = 10)]
     Tiles(Box<Tiling>),
     Shading(Space, Box<Shading>, Option<Matrix>),

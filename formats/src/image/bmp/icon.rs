@@ -54,7 +54,7 @@ impl IconBitmap {
             important_colours: None,
         };
         let frame = Frame { size, masked: !self.single_height, gap: &[] };
-        Bitmap { claims: self.claims, header: Header::Info(info) }.encode(out, frame);
+        Bitmap { claims: self.claims, header: Header::Info(Box::new(info)) }.encode(out, frame);
         self.mask_present.write(out, |out| out.put(frame.rows(self.mask, 1)));
     }
 

@@ -89,7 +89,7 @@ enum Header {
         pixels: Fill,
     },
     #[generate(weight = 6)]
-    Info(Info),
+    Info(Box<Info>),
 }
 
 /// §2.2.2.3.

@@ -88,7 +88,7 @@ enum Transform {
     Tables {
         to_lab: bool,
         forward: Table,
-        backward: Option<Table>,
+        backward: Option<Box<Table>>,
     },
 }
 

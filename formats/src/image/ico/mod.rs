@@ -54,7 +54,7 @@ struct Entry {
 enum Image {
     /// The weight offsets the many constructions of a PNG.
     #[generate(weight = 150)]
-    Bitmap(Size, IconBitmap),
+    Bitmap(Size, Box<IconBitmap>),
     Png {
         png: Box<Png>,
         /// It keeps the chunks about colour, which icons have no use for and some readers object to.

@@ -1,6 +1,8 @@
 //! The chunks that a viewer can do without (§11.3.4, §11.3.5, and the registered extensions).
 
-use quickfuzz_generate::Generate;
+use std::fmt;
+
+use quickfuzz_generate::{FromLiteral, Generate, Literal, Role};
 
 use super::chunk::{Body, Chunk, Chunks, Place};
 use super::encode::Image;
@@ -113,14 +115,37 @@ pub(super) enum Extra {
     VirtualPage([Number<0, 1000>; 2], Number<0, 1>),
     /// A private chunk that some program writes, or that none does.
     #[generate(weight = 2)]
-    Private(#[generate(with = |source| *source.pick(PRIVATE))] &'static str, Blob),
+    Private(PrivateName, Blob),
     /// Public chunks that few readers know.
     #[generate(exotic, weight = 0.5)]
     Rare(#[generate(with = |source| *source.pick(RARE))] &'static str, Blob),
 }
 
-const PRIVATE: &[&str] = &["prIv", "prIV", "caNv", "orNT", "npTc", "npLb", "exIf", "zxIf"];
+#[derive(Generate)]
+#[generate(with = |source| PrivateName(**source.pick(PRIVATE)), literal)]
+pub(super) struct PrivateName([u8; 4]);
+
+const PRIVATE: &[&[u8; 4]] =
+    &[b"prIv", b"prIV", b"caNv", b"orNT", b"npTc", b"npLb", b"exIf", b"zxIf"];
 const RARE: &[&str] = &["dSIG", "fRAc", "iDOT", "caBX", "pUBl", "rsvd"];
+
+impl FromLiteral for PrivateName {
+    /// Any other name may be one that gives the chunk's data a meaning.
+    fn from_literal(literal: &Literal) -> Option<(Self, Role)> {
+        let Literal::Bytes(name) = literal else { return None };
+        Some((Self(name[..].try_into().ok()?), Role::Lie))
+    }
+
+    fn to_literal(&self) -> Option<Literal> {
+        Some(Literal::Bytes(self.0.to_vec()))
+    }
+}
+
+impl fmt::Debug for PrivateName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\"{}\"", self.0.escape_ascii())
+    }
+}
 
 impl Metadata {
     pub fn add_to(&self, chunks: &mut Chunks<'_>) {
@@ -247,9 +272,8 @@ impl Body for Extra {
             Self::GifApplication(..) => *b"gIFx",
             Self::GifText(..) => *b"gIFt",
             Self::VirtualPage(..) => *b"vpAg",
-            Self::Private(name, _) | Self::Rare(name, _) => {
-                std::array::from_fn(|at| name.as_bytes()[at])
-            }
+            Self::Private(PrivateName(name), _) => *name,
+            Self::Rare(name, _) => std::array::from_fn(|at| name.as_bytes()[at]),
         }
     }
 
