@@ -1,7 +1,8 @@
 //! Guesses which native function called a piece of generated code, on x86-64.
 
 use super::unwind::Call;
-use super::{Address, Thread};
+use super::walk::Activation;
+use super::{Address, Thread, is_loader};
 
 /// Generated code lies elsewhere in each run, so all of it has one address.
 const MODULE: &str = "<generated code>";
@@ -11,6 +12,10 @@ const FRAME_POINTER: usize = 6;
 
 /// Ends a chain of frame pointers that is too long to be worth following.
 const MOST_FRAMES: usize = 1 << 16;
+
+/// How many guesses are compared, and by how many of their first steps.
+const MOST_GUESSES: usize = 8;
+pub(super) const MOST_RETURNS: usize = 16;
 
 pub(super) fn address() -> Address {
     Address { module: MODULE.to_owned(), offset: 0 }
@@ -23,7 +28,8 @@ pub(super) fn possible_callers<'a>(call: &Call<'a>) -> impl Iterator<Item = Call
     let (start, mut frame) = skip_generated_frames(call);
     let return_slot = frame.wrapping_add(8);
     thread.stack_from(start).filter_map(move |(slot, word)| {
-        thread.code_at(word).filter(|mapping| !mapping.is_anonymous())?;
+        // The loader calls no generated code, but binding a function leaves its frames behind.
+        thread.code_at(word).filter(|it| !it.is_anonymous() && !is_loader(&it.path))?;
         // Native code enters through a pointer, unless a function in between ended with a jump.
         let is_expected = slot == start || slot == return_slot;
         let before = thread.word(word.checked_sub(8)?)?.to_ne_bytes();
@@ -44,6 +50,44 @@ pub(super) fn possible_callers<'a>(call: &Call<'a>) -> impl Iterator<Item = Call
         *registers.last_mut()? = word;
         Some(Call { thread, registers, is_interrupted: false })
     })
+}
+
+/// A possible caller from which the tables lead to the end of the stack.
+pub(super) struct Guess<'a> {
+    pub caller: Call<'a>,
+    pub returns: Vec<Return>,
+}
+
+/// One step of that way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Return {
+    stack_pointer: u64,
+    /// Whether it follows a direct call of the very function that returns.
+    is_confirmed: bool,
+}
+
+impl Return {
+    pub(super) fn new(from: &Activation, to: &Call<'_>) -> Self {
+        let before = to.counter().checked_sub(8).and_then(|address| to.thread.word(address));
+        let call = before.filter(|code| code.to_ne_bytes()[3] == DIRECT_CALL);
+        let callee = call.map(|code| to.counter().wrapping_add_signed(code.cast_signed() >> 32));
+        Self {
+            stack_pointer: to.stack_pointer(),
+            is_confirmed: callee.is_some() && callee == from.function,
+        }
+    }
+}
+
+/// The first of `guesses` that no later one refutes. The frames that an ended call has left lead
+/// into the live stack too, but at a return address that follows the call of another function.
+pub(super) fn best<'a>(guesses: impl Iterator<Item = Guess<'a>>) -> Option<Call<'a>> {
+    let best = guesses.take(MOST_GUESSES).reduce(|best, rival| {
+        let refutes = |step: &Return| {
+            step.is_confirmed && best.returns.contains(&Return { is_confirmed: false, ..*step })
+        };
+        if rival.returns.iter().any(refutes) { rival } else { best }
+    });
+    best.map(|guess| guess.caller)
 }
 
 /// Follows frame pointers while they return to generated code. Gives the stack pointer and the

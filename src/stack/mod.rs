@@ -22,7 +22,7 @@ pub(crate) use core_file::core_file;
 pub(crate) use cxx_runtime::CxxRuntime;
 pub(crate) use process::Thread;
 pub(crate) use registers::{Position, Registers};
-pub(crate) use runtime::is_runtime_library;
+pub(crate) use runtime::{is_loader, is_runtime_library};
 pub(crate) use symbols::{is_dead_end, largest_functions, never_returns, resolve, resolve_all};
 pub(crate) use unwind::{Unwinder, Unwound};
 pub(crate) use walk::Walk;

@@ -14,6 +14,7 @@ static LIBRARY: LazyLock<Regex> = LazyLock::new(|| {
     any_at_start(&[
         r"lib(?:c|m|dl|pthread|gcc_s|stdc\+\+|c\+\+|c\+\+abi|[almt]san|ubsan)(?:-[0-9.]+)?\.so",
         r"ld-(?:linux|musl|[0-9])|libclang_rt\.|libstd-[0-9a-f]+\.so|vgpreload_",
+        r"quickfuzz-scratch-.*\.guard\.so$",
     ])
 });
 
@@ -74,6 +75,11 @@ pub(crate) fn is_runtime_library(path: &str) -> bool {
         any_at_start(&[r"lib(?:rt|util|anl|resolv|mvec|nss_[a-z0-9]+|gomp|omp|atomic)\.so"])
     });
     is_library(path) || OTHERS.is_match(file_name(path)) || path.contains("/gconv/")
+}
+
+/// Whether the file is the dynamic loader.
+pub(crate) fn is_loader(path: &str) -> bool {
+    file_name(path).starts_with("ld-") && is_library(path)
 }
 
 pub(super) fn holds(frame: &Frame) -> bool {

@@ -7,6 +7,7 @@ use gimli::{
 use serde::{Deserialize, Serialize};
 
 use super::binary::Binary;
+use super::generated::{Guess, Return};
 use super::modules::{Code, Modules};
 use super::walk::{Activation, Walk};
 use super::{Address, Registers, Thread, generated};
@@ -90,28 +91,30 @@ impl Unwinder {
         self.modules.locate(call.thread, counter)
     }
 
-    /// Generated code has no tables, so this takes the first guess that the tables beyond bear out.
+    /// Generated code has no tables, so this takes a guess that the tables beyond bear out.
     fn native_caller<'a>(&mut self, call: &Call<'a>) -> Option<Call<'a>> {
         if !call.thread.registers.machine.call_pushes {
             return call.caller_of_wild_jump().filter(|_| call.is_interrupted);
         }
-        generated::possible_callers(call).find(|caller| self.unwinds_well(caller.clone()))
+        generated::best(generated::possible_callers(call).filter_map(|it| self.bear_out(it)))
     }
 
-    fn unwinds_well(&mut self, mut call: Call<'_>) -> bool {
+    fn bear_out<'a>(&mut self, mut call: Call<'a>) -> Option<Guess<'a>> {
+        let mut guess = Guess { caller: call.clone(), returns: Vec::new() };
         for depth in 0..MOST_FRAMES {
-            let (binary, offset) = match self.locate(&call) {
-                Some(Code::Compiled { binary, offset, .. }) => (binary, offset),
-                Some(Code::Generated) => return depth > 0,
-                None => return false,
+            let Code::Compiled { binary, offset, .. } = self.locate(&call)? else {
+                return (depth > 0).then_some(guess);
             };
             let mut activation = Activation::at(&call, false);
             match call.caller(&binary, offset, &mut self.context, &mut activation) {
                 Some(Beyond::Caller(caller)) => call = caller,
-                beyond => return matches!(beyond, Some(Beyond::Nothing)),
+                beyond => return matches!(beyond, Some(Beyond::Nothing)).then_some(guess),
+            }
+            if depth < generated::MOST_RETURNS {
+                guess.returns.push(Return::new(&activation, &call));
             }
         }
-        true
+        Some(guess)
     }
 }
 
