@@ -9,6 +9,9 @@
 mod arguments;
 #[cfg(target_arch = "x86_64")]
 mod filter;
+#[allow(dead_code, reason = "the guard and the supervisor use the rest")]
+#[path = "guard/protocol.rs"]
+mod guard;
 #[cfg(target_arch = "x86_64")]
 mod listener;
 #[allow(dead_code, reason = "the supervisor uses the rest")]
@@ -104,6 +107,10 @@ unsafe fn become_a_run(own: Arguments, variables: Strings) -> Arguments {
     close(LIBRARY);
     // A process that a constructor started has the variables too, but is no server.
     let order = if supervisor == Some(parent_id()) { serve() } else { 0 };
+    if order & protocol::GUARD != 0 {
+        // SAFETY: a new run has one thread, and our variables have left their room.
+        unsafe { wake_guard(variables, order & protocol::THOROUGH != 0) };
+    }
     // SAFETY: passed on from the caller.
     let arguments = unsafe { own.for_order(order, variables) };
     for descriptor in [ARGUMENTS, LIBRARY, CONTROL, STATUS] {
@@ -112,12 +119,25 @@ unsafe fn become_a_run(own: Arguments, variables: Strings) -> Arguments {
     arguments
 }
 
+/// # Safety
+/// As for [`guard::WAKE`].
+unsafe fn wake_guard(variables: Strings, is_thorough: bool) {
+    // SAFETY: a function of this name has this type. The rest is the caller's promise.
+    unsafe {
+        let wake = dlsym(RTLD_NEXT, guard::WAKE.as_ptr());
+        if let Some(wake) = mem::transmute::<Opaque, Option<guard::Wake>>(wake) {
+            wake(variables, is_thorough);
+        }
+    }
+}
+
 /// Removes what the supervisor appended, and returns its process id. `unsetenv` would not do, as
 /// bash has one of its own, which leaves `environ` as it is.
 ///
 /// # Safety
 /// `variables` must be null, or a writable array of C strings that ends with a null.
 unsafe fn take_our_variables(variables: Strings) -> Option<isize> {
+    let ours = || FOR_LOADER.into_iter().chain([guard::REPORT, guard::DORMANT]);
     let mut supervisor = None;
     let (mut from, mut to) = (variables, variables);
     // SAFETY: `to` never passes `from`, which stops at the final null.
@@ -129,7 +149,7 @@ unsafe fn take_our_variables(variables: Strings) -> Option<isize> {
             };
             if let Some(digits) = value(SUPERVISOR) {
                 supervisor = Some(digits.iter().fold(0, |id, &it| id * 10 + isize::from(it & 0xf)));
-            } else if supervisor.is_none() || FOR_LOADER.iter().all(|name| value(name).is_none()) {
+            } else if supervisor.is_none() || ours().all(|name| value(name).is_none()) {
                 to.write(entry);
                 to = to.add(1);
             }

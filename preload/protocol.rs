@@ -20,6 +20,8 @@ pub(crate) const GREETING: u32 = u32::from_be_bytes(*b"QFZ1");
 pub(crate) const REWIND: u32 = 1;
 /// A flag of an order: the run is to have the heap guard.
 pub(crate) const GUARD: u32 = 2;
+/// A flag of an order: if so, as many blocks are to be guarded as in a fresh process.
+pub(crate) const THOROUGH: u32 = 4;
 /// Above this many bits, an order has the length of what [`ARGUMENTS`] holds for its run. With
 /// zero, the run has the server's own arguments.
 pub(crate) const FLAG_BITS: u32 = 8;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 /// The extension of a tape that is stored beside its file.
 pub(crate) const TAPE_EXTENSION: &str = "tape";
 
+#[derive(Clone)]
 pub(crate) struct Input {
     pub bytes: Vec<u8>,
     /// `None` for a sample or a mutated file.
@@ -15,6 +16,7 @@ pub(crate) struct Input {
 }
 
 /// The choices that make a value of the model, in the form that was cheapest to have.
+#[derive(Clone)]
 pub(crate) enum Structure {
     /// The model draws them from this seed.
     Seed(u64),
@@ -43,6 +45,11 @@ impl Conditions {
     /// Whether these are the default: the command as it was given, with no guard.
     pub(crate) fn is_plain(&self) -> bool {
         *self == Self::default()
+    }
+
+    /// The same, with the heap guard on or off.
+    pub(crate) fn guarded(&self, is_guarded: bool) -> Self {
+        Self { is_guarded, ..self.clone() }
     }
 }
 

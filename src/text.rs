@@ -32,6 +32,11 @@ pub(crate) fn path(path: &Path) -> String {
     safe(&shell_words::quote(&path.to_string_lossy()))
 }
 
+/// Words as they can be pasted into a shell.
+pub(crate) fn words(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    safe(&shell_words::join(words))
+}
+
 /// Whether `name` matches `glob`, in which `*` stands for any text.
 pub(crate) fn glob_matches(glob: &str, name: &str) -> bool {
     let Some((start, pattern)) = glob.split_once('*') else { return glob == name };
@@ -103,7 +108,7 @@ pub(crate) fn number(value: u64) -> String {
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     let ending = match count {
         1 => "",
-        _ if noun.ends_with("sh") => "es",
+        _ if noun.ends_with("sh") || noun.ends_with("ch") => "es",
         _ => "s",
     };
     format!("{} {noun}{ending}", number(count))

@@ -87,6 +87,16 @@ recipe_libtiff() {
     program read-tiff -Ilibtiff "$drivers/tiff.c" libtiff/.libs/libtiff.a -ljpeg -lz
 }
 
+recipe_tiffinfo() {
+    needs libjpeg-dev
+    unpack tiff
+    plain autoreconf -fi
+    plain ./configure --disable-{shared,cxx,jbig,lerc,lzma,zstd,webp,libdeflate,dependency-tracking}
+    make_instrumented -C port
+    make_instrumented -C libtiff libtiff.la
+    program tiffinfo -Ilibtiff -Iport tools/tiffinfo.c libtiff/.libs/libtiff.a -ljpeg -lz
+}
+
 # netsurf_libraries NAME...: installs these of NetSurf's libraries, in order, into ./prefix.
 netsurf_libraries() {
     needs gperf libexpat1-dev

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use super::Plan;
 use crate::exec::{self, BlockMap, Choice, Reach};
@@ -13,6 +14,11 @@ use crate::workers::Stop;
 
 /// How many functions that were never reached are named for each module.
 const MOST_FUNCTIONS: usize = 10;
+
+/// For each block, this many of the first inputs to reach it are kept.
+const WITNESSES: u8 = 4;
+
+const GRACE_IN_TRIALS: u32 = 8;
 
 /// What the user has said about following coverage.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,7 +37,8 @@ pub(super) enum Sight {
     Blind(Option<&'static str>),
     /// The program counts its own edges.
     Afl,
-    Blocks(Arc<BlockMap>),
+    /// With the time that it took to try them.
+    Blocks(Arc<BlockMap>, Duration),
 }
 
 impl Sight {
@@ -46,9 +53,10 @@ impl Sight {
             Guidance::Off | Guidance::Seeded => return Ok(Self::Blind(None)),
             guidance => guidance == Guidance::Forced,
         };
+        let started = Instant::now();
         match oracle::try_breakpoints(&plan.subject, engine.method, samples, is_forced, stop.flag())
         {
-            Ok(None) => Ok(Self::Blocks(Arc::default())),
+            Ok(None) => Ok(Self::Blocks(BlockMap::new(WITNESSES), started.elapsed())),
             Ok(reason) => Ok(Self::Blind(reason)),
             // The campaign will see the flag, and end in good order.
             Err(exec::Error::Stopped) => Ok(Self::Blind(None)),
@@ -62,9 +70,15 @@ impl Sight {
 
     /// Makes the tester's runs give feedback.
     pub(super) fn equip(&self, tester: &mut Tester) {
-        if let Self::Blocks(blocks) = self {
+        if let Self::Blocks(blocks, _) = self {
             tester.find_blocks(blocks);
         }
+    }
+
+    /// How long past its duration a campaign waits for its first run. Each worker has to find the
+    /// blocks before that, as the trial did, and a short campaign must not fail for it.
+    pub(super) fn grace(&self) -> Duration {
+        if let Self::Blocks(_, trial) = self { *trial * GRACE_IN_TRIALS } else { Duration::ZERO }
     }
 
     /// The line that says why there is no coverage.
@@ -84,7 +98,7 @@ impl Sight {
         match self {
             Self::Blind(_) => None,
             Self::Afl => Some(counted),
-            Self::Blocks(blocks) => Some(Coverage {
+            Self::Blocks(blocks, _) => Some(Coverage {
                 source: CoverageSource::Blocks,
                 modules: blocks.reach().into_iter().map(module).collect(),
                 ..counted
@@ -95,7 +109,7 @@ impl Sight {
     /// Names the largest functions that no run has entered, in each module that was used at all.
     /// This reads their symbols, and so is too slow for the live line.
     pub(super) fn name_unreached(&self, coverage: &mut Coverage) {
-        let Self::Blocks(blocks) = self else { return };
+        let Self::Blocks(blocks, _) = self else { return };
         for module in coverage.modules.iter_mut().filter(|module| module.reached > 0) {
             let hit = blocks.addresses(&module.path);
             let is_unreached = |function: &Range<u64>| {

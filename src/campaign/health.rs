@@ -1,12 +1,14 @@
 //! Notices a campaign that tests nothing, from the start or from some moment on.
 
+use std::collections::HashMap;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 
 use super::hints::Hints;
+use super::refusals::Refusals;
 use super::{Error, Plan};
-use crate::cases::{self, Case, Purpose};
+use crate::cases::{self, Alternative, Case, Purpose};
 use crate::exec::{Mode, Shortcut};
 use crate::input::{Conditions, Stimulus};
 use crate::oracle::{ALLOWANCE, Outcome, Symptom, Tester, Verdict};
@@ -22,6 +24,9 @@ const CONCLUSIVE_RUNS: u64 = 100;
 /// After this many rejections in a row, and at each doubling, an earlier input is tried again.
 const SUSPICIOUS_REJECTIONS: u64 = 32;
 
+/// The first error is remembered for this many sets of options.
+const MOST_FIRST_ERRORS: usize = 256;
+
 /// A library that is being linked is soon back.
 const REPAIR_PATIENCE: Duration = Duration::from_secs(10);
 const REPAIR_CHECK: Duration = Duration::from_millis(200);
@@ -31,14 +36,17 @@ pub(super) struct Health<'a> {
     progress: &'a Progress,
     state: Mutex<State>,
     hints: Hints<'a>,
+    refusals: Refusals<'a>,
 }
 
 #[derive(Default)]
 struct State {
     /// The first run, or the first that was accepted.
     reference: Option<Reference>,
-    /// Set for good by the first accepted run, or the first two that differ.
+    /// Set for good by the first accepted run, or the first two with the same options that differ.
     is_varied: bool,
+    /// By their options, until then. A wrong command may well get another message with each.
+    first_errors: HashMap<Vec<String>, Symptom>,
     is_probed: bool,
     tries: u64,
     rejections_in_a_row: u64,
@@ -60,11 +68,28 @@ pub(super) enum Doubt {
     NeverWorked(Conditions),
     /// The latest were all rejected.
     StoppedWorking,
+    /// All those with this alternative were.
+    Refused(Alternative),
+}
+
+impl State {
+    /// Whether an earlier run with these options ended otherwise.
+    fn is_second_error(&mut self, options: &[String], symptom: Symptom) -> bool {
+        if let Some(first) = self.first_errors.get(options) {
+            return *first != symptom;
+        }
+        if self.first_errors.len() < MOST_FIRST_ERRORS {
+            self.first_errors.insert(options.to_vec(), symptom);
+        }
+        false
+    }
 }
 
 impl<'a> Health<'a> {
     pub(super) fn new(plan: &'a Plan, progress: &'a Progress) -> Self {
-        Self { plan, progress, state: Mutex::default(), hints: Hints::new(&plan.subject, progress) }
+        let (hints, refusals) =
+            (Hints::new(&plan.subject, progress), Refusals::new(plan, progress));
+        Self { plan, progress, state: Mutex::default(), hints, refusals }
     }
 
     /// Takes note of one of the tester's latest verdicts.
@@ -72,7 +97,10 @@ impl<'a> Health<'a> {
         self.hints.give(verdict, tester);
         let is_crash = matches!(verdict.outcome, Outcome::Crash(_));
         // A sample may well be of another kind than the model's files.
-        if verdict.outcome == Outcome::Cut || (case.purpose == Purpose::Replay && !is_crash) {
+        if verdict.outcome == Outcome::Cut
+            || matches!(case.purpose, Purpose::Again(_))
+            || (case.purpose == Purpose::Replay && !is_crash)
+        {
             return None;
         }
         let state = &mut *lock(&self.state);
@@ -87,10 +115,10 @@ impl<'a> Health<'a> {
         }
         state.is_varied = state.is_varied
             || is_accepted
-            || state
-                .reference
-                .as_ref()
-                .is_some_and(|known| known.symptom != tester.symptom(verdict));
+            || state.is_second_error(&case.conditions.options, tester.symptom(verdict));
+        if let Some(alternative) = self.refusals.observe(case, verdict) {
+            return Some(Doubt::Refused(alternative));
+        }
         if state.is_varied {
             let rejections = state.rejections_in_a_row;
             let is_due = rejections >= SUSPICIOUS_REJECTIONS && rejections.is_power_of_two();
@@ -114,6 +142,9 @@ impl<'a> Health<'a> {
             None => Ok(()),
             Some(Doubt::NeverWorked(conditions)) => {
                 self.try_controls(verdict, &conditions, tester, timeout)
+            }
+            Some(Doubt::Refused(alternative)) => {
+                Ok(self.refusals.check(alternative, tester, timeout)?)
             }
             Some(Doubt::StoppedWorking) => {
                 let started = Instant::now();
@@ -156,7 +187,9 @@ impl<'a> Health<'a> {
         let valid = cases::control_files(self.plan.recipe.format);
         // A real bug may hit most valid files, but hardly an empty one as well.
         let empty = matches!(verdict.outcome, Outcome::Crash(_)).then(Vec::new);
-        if !tester.fare_alike(verdict, conditions, empty.iter().chain(&valid), timeout)? {
+        if !tester.fare_alike(verdict, conditions, empty.iter().chain(&valid), timeout)?
+            || self.refusals.works_otherwise(conditions, tester, timeout)?
+        {
             lock(&self.state).is_varied = true;
             return Ok(());
         }

@@ -7,13 +7,16 @@ mod hints;
 mod journal;
 mod pipeline;
 mod plan;
+mod refusals;
 pub(crate) mod series;
 mod start;
+mod switches;
 mod tally;
 mod timeline;
 mod watch;
 mod worker;
 
+use std::iter;
 use std::time::Duration;
 
 use crate::outdir::schema::{self, StopReason, Summary};
@@ -74,10 +77,14 @@ impl From<outdir::Refusal> for Error {
 /// Fuzzes one target with the format of each plan in turn. The plans differ in nothing else.
 ///
 /// An error after the start is in the summary, beside what was found.
-pub(crate) fn run(first: &Plan, others: &[Plan], stop: &Stop) -> Result<Summary, Error> {
+pub(crate) fn run(first: &mut Plan, others: &mut [Plan], stop: &Stop) -> Result<Summary, Error> {
     let progress = &Progress::new();
     first.recipe.check_mutators().map_err(cases::Error::from)?;
     let outdir = &Outdir::open(&first.outdir)?;
+    for plan in iter::once(&mut *first).chain(&mut *others).filter(|plan| plan.finds_switches) {
+        switches::add_to(plan, stop, progress)?;
+    }
+    let (first, others) = (&*first, &*others);
     let mut journal = Journal::open(first, others, outdir, progress)?;
     let (news, review_time) = start::review(first, others, &journal.findings, stop, progress)?;
     journal.start_clock();

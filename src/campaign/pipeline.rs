@@ -11,7 +11,7 @@ use super::watch::Watch;
 use super::{Error, Plan};
 use crate::cases::{Case, Supply};
 use crate::exec::Choice;
-use crate::guide::Guide;
+use crate::guide::{Guarding, Guide, Tokens};
 use crate::oracle::{self, Lessons, Rationing, Timing};
 use crate::outdir::CorpusFolder;
 use crate::outdir::schema::Summary;
@@ -65,10 +65,17 @@ pub(super) fn fuzz<'a>(
     let corpus = corpus.transpose()?;
     let suspects = past.news.suspects.iter().filter_map(|it| it.file_for(&subject.target));
     let inherited = corpus.iter().flat_map(CorpusFolder::inherited);
-    let files = suspects.chain(inherited.chain(plan.samples(is_guided)).map(Into::into)).collect();
-    let guide = &Guide::new(recipe, corpus);
+    let inherited = inherited.map(|(path, options)| recipe.input_file(path, &options));
+    let samples = plan.samples(is_guided).map(|path| recipe.input_file(path, &[]));
+    let files = suspects.chain(inherited).chain(samples).collect();
+    let tokens = Tokens::new(&recipe.dictionary, &engine.tokens, &subject.target.command);
+    let guarding = Guarding::of(&subject.target, engine.method);
+    let guide = &Guide::new(recipe, corpus, tokens, guarding);
     let mut supply = Supply::new(recipe, guide, plan.share(), stop, progress)?;
     supply.start_with(files, plan.duration.map(|duration| duration / FILES_FIRST_PART));
+    if engine.method.is_some_and(|method| !method.passes_options()) {
+        supply.sort_by_options();
+    }
 
     let started = Instant::now() - past.spent;
     let budget = plan.rationed_duration().map(|duration| {

@@ -32,6 +32,8 @@ pub(crate) struct Plan {
     pub keep_going: bool,
     pub allow_same_error: bool,
     pub same_target: bool,
+    /// Whether the target's own switches join the recipe's variation when the campaign starts.
+    pub finds_switches: bool,
     pub guidance: Guidance,
 }
 
@@ -61,6 +63,7 @@ impl Plan {
         let run = RunOptions {
             model: record::model(&self.recipe.settings),
             actions: self.recipe.actions.iter().map(Action::to_string).collect(),
+            vary: self.recipe.variation.texts(),
             seed: self.recipe.seed,
             target: record::target(&self.subject),
             engine: self.engine.map(|engine| engine.to_string()),

@@ -71,7 +71,11 @@ pub(crate) fn run(series: Series, stop: &Stop) -> Result<SeriesSummary, Error> {
         }
         shares_left -= share;
         terminal::note(&report::series::turn(&name, number, count));
-        add(&mut whole, name, super::run(&first, &others, stop).map_err(|it| it.to_string()));
+        add(
+            &mut whole,
+            name,
+            super::run(&mut first, &mut others, stop).map_err(|it| it.to_string()),
+        );
         whole.totals.elapsed_seconds = started.elapsed().as_secs_f64();
         // What stands in the way is told at the end, if it still does.
         let _ = publish(&whole);

@@ -4,22 +4,23 @@ use std::sync::{Mutex, OnceLock};
 
 use crate::cases::Purpose;
 use crate::oracle::{Outcome, Verdict};
-use crate::outdir::schema::{StopReason, Totals};
+use crate::outdir::schema::{Runs, StopReason, Totals};
 use crate::workers::lock;
 
 #[derive(Default)]
 pub(super) struct Tally {
-    /// All runs, and the accepted ones.
-    counts: Mutex<(u64, u64)>,
+    tries: Mutex<Runs>,
+    replayed: Mutex<Runs>,
     stopped_by: OnceLock<StopReason>,
 }
 
 impl Tally {
     pub(super) fn count(&self, purpose: Purpose, verdict: &Verdict) {
-        if purpose == Purpose::Replay {
-            return;
-        }
-        let (runs, accepted) = &mut *lock(&self.counts);
+        let Runs { runs, accepted } = &mut *match purpose {
+            Purpose::Try(_) => lock(&self.tries),
+            Purpose::Replay => lock(&self.replayed),
+            Purpose::Again(_) => return,
+        };
         *runs += 1;
         *accepted += u64::from(verdict.outcome == Outcome::Accepted);
     }
@@ -29,9 +30,13 @@ impl Tally {
         self.stopped_by.get_or_init(|| reason);
     }
 
+    pub(super) fn replayed(&self) -> Runs {
+        *lock(&self.replayed)
+    }
+
     /// Those of the totals that it knows.
     pub(super) fn totals(&self) -> Totals {
-        let (runs, accepted) = *lock(&self.counts);
+        let Runs { runs, accepted } = *lock(&self.tries);
         Totals { runs, accepted, stopped_by: self.stopped_by.get().copied(), ..Totals::default() }
     }
 }

@@ -40,7 +40,7 @@ impl Watch<'_> {
         let mut growth = (None, Instant::now());
         let work = || Worker { plan, pipeline, stop, progress }.run();
         let result = workers::run(plan.jobs, stop, work, || {
-            if plan.duration.is_some_and(|limit| self.started.elapsed() >= limit) {
+            if self.is_time_up() {
                 pipeline.tally.stop_by(StopReason::Duration);
                 stop.raise();
             }
@@ -58,6 +58,12 @@ impl Watch<'_> {
         });
         self.warn_of_changes(&mut files);
         result
+    }
+
+    fn is_time_up(&self) -> bool {
+        let Pipeline { sight, tally, .. } = self.pipeline;
+        let grace = if tally.totals().runs == 0 { sight.grace() } else { Duration::ZERO };
+        self.plan.duration.is_some_and(|limit| self.started.elapsed() >= limit + grace)
     }
 
     fn introduce(&self) {
@@ -183,6 +189,7 @@ impl Watch<'_> {
             timeout_seconds: limit.as_secs_f64(),
             slow_runs,
             cut_runs,
+            replayed: tally.replayed(),
             skips: super::skips(supply.skips()),
             unsaved_findings: findings.unsaved(),
             unexamined_runs: triage.unexamined_runs(),

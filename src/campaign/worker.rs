@@ -37,8 +37,9 @@ impl Worker<'_> {
             let verdict = examiner.tester.test(case.stimulus(), timing, priority(case.purpose))?;
             let limit = lock(timing).limit();
             let verdict = audit.check(&mut examiner.tester, case.stimulus(), verdict, limit)?;
-            observer.learn(&case, &verdict)?;
             tally.count(case.purpose, &verdict);
+            observer.learn(&case, &verdict)?;
+            observer.record(&case, &verdict, &mut examiner.tester, limit)?;
             let doubt = health.observe(&case, &verdict, &examiner.tester);
             triage.submit(case, &verdict);
             health.resolve(doubt, &verdict, &mut examiner.tester, limit)?;
@@ -67,7 +68,7 @@ impl Worker<'_> {
 
 fn priority(purpose: Purpose) -> Priority {
     match purpose {
-        Purpose::Try(_) => Priority::Rationed,
-        Purpose::Replay => Priority::Whole,
+        Purpose::Try(_) | Purpose::Again(Some(_)) => Priority::Rationed,
+        Purpose::Replay | Purpose::Again(None) => Priority::Whole,
     }
 }

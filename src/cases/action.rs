@@ -14,17 +14,20 @@ pub(crate) enum Action {
     Radamsa,
     Zzuf,
     Honggfuzz,
+    /// The guide has put an operand of a comparison into the bytes.
+    #[value(skip)]
+    Operands,
 }
 
 impl Action {
     /// Whether it is another program.
     pub(super) fn is_outside(self) -> bool {
-        !matches!(self, Self::None | Self::Havoc)
+        self.mutator().is_some_and(|kind| kind != Kind::Havoc)
     }
 
     pub(super) fn mutator(self) -> Option<Kind> {
         match self {
-            Self::None => None,
+            Self::None | Self::Operands => None,
             Self::Havoc => Some(Kind::Havoc),
             Self::Radamsa => Some(Kind::Radamsa),
             Self::Zzuf => Some(Kind::Zzuf),
@@ -35,6 +38,7 @@ impl Action {
 
 impl fmt::Display for Action {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.mutator().map_or("none", Kind::name))
+        let own = if *self == Self::Operands { "operands" } else { "none" };
+        formatter.pad(self.mutator().map_or(own, Kind::name))
     }
 }

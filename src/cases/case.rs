@@ -9,6 +9,7 @@ use super::{Action, quiet};
 use crate::files;
 use crate::input::{Conditions, Input, Stimulus, Structure, TAPE_EXTENSION};
 
+#[derive(Clone)]
 pub(crate) struct Case {
     pub purpose: Purpose,
     pub original: Input,
@@ -37,6 +38,9 @@ pub(crate) enum Purpose {
     Try(u64),
     /// It is a file that was there already, which is run as it is and is not counted.
     Replay,
+    /// It has been run before, perhaps with this number, but with the heap guard the other way.
+    /// It is not counted again.
+    Again(Option<u64>),
 }
 
 /// What a guided case is made from.
@@ -55,6 +59,8 @@ pub(crate) enum Strategy {
     MutateTape,
     /// A kept file, given to a mutator.
     MutateBytes,
+    /// A recorded input, with a value that the target has compared it with.
+    PutOperands,
 }
 
 impl Case {
@@ -104,17 +110,12 @@ impl Case {
     }
 }
 
-impl From<PathBuf> for InputFile {
-    fn from(path: PathBuf) -> Self {
-        Self { path, conditions: Conditions::default() }
-    }
-}
-
 impl Purpose {
     /// The case's number, if it has one.
     pub(crate) fn index(self) -> Option<u64> {
         match self {
             Self::Try(index) => Some(index),
+            Self::Again(index) => index,
             Self::Replay => None,
         }
     }

@@ -1,14 +1,15 @@
 //! Decides one case up to its mutation, which may have to wait for a batch.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use quickfuzz_formats::{EncodeError, Format, Options, Profile};
-use quickfuzz_fuzzers::{Missing, Request};
+use quickfuzz_fuzzers::{Dictionary, Missing, Request};
 use rand::{Rng, RngCore, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
-use super::{Action, Case, Purpose, Recipe, Share, Source, quiet};
-use crate::input::{Input, Structure};
+use super::{Action, Case, InputFile, Purpose, Recipe, Share, Source, quiet};
+use crate::input::{Conditions, Input, Structure};
 
 /// A short campaign tries the engines on fewer files, so that this adds little to its runs.
 const CALIBRATION_FILES: u64 = 16;
@@ -24,6 +25,8 @@ pub(crate) struct Draft {
     pub action: Option<usize>,
     /// Another file for the mutator to borrow from.
     pub donor: Option<Arc<[u8]>>,
+    /// The tokens for the mutator, if not the recipe's.
+    pub dictionary: Option<Arc<Dictionary>>,
     mutation_seed: u64,
 }
 
@@ -36,20 +39,49 @@ pub(crate) struct Draw {
     action: usize,
     /// For what only samples and guidance leave to decide.
     pub spare: u64,
+    options_seed: u64,
 }
 
 impl Recipe {
+    /// Whether any bytes may be mutated.
+    pub(crate) fn has_mutator(&self) -> bool {
+        self.actions.iter().any(|&action| action != Action::None)
+    }
+
     /// Fails if a mutator is not installed.
     pub(crate) fn check_mutators(&self) -> Result<(), Missing> {
         let mut kinds = self.actions.iter().filter_map(|action| action.mutator());
         kinds.try_for_each(|kind| kind.locate().map(drop))
     }
 
-    /// A few unmutated cases, for trying the engines on.
+    /// A few unmutated cases, for trying the engines on. If options vary, there is at least one
+    /// case, and each has some.
     pub(crate) fn calibration_cases(&self, share: Share) -> Vec<Case> {
         let count = CALIBRATION_FILES.min(share.count().unwrap_or(u64::MAX) / TRIES_A_FILE);
-        let case = |draw: Draw| Some(Draft::new(&draw, self.generate(draw.value_seed).ok()?).case);
-        (0..count).map(|index| Draw::new(self.seed, index, 1)).filter_map(case).collect()
+        let alternatives = self.variation.alternatives();
+        let case = |index| {
+            let draw = &Draw::new(self.seed, index, 1);
+            let mut case = Draft::new(draw, self.generate(draw.value_seed).ok()?).case;
+            if let Some(&turn) = alternatives.iter().cycle().nth(index as usize) {
+                case.conditions.options = self.variation.with(&self.options(draw, None), turn);
+            }
+            Some(case)
+        };
+        (0..count.max(u64::from(!alternatives.is_empty()))).filter_map(case).collect()
+    }
+
+    /// Those of a case, which may be made from one that had the `parent` options.
+    pub(crate) fn options(&self, draw: &Draw, parent: Option<&[String]>) -> Vec<String> {
+        match parent {
+            Some(parent) => self.variation.breed(parent, draw.options_seed),
+            None => self.variation.draw(draw.options_seed),
+        }
+    }
+
+    /// A sample or a file of the corpus, with those of its `options` that can still be drawn.
+    pub(crate) fn input_file(&self, path: PathBuf, options: &[String]) -> InputFile {
+        let options = self.variation.nearest(options);
+        InputFile { path, conditions: Conditions { options, ..Conditions::default() } }
     }
 
     /// A new value of the model.
@@ -82,6 +114,7 @@ impl Source for Recipe {
         };
         let mut draft = Draft::new(draw, original);
         draft.case.sample = sample.map(|sample| sample.path.clone());
+        draft.case.conditions.options = self.options(draw, None);
         draft.action = Some(draw.action);
         Ok(draft)
     }
@@ -91,12 +124,18 @@ impl Draft {
     /// A case that is complete.
     pub(crate) fn new(draw: &Draw, original: Input) -> Self {
         let case = Case::new(Purpose::Try(draw.index), original);
-        Self { case, action: None, donor: None, mutation_seed: draw.mutation_seed }
+        Self {
+            case,
+            action: None,
+            donor: None,
+            dictionary: None,
+            mutation_seed: draw.mutation_seed,
+        }
     }
 
     pub(super) fn request<'a>(&'a self, recipe: &'a Recipe) -> Request<'a> {
         Request::new(&self.case.original.bytes, self.mutation_seed)
-            .with_dictionary(&recipe.dictionary)
+            .with_dictionary(self.dictionary.as_deref().unwrap_or(&recipe.dictionary))
             .with_donor(self.donor.as_deref().unwrap_or_default())
     }
 }
@@ -112,6 +151,7 @@ impl Draw {
             mutation_seed: rng.next_u64(),
             action: rng.random_range(0..actions as u64) as usize,
             spare: rng.next_u64(),
+            options_seed: rng.next_u64(),
         }
     }
 }

@@ -12,6 +12,7 @@ mod settings;
 mod share;
 mod skips;
 mod supply;
+mod variation;
 
 use std::path::PathBuf;
 
@@ -27,11 +28,22 @@ pub(crate) use settings::{Profile, Settings};
 pub(crate) use share::{Shard, Share};
 pub(crate) use skips::Skips;
 pub(crate) use supply::Supply;
+pub(crate) use variation::{Alternative, Variation};
 
 /// Makes the numbered cases. The [`Recipe`] itself is the blind one.
 pub(crate) trait Source: Sync {
     /// The case of these random decisions, up to its mutation.
     fn draft(&self, draw: &Draw) -> Result<Draft, EncodeError>;
+
+    /// Whether `case`, which may also be a file, is first run with the heap guard.
+    fn is_guarded(&self, _case: &Case) -> bool {
+        false
+    }
+
+    /// A case that has been run, and is now to be run under other conditions.
+    fn second_run(&self) -> Option<Case> {
+        None
+    }
 }
 
 /// All that decides the cases of a campaign.
@@ -43,6 +55,7 @@ pub(crate) struct Recipe {
     pub actions: Vec<Action>,
     pub samples: Samples,
     pub dictionary: Dictionary,
+    pub variation: Variation,
     pub seed: u64,
 }
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, mpsc};
 use std::time::{Duration, Instant};
-use std::{mem, thread};
+use std::{iter, mem, thread};
 
 use quickfuzz_formats::EncodeError;
 use quickfuzz_fuzzers::{Failure, Mutator};
@@ -24,6 +24,9 @@ const LEAD: usize = 4;
 const BURST_TIME: Duration = Duration::from_millis(20);
 const LONGEST_BURST: usize = 32;
 
+/// Where other options take a new fork server, bursts are this many times as long.
+const SORTED_BURST_SCALE: u32 = 8;
+
 /// The cases numbered from 0, each given to one worker.
 pub(crate) struct Supply<'a> {
     recipe: &'a Recipe,
@@ -35,6 +38,7 @@ pub(crate) struct Supply<'a> {
     files: Mutex<VecDeque<InputFile>>,
     /// From then on, they only take turns with those.
     files_first_until: Option<Instant>,
+    sorts_by_options: bool,
     next: AtomicU64,
     is_closed: AtomicBool,
     has_encoded: AtomicBool,
@@ -75,6 +79,7 @@ impl<'a> Supply<'a> {
             source,
             files: Mutex::default(),
             files_first_until: None,
+            sorts_by_options: false,
             next: AtomicU64::new(0),
             is_closed: AtomicBool::new(false),
             has_encoded: AtomicBool::new(false),
@@ -89,6 +94,11 @@ impl<'a> Supply<'a> {
     pub(crate) fn start_with(&mut self, files: Vec<InputFile>, patience: Option<Duration>) {
         self.files = Mutex::new(files.into());
         self.files_first_until = patience.map(|patience| Instant::now() + patience);
+    }
+
+    /// Has a worker's cases with the same options follow each other, as far as a burst goes.
+    pub(crate) fn sort_by_options(&mut self) {
+        self.sorts_by_options = !self.recipe.variation.is_empty();
     }
 
     /// How many of those files have not been run.
@@ -108,6 +118,9 @@ impl<'a> Supply<'a> {
             waiting: self.mutators.iter().map(|_| Vec::new()).collect(),
             ready: VecDeque::new(),
             burst: (0, Instant::now()),
+        };
+        let work = |first_runs: &mut dyn Iterator<Item = Case>| {
+            work(&mut iter::from_fn(|| self.next_run(first_runs)))
         };
         if !self.recipe.actions.iter().any(|action| action.is_outside()) {
             return work(&mut cases);
@@ -143,6 +156,14 @@ impl<'a> Supply<'a> {
 
     fn is_open(&self) -> bool {
         !self.is_closed.load(Relaxed) && !self.stop.is_raised()
+    }
+
+    fn next_run(&self, first_runs: &mut dyn Iterator<Item = Case>) -> Option<Case> {
+        self.source.second_run().filter(|_| self.is_open()).or_else(|| {
+            let mut case = first_runs.next()?;
+            case.conditions.is_guarded = self.source.is_guarded(&case);
+            Some(case)
+        })
     }
 
     fn next_file(&self) -> Option<Case> {
@@ -219,10 +240,16 @@ impl Cases<'_> {
 
     fn make_burst(&mut self) {
         let (length, started) = self.burst;
-        let length = if started.elapsed() < BURST_TIME { length + 1 } else { length / 2 };
-        let length = length.clamp(1, LONGEST_BURST);
+        let scale = if self.supply.sorts_by_options { SORTED_BURST_SCALE } else { 1 };
+        let was_short = started.elapsed() < BURST_TIME * scale;
+        let length = if was_short { length + scale as usize } else { length / 2 };
+        let length = length.clamp(1, LONGEST_BURST * scale as usize);
         self.burst = (length, Instant::now());
         while self.ready.len() < length && self.refill().is_some() {}
+        if self.supply.sorts_by_options {
+            let cases = self.ready.make_contiguous();
+            cases.sort_by(|a, b| a.conditions.options.cmp(&b.conditions.options));
+        }
     }
 
     /// Drafts cases until one is complete or some action has a batch. At the end, any batch will do.

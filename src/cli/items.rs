@@ -12,7 +12,7 @@ use super::args::SubjectArgs;
 use super::catalogue::Catalogue;
 use super::pile::{self, Pile};
 use super::{Error, UsageError, options};
-use crate::exec::{Command, Target};
+use crate::exec::{Command, HeapGuard, Target};
 use crate::input::{Conditions, Stimulus};
 use crate::oracle::{Priority, Subject, Timing, Verdict};
 use crate::outdir::schema::{Kind, Record};
@@ -35,6 +35,8 @@ pub(super) struct Item {
     pub checkout: Option<Checkout>,
     /// That of the finding, or the one that the file's extension names.
     format: Option<&'static Format>,
+    /// Whether a file that passes is tried with the heap guard too.
+    is_guarded_too: bool,
 }
 
 pub(super) struct Items {
@@ -172,7 +174,16 @@ impl Builder<'_> {
         let key = format!("{:?} {is_leak}", record.target);
         let subject = self.subject(key, Subject { target, rules }, is_leak)?;
         let format = self.catalogue.find(&record.format).ok();
-        Ok(Item { path, saved: Some(saved), subject, timing, checkout, format })
+        let target = &subject.target;
+        if let Some(obstacle) = target.guard_obstacle.as_ref().filter(|it| !it.checks_heap())
+            && record.needs_guard()
+            && target.heap_guard != HeapGuard::Off
+        {
+            return Err(UsageError::NeedsGuard(obstacle.clone()).into());
+        }
+        let is_guarded_too = args.heap_guard == Some(HeapGuard::Always);
+        let saved = self.locator.with_options_here(saved);
+        Ok(Item { path, saved: Some(saved), subject, timing, checkout, format, is_guarded_too })
     }
 
     /// It runs in the sandbox if its extension calls for one.
@@ -184,10 +195,11 @@ impl Builder<'_> {
         let formats = self.catalogue.formats().iter().copied();
         let mut formats = formats.filter(|it| extension.eq_ignore_ascii_case(it.extension()));
         let (sandbox, format) = (formats.clone().any(Format::needs_sandbox), formats.next());
-        let target = Target { sandbox, ..Target::new(command, &name) };
+        let target = Target { sandbox, heap_guard: HeapGuard::Auto, ..Target::new(command, &name) };
         let subject = self.subject(format!("{name} {sandbox}"), target.into(), false)?;
         let timing = Arc::clone(&self.timing_of_files);
-        Ok(Item { path, saved: None, subject, timing, checkout: None, format })
+        let is_guarded_too = subject.target.can_be_guarded();
+        Ok(Item { path, saved: None, subject, timing, checkout: None, format, is_guarded_too })
     }
 
     fn subject(
@@ -245,7 +257,24 @@ impl Item {
         self.saved.as_ref().map(|saved| saved.conditions_of(file)).unwrap_or_default()
     }
 
+    /// A finding that this gives shows under its own [conditions](Diagnosis::conditions).
     pub(super) fn try_input(
+        &self,
+        examiner: &mut Examiner<'_>,
+        input: Stimulus<'_>,
+    ) -> Result<Trial, Error> {
+        let trial = self.try_as_given(examiner, input)?;
+        let limit = lock(&self.timing).limit();
+        let heap_error = match &trial {
+            _ if !self.is_guarded_too || input.conditions.is_guarded => None,
+            Trial::Clean(_) => examiner.heap_error(input, limit)?,
+            Trial::Finding(_) if self.saved.is_some() => None,
+            Trial::Finding(crash) => examiner.twin_of(input, crash, limit)?,
+        };
+        Ok(heap_error.map_or(trial, |found| Trial::Finding(Box::new(found))))
+    }
+
+    fn try_as_given(
         &self,
         examiner: &mut Examiner<'_>,
         input: Stimulus<'_>,

@@ -19,6 +19,7 @@ mod report;
 mod shrink;
 mod text_file;
 mod values;
+mod vary;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -106,8 +107,8 @@ fn dispatch(Cli { subcommand, json }: Cli, catalogue: &Catalogue) -> Result<Stat
 
 fn run(args: RunArgs, catalogue: &Catalogue, json: bool) -> Result<Status, Error> {
     let stop = Stop::on_signals()?;
-    let plan = options::plan(args, recipe::random_seed(), catalogue)?;
-    let summary = campaign::run(&plan, &[], &stop)?;
+    let mut plan = options::plan(args, recipe::random_seed(), catalogue)?;
+    let summary = campaign::run(&mut plan, &mut [], &stop)?;
     if json {
         terminal::print_json(&summary)?;
     } else if summary.totals.runs > 0 || summary.totals.error.is_none() {

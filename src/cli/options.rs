@@ -6,10 +6,11 @@ use std::{env, thread};
 
 use super::args::{CommandArgs, RunAction, RunArgs, TargetArgs};
 use super::catalogue::Catalogue;
-use super::{Error, recipe, text_file};
+use super::{Error, recipe, text_file, vary};
 use crate::campaign::{Guidance, Plan};
-use crate::cases::Share;
-use crate::exec::{self, Command, Target};
+use crate::cases::{Recipe, Share};
+use crate::exec::guard::Obstacle;
+use crate::exec::{self, Command, HeapGuard, Target};
 use crate::oracle::{Rules, Subject};
 use crate::outdir::schema::Kind;
 use crate::triage::{IgnoreList, Invocation, Policy};
@@ -59,10 +60,32 @@ pub(crate) enum UsageError {
     EmptyDictionary(PathBuf),
     #[error("{0:?}, line {1}: this is not UTF-8; save the file as UTF-8")]
     NotText(PathBuf, usize),
+    #[error(
+        "--vary auto would take the switches of the shell or launcher that the command starts \
+         with; write @vary@ after the name of the program under test"
+    )]
+    AutoOnWrapper,
+    #[error(
+        "--vary auto tries switches that may write anywhere, so it needs the sandbox; leave out \
+         --no-sandbox, or name the switches, as in --vary '--fast|'"
+    )]
+    AutoWithoutSandbox,
+    #[error(
+        "--vary auto tries switches that may write anywhere, and this kernel has no sandbox \
+         (Landlock, Linux 5.13); name the switches, as in --vary '--fast|'"
+    )]
+    AutoWithoutLandlock,
     #[error("--env and --cwd are part of a command; give the command too")]
     PlaceWithoutCommand,
     #[error("a command or --output goes with one finding or file, and not with an output folder")]
     OneFindingOnly,
+    #[error("--heap-guard always cannot serve this target: {0}; leave the option out")]
+    CannotGuard(Obstacle),
+    #[error(
+        "only the heap guard shows this finding, and it cannot serve the target: {0}; \
+         use a dynamically linked build with glibc's allocator, or one with AddressSanitizer"
+    )]
+    NeedsGuard(Obstacle),
 }
 
 /// `seed` is taken unless the arguments have one.
@@ -85,11 +108,15 @@ pub(super) fn plan(mut args: RunArgs, seed: u64, catalogue: &Catalogue) -> Resul
     let ignore = campaign.ignore.as_deref().map(text_file::read).transpose()?;
     args.target.valgrind |= args.inputs.action.contains(&RunAction::Valgrind);
     let usual = Target::new(command, format!("input.{}", format.extension()));
-    let usual = Target { sandbox: format.needs_sandbox(), ..usual };
+    let mut usual =
+        Target { sandbox: format.needs_sandbox(), heap_guard: HeapGuard::Auto, ..usual };
+    let vary::Request { variation, is_auto } =
+        vary::read(&campaign.vary, &args.target, &mut usual)?;
     Ok(Plan {
         timeout: args.target.timeout,
         subject: subject(usual.into(), &args.target, campaign.fail_on.contains(&Kind::Leak))?,
-        recipe: recipe::for_campaign(args.model, &args.inputs, catalogue)?,
+        recipe: Recipe { variation, ..recipe::for_campaign(args.model, &args.inputs, catalogue)? },
+        finds_switches: is_auto,
         invocation: Invocation { command: typed, folder: here() },
         outdir: campaign.outdir,
         jobs: jobs(campaign.jobs, Share::new(campaign.shard, tries).count()),
@@ -164,6 +191,11 @@ pub(super) fn subject(
         target.command.use_valgrind(finds_leaks)?;
     }
     target.check()?;
+    target.heap_guard = args.heap_guard.unwrap_or(target.heap_guard);
+    target.find_guard_obstacle();
+    if let (Some(HeapGuard::Always), Some(obstacle)) = (args.heap_guard, &target.guard_obstacle) {
+        return Err(UsageError::CannotGuard(obstacle.clone()).into());
+    }
     Ok(Subject { target, rules })
 }
 

@@ -11,7 +11,7 @@ use super::UsageError;
 use super::args::{InputArgs, MaterialArgs, ModelArgs, RunAction};
 use super::catalogue::Catalogue;
 use super::{Error, values};
-use crate::cases::{Action, Recipe, Samples, Settings};
+use crate::cases::{Action, Recipe, Samples, Settings, Variation};
 use crate::{files, terminal, text};
 
 pub(super) fn for_campaign(
@@ -45,6 +45,7 @@ pub(super) fn with_actions(
         actions,
         samples: material.indir.as_deref().map(Samples::read).transpose()?.unwrap_or_default(),
         dictionary: material.dict.as_deref().map(dictionary).transpose()?.unwrap_or_default(),
+        variation: Variation::default(),
         seed: seed.unwrap_or_else(random_seed),
     })
 }

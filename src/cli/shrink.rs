@@ -4,6 +4,7 @@ use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::time::Instant;
 
 use serde::Serialize;
 use serde_json::json;
@@ -15,7 +16,7 @@ use super::{Error, UsageError};
 use crate::input::Stimulus;
 use crate::outdir::{Contents, Outdir, Saved};
 use crate::progress::Progress;
-use crate::triage::{Diagnosis, Examiner, Shrinker, Shrunk, Value, record};
+use crate::triage::{Diagnosis, Examiner, OptionShrinker, Shrinker, Shrunk, Value, record};
 use crate::workers::{self, Stop, lock};
 use crate::{exec, files, report, terminal, text};
 
@@ -34,6 +35,7 @@ struct Done {
     bytes: u64,
     runs: u64,
     complete: bool,
+    options: Vec<String>,
 }
 
 pub(super) fn run(args: &ShrinkArgs, catalogue: &Catalogue, json: bool) -> Result<(), Error> {
@@ -91,6 +93,18 @@ impl Job<'_> {
         let outdir = own.map(|saved| Outdir::around(&saved.folder)).transpose()?;
         let (source, input, goal) = starting_point(item, examiner, own)?;
 
+        let timeout = goal.shrinking_limit(&lock(&item.timing));
+        let deadline = Instant::now() + self.args.duration;
+        let mut conditions = item.conditions_of(&source);
+        // A result that is written apart keeps all the options, since nothing would record fewer.
+        if let Some((saved, outdir)) = own.zip(outdir.as_ref())
+            && let Some(fewer) =
+                (OptionShrinker { saved, goal: &goal, timeout, deadline }).run(examiner)?
+        {
+            outdir.set_options(&mut Saved::load(&saved.folder)?, fewer.clone())?;
+            conditions.options = fewer;
+        }
+
         let model = item.finding().and_then(|saved| {
             let options = record::settings(&saved.record.model)?.to_options();
             self.catalogue.find(&saved.record.format).ok()?.model(&options).ok()
@@ -99,13 +113,13 @@ impl Job<'_> {
             item.finding().zip(model.as_ref()).and_then(|(it, model)| record::tape(it, model));
         let shrinker = Shrinker {
             input: &input,
-            conditions: &item.conditions_of(&source),
+            conditions: &conditions,
             goal: &goal,
             value: model.as_ref().zip(tape.as_ref()).map(|(model, tape)| Value { model, tape }),
             cuts_bytes: self.args.bytes,
             is_reliable: item.saved.as_ref().is_none_or(|it| !it.record.repeats.is_flaky()),
-            timeout: goal.shrinking_limit(&lock(&item.timing)),
-            budget: self.args.duration,
+            timeout,
+            budget: deadline.saturating_duration_since(Instant::now()),
         };
         let (shrunk, result) = shrinker.run(examiner);
         let minimized = match own.zip(outdir) {
@@ -129,6 +143,7 @@ impl Job<'_> {
             bytes: shrunk.bytes.len() as u64,
             runs: shrunk.runs,
             complete: shrunk.is_complete,
+            options: conditions.options,
         })
     }
 
@@ -153,7 +168,9 @@ fn starting_point(
         let input = item.read(&path)?;
         match item.try_input(examiner, Stimulus::new(&input, &item.conditions_of(&path)))? {
             Trial::Clean(verdict) => Err(Error::NothingToShrink { path, outcome: verdict.outcome }),
-            Trial::Finding(found) if own.is_some_and(|saved| !found.is_of(&saved.record)) => {
+            Trial::Finding(found)
+                if own.is_some_and(|saved| !found.can_stand_for(&saved.record)) =>
+            {
                 Err(Error::OtherSignature { path, signature: found.signature.key })
             }
             Trial::Finding(found) => Ok((path, input, *found)),
@@ -166,8 +183,12 @@ fn starting_point(
 
 impl Done {
     fn line(&self) -> String {
+        let options = match &self.options[..] {
+            [] => String::new(),
+            options => format!("\n  with {}", text::words(options)),
+        };
         format!(
-            "{}\n  from {} to {} in {}{}: {}",
+            "{}{options}\n  from {} to {} in {}{}: {}",
             text::safe(&self.signature),
             text::number(self.input_bytes),
             text::counted(self.bytes, "byte"),

@@ -26,6 +26,8 @@ const LATER: u8 = 1 << 4;
 const ENTERED: u8 = 1 << 5;
 /// The flow has met what cannot be code in its function.
 const DOUBTED: u8 = 1 << 6;
+/// It is entered from two places, or the instruction before it runs on into it.
+const JOINT: u8 = 1 << 7;
 
 /// What the flow has reached.
 pub(super) struct Blocks<'a> {
@@ -77,9 +79,25 @@ impl<'a> Blocks<'a> {
             && self.image.text[offset] != BREAKPOINT
     }
 
-    pub(super) fn starts(&self) -> Vec<u32> {
+    /// Whether `span` is one such instruction, that no jump leads into the middle of.
+    pub(super) fn is_alone(&self, mut span: Range<u32>) -> bool {
+        span.next().is_some_and(|first| self.is_instruction(first))
+            && span.all(|offset| self.is_inside(offset))
+    }
+
+    /// Whether the byte at `offset` is part of an instruction, and the first of none.
+    pub(super) fn is_inside(&self, offset: u32) -> bool {
+        self.marks[offset as usize] & (SWEPT | FIRST | LATER | ENTERED | DOUBTED) == LATER
+    }
+
+    /// Whether a block that a branch leads to has another way in.
+    pub(super) fn is_joint(&self, offset: u32) -> bool {
+        self.marks.get(offset as usize).is_some_and(|marks| marks & JOINT != 0)
+    }
+
+    pub(super) fn starts(&self) -> impl Iterator<Item = u32> {
         let entered = (0..).zip(&self.marks).filter(|&(_, marks)| marks & ENTERED != 0);
-        entered.map(|(offset, _)| offset).filter(|&offset| self.is_instruction(offset)).collect()
+        entered.map(|(offset, _)| offset).filter(|&offset| self.is_instruction(offset))
     }
 
     fn sweep(&mut self, function: &Function, tables: &mut Tables) {
@@ -139,10 +157,12 @@ impl<'a> Blocks<'a> {
     }
 
     fn enter(&mut self, address: u64) {
-        if let Some(offset) = self.image.offset(address)
-            && self.marks[offset] & (IN_FUNCTION | ENTERED) == IN_FUNCTION
-        {
-            self.marks[offset] |= ENTERED;
+        let Some(offset) = self.image.offset(address) else { return };
+        let marks = &mut self.marks[offset];
+        if *marks & ENTERED != 0 {
+            *marks |= JOINT;
+        } else if *marks & IN_FUNCTION != 0 {
+            *marks |= ENTERED;
             self.waiting.push(offset);
         }
     }
@@ -154,6 +174,9 @@ impl<'a> Blocks<'a> {
         let end = self.span(function).end;
         let mut offset = start;
         for instruction in self.decoder(start..end) {
+            if offset != start {
+                self.marks[offset] |= JOINT;
+            }
             // Data may follow a call that does not return.
             let is_data = offset != start && self.marks[offset] & REFERRED_TO != 0;
             if is_data || self.marks[offset] & (FIRST | DOUBTED) != 0 {

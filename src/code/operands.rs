@@ -58,7 +58,7 @@ impl<M: Machine> Stop<'_, M> {
     pub(crate) fn transfer(&self) -> Option<(u64, Option<u64>)> {
         let instruction = &self.instruction;
         let target = match self.site.routine.map(|_| instruction.op0_kind())? {
-            OpKind::Memory => self.operand(0, size_of::<u64>())?,
+            OpKind::Memory | OpKind::Register => self.operand(0, size_of::<u64>())?,
             _ => instruction.near_branch_target(),
         };
         Some((target, (instruction.mnemonic() == Mnemonic::Call).then(|| instruction.next_ip())))
@@ -71,11 +71,14 @@ impl<M: Machine> Stop<'_, M> {
             _ => instruction.memory_size().size(),
         };
         let mut operands = [self.operand(0, bytes)?, self.operand(1, bytes)?];
+        if self.site.constant == Some(0) {
+            operands.reverse();
+        }
         if instruction.mnemonic() == Mnemonic::Add {
             operands[1] = operands[1].wrapping_neg();
         }
         let operands = operands.map(|it| it & (u64::MAX >> (64 - 8 * bytes)));
-        let is_constant = instruction.try_immediate(1).is_ok();
+        let is_constant = self.site.constant.is_some();
         (operands[0] != operands[1] && !operands.iter().any(|it| POINTERS.contains(it)))
             .then_some(Comparison::Numbers { bytes: bytes as u8, operands, is_constant })
     }

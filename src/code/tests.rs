@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::process::Command;
 
+use iced_x86::{Decoder, DecoderOptions};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tempfile::TempDir;
@@ -20,7 +21,8 @@ fn hex(digits: &str) -> Option<u64> {
 }
 
 fn addresses(code: &Code) -> BTreeSet<u64> {
-    code.blocks.iter().map(|&offset| code.address + u64::from(offset)).collect()
+    let breakpoints = code.blocks.iter().filter(|probe| probe.is_breakpoint());
+    breakpoints.map(|probe| code.address + u64::from(probe.offset)).collect()
 }
 
 /// The text of each instruction, by its address.
@@ -63,13 +65,13 @@ fn every_label_of_the_compiler_is_a_block_and_no_datum_is() {
                 );
             }
         }
-        assert!(labels >= 25, "{compiler}: {labels}");
+        assert!(labels >= 20, "{compiler}: {labels}");
     }
 }
 
 #[test]
 fn in_real_files_blocks_are_instructions_and_nearly_every_branch_leads_to_one() {
-    for name in ["libxml2.so.2", "libjpeg.so.62"] {
+    for (name, least_percent) in [("libxml2.so.2", 97), ("libjpeg.so.62", 80)] {
         let path = &Path::new("/usr/lib/x86_64-linux-gnu").join(name);
         let (code, listing) = (Code::read(path).unwrap(), disassemble(path));
         let blocks = addresses(&code);
@@ -77,10 +79,10 @@ fn in_real_files_blocks_are_instructions_and_nearly_every_branch_leads_to_one() 
         let jumps = listing.values().filter(|text| text.starts_with('j'));
         let targets = jumps.filter_map(|text| hex(text.split_whitespace().nth(1)?));
         let targets: BTreeSet<_> = targets.filter(|target| listing.contains_key(target)).collect();
-        // The rest is in assembly that has no unwinding tables.
+        // The rest of libjpeg is in assembly that has no unwinding tables.
         let found = targets.intersection(&blocks).count();
         assert!(
-            found > 2000 && found * 100 >= targets.len() * 90,
+            found > 2000 && found * 100 >= targets.len() * least_percent,
             "{name}: {found} of {}",
             targets.len()
         );
@@ -89,6 +91,33 @@ fn in_real_files_blocks_are_instructions_and_nearly_every_branch_leads_to_one() 
             let is_call = text.contains("cmp") || text.contains("Equal") || text.contains("str");
             assert!(site.routine.is_none() || is_call, "{name}: {text}");
         }
+    }
+}
+
+#[test]
+fn with_every_probe_armed_each_changed_branch_leads_to_an_undefined_opcode_of_its_own() {
+    let code = Code::read("/usr/lib/x86_64-linux-gnu/libxml2.so.2".as_ref()).unwrap();
+    let mut armed = code.text.clone();
+    code.blocks.iter().for_each(|probe| armed[probe.offset as usize] = probe.byte);
+    let decode = |bytes: &[u8], at: u32| {
+        Decoder::with_ip(64, &bytes[at as usize..], at.into(), DecoderOptions::NONE).decode()
+    };
+    let branches = code.blocks.iter().enumerate().filter(|(_, probe)| !probe.is_breakpoint());
+    assert!(branches.clone().count() > 10_000);
+    let mut alone = code.text.clone();
+    for (index, probe) in branches {
+        assert!(decode(&armed, probe.trap).is_invalid());
+        assert_eq!(code.block_by_trap(probe.trap), Some(index));
+        // The branch's own first byte may have a breakpoint.
+        let leads = |bytes: &[u8], to: u32| {
+            (1..=3).any(|back| {
+                decode(bytes, probe.offset - back).near_branch_target() == u64::from(to)
+            })
+        };
+        assert!(leads(&alone, probe.target));
+        alone[probe.offset as usize] = probe.byte;
+        assert!(leads(&alone, probe.trap));
+        alone[probe.offset as usize] = code.text[probe.offset as usize];
     }
 }
 
@@ -122,7 +151,13 @@ proptest! {
         let code = Code::of(&image);
         let mut insides = Vec::new();
         flow::follow(&image, |it, _| insides.extend(it.ip() + 1..it.next_ip()));
-        for offset in code.blocks.iter().copied().chain(code.sites.iter().map(|site| site.offset)) {
+        let (breakpoints, branches): (Vec<Probe>, Vec<_>) =
+            code.blocks.iter().partition(|probe| probe.is_breakpoint());
+        for Probe { trap, .. } in branches {
+            prop_assert!(insides.contains(&(start + u64::from(trap))));
+        }
+        let sites = code.sites.iter().map(|site| site.offset);
+        for offset in breakpoints.iter().map(|probe| probe.offset).chain(sites) {
             prop_assert!(!insides.contains(&(start + u64::from(offset))));
             prop_assert_ne!(text[offset as usize], BREAKPOINT);
         }

@@ -5,7 +5,6 @@
 
 use std::io::{self, BufReader, ErrorKind, Read, Write};
 use std::net::Shutdown;
-use std::ops::Not;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
@@ -54,9 +53,9 @@ pub(super) struct Request {
     pub(super) job: Job,
     #[serde(default, skip_serializing_if = "Conditions::is_plain")]
     pub(super) conditions: Conditions,
-    /// Whether the new blocks of the run before count as seen from now on.
-    #[serde(default, skip_serializing_if = "Not::not")]
-    pub(super) keeps_blocks: bool,
+    /// Given if the run before is a witness to its new blocks: how many make a block seen.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) witnesses: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -101,6 +100,8 @@ pub(super) enum Reply {
     Probed {
         /// Why no server could be started.
         refusal: Option<String>,
+        /// AFL++'s own dictionary for the program.
+        tokens: Vec<Vec<u8>>,
     },
     /// The supervisor cannot go on.
     Failed(Failure),
@@ -141,7 +142,7 @@ pub(super) enum Stage {
 
 impl Request {
     pub(super) fn new(job: Job, input: Stimulus<'_>, timeout: Duration) -> Self {
-        Self { timeout, job, conditions: input.conditions.clone(), keeps_blocks: false }
+        Self { timeout, job, conditions: input.conditions.clone(), witnesses: None }
     }
 }
 

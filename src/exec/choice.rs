@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
-use super::method::{self, AflBuild, Method, Protocol, START_PATIENCE};
-use super::{Error, Runner, Target};
-use crate::input::Stimulus;
+use super::method::{self, AflBuild, Method, Protocol, START_PATIENCE, protocol};
+use super::{Ending, Error, Event, Runner, Status, Target};
+use crate::input::{Conditions, Stimulus};
 
 /// A server that is only tried for its speed, and takes longer to start, would save little.
 const TRIAL_START: Duration = Duration::from_secs(2);
@@ -33,6 +33,8 @@ pub(crate) struct Choice {
     /// Why it is not a faster one, or in which way it works.
     pub remark: Option<String>,
     pub method: Option<Method>,
+    /// AFL++'s own dictionary for the program.
+    pub tokens: Vec<Vec<u8>>,
 }
 
 /// Compares a server's runs with fresh ones, which takes an oracle.
@@ -40,7 +42,7 @@ pub(crate) trait Calibration {
     /// The patterns that the oracle looks for in a run's output.
     fn landmarks(&self) -> Vec<String>;
 
-    /// The input that is in place while a server starts.
+    /// The input that is in place while a server starts. It has options if any case can.
     fn first_input(&self) -> Stimulus<'_>;
 
     /// Whether there are enough inputs to tell a gain in speed by.
@@ -89,11 +91,11 @@ impl Choice {
         for &protocol in protocols {
             let engine = Engine::from(protocol);
             match trial.find_method(protocol) {
-                Ok(Ok(method)) => {
+                Ok(Ok(choice)) => {
                     if protocol == Protocol::Afl && build.is_some_and(|build| build.is_persistent) {
                         remark = Some("persistent mode".to_owned());
                     }
-                    return Ok(Self { engine, remark, method: Some(method) });
+                    return Ok(Self { remark, ..choice });
                 }
                 Ok(Err(cause)) if trial.is_forced => return Err(Error::Engine { engine, cause }),
                 Ok(Err(cause)) => remark = remark.or(Some(format!("not {engine}: {cause}"))),
@@ -113,7 +115,7 @@ impl Choice {
 
 impl Trial<'_> {
     /// A way to have a server of this protocol, or the reason why there is none.
-    fn find_method(&self, protocol: Protocol) -> Result<Result<Method, String>, Error> {
+    fn find_method(&self, protocol: Protocol) -> Result<Result<Choice, String>, Error> {
         if let Some(obstacle) = self.obstacle(protocol) {
             return Ok(Err(obstacle.to_owned()));
         }
@@ -122,20 +124,43 @@ impl Trial<'_> {
             let landmarks = self.calibration.landmarks();
             let mut runner = Runner::new(self.target, landmarks, Some(method), self.stop.clone())?;
             let first = self.calibration.first_input();
-            if let Some(refusal) = runner.probe(first, self.time_to_start(protocol))? {
-                cause = refusal;
+            let tokens = match runner.probe(first, self.time_to_start(protocol))? {
+                Ok(tokens) => tokens,
+                Err(refusal) => {
+                    cause = refusal;
+                    continue;
+                }
+            };
+            let has_options = !first.conditions.options.is_empty();
+            if has_options && method.passes_options() && !self.main_reads_options(&mut runner)? {
+                cause = "it does not take its options from main's arguments".to_owned();
                 continue;
             }
+            let engine = protocol.into();
+            let choice = Choice { engine, remark: None, method: Some(method), tokens };
             if self.is_forced {
-                return Ok(Ok(method));
+                return Ok(Ok(choice));
             }
             match self.calibration.rate(runner, method)? {
-                Fitness::Sound => return Ok(Ok(method)),
+                Fitness::Sound => return Ok(Ok(choice)),
                 Fitness::NoGain => return Ok(Err("it is no faster that way".to_owned())),
                 Fitness::Differs => cause = "its results differ that way".to_owned(),
             }
         }
         Ok(Err(cause))
+    }
+
+    /// Our server can give a run options only through the arguments of `main`. Comparing runs would
+    /// not tell that a program misses those that change nothing in its output. So it gets one that
+    /// cannot be read, and must fault.
+    fn main_reads_options(&self, runner: &mut Runner) -> Result<bool, Error> {
+        let options = vec![protocol::UNREADABLE.to_owned()];
+        let conditions = &Conditions { options, ..Conditions::default() };
+        let input = Stimulus { conditions, ..self.calibration.first_input() };
+        let run = runner.fork(input, self.timeout)?;
+        let is_fault = matches!(run.ending, Ending::Ended(Status::Signal(_)))
+            || run.trace.is_some_and(|trace| matches!(trace.event, Event::ExitInHandler(_)));
+        Ok(run.is_forked && is_fault)
     }
 
     /// What speaks against a server without a run.

@@ -21,6 +21,10 @@ pub(crate) enum CommandError {
     ShellOperator { operator: String, quoted: String },
     #[error("no shell runs the command; leave out `< @@`, and the input arrives on standard input")]
     InputRedirection,
+    #[error("--vary {line:?} {why}")]
+    Alternatives { line: String, why: &'static str },
+    #[error("@vary@ stands in a variable, but only arguments can vary; put it among those")]
+    OptionsInVariable,
     #[error("{0:?} is not the name of an environment variable; use VAR=VALUE")]
     VariableName(String),
     #[error("{0:?} is not valid UTF-8, so a finding could not record it; rename it")]

@@ -50,6 +50,11 @@ impl Method {
             .filter(move |method| may_rewind || !method.rewinds)
     }
 
+    /// Whether a fork can have the heap guard. If not, a guarded run is a fresh process.
+    pub(crate) fn guards_forks(self) -> bool {
+        self.passes_options()
+    }
+
     /// Whether each run can have options of its own. If not, other options take a new server.
     pub(crate) fn passes_options(self) -> bool {
         self.protocol == Protocol::Preload || self.rewinds

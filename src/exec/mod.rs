@@ -11,6 +11,7 @@ mod choice;
 mod command;
 mod coverage;
 mod error;
+pub(crate) mod guard;
 mod method;
 pub(crate) mod probe;
 mod run;
@@ -24,9 +25,10 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use choice::{Calibration, Choice, Engine, Fitness};
-pub(crate) use command::{Command, FileWatch};
+pub(crate) use command::{Command, FileWatch, split_alternatives};
 pub(crate) use coverage::{BlockMap, Feedback, Hit, Reach};
 pub(crate) use error::{CommandError, Error};
+pub(crate) use guard::HeapGuard;
 pub(crate) use method::{Method, Protocol};
 pub(crate) use run::{Ending, Event, Run, Status, Trace};
 pub(crate) use runner::Runner;
@@ -88,10 +90,13 @@ pub(crate) struct Target {
     pub sandbox: bool,
     /// Where a sandboxed target may write besides its scratch folder. Absolute, if it is stored.
     pub allow_write: Vec<PathBuf>,
+    pub heap_guard: HeapGuard,
+    /// Why it cannot have the guard, once [`Target::find_guard_obstacle`] has looked.
+    pub guard_obstacle: Option<guard::Obstacle>,
 }
 
 impl Target {
-    /// A target with 2 GiB of memory and no sandbox.
+    /// A target with 2 GiB of memory, no sandbox and no heap guard.
     pub(crate) fn new(command: Command, input_name: impl Into<String>) -> Self {
         Self {
             command,
@@ -99,7 +104,23 @@ impl Target {
             memory_limit: 2 << 30,
             sandbox: false,
             allow_write: Vec::new(),
+            heap_guard: HeapGuard::Off,
+            guard_obstacle: None,
         }
+    }
+
+    pub(crate) fn find_guard_obstacle(&mut self) {
+        self.guard_obstacle = guard::Obstacle::of(&self.command);
+    }
+
+    /// Whether a run that asks for the heap guard gets it.
+    pub(crate) fn can_be_guarded(&self) -> bool {
+        self.heap_guard != HeapGuard::Off && self.guard_obstacle.is_none()
+    }
+
+    /// Whether the guard or something better would show a heap error.
+    pub(crate) fn shows_heap_errors(&self) -> bool {
+        self.can_be_guarded() || self.guard_obstacle.as_ref().is_some_and(|it| it.checks_heap())
     }
 
     /// Finds what would keep every run from working. Call it on a new or a loaded target.

@@ -6,7 +6,7 @@ use std::process::Child;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
-use std::{io, mem, thread};
+use std::{io, thread};
 
 use super::channel::{Channel, Finished, Job, Probes, Reply, Request, Service, Setup, Stage};
 use super::coverage::{BlockMap, Map};
@@ -34,8 +34,8 @@ pub(crate) struct Runner {
     scratch: PathBuf,
     map: Option<Map>,
     blocks: Option<Arc<BlockMap>>,
-    /// Whether the next request has to say that the latest run's blocks are kept.
-    keeps_blocks: bool,
+    /// For the next request, if the latest run is a witness to some block.
+    witnesses: Option<u8>,
     has_run: bool,
     spawned_in_a_row: u64,
 }
@@ -70,7 +70,7 @@ impl Runner {
             scratch: PathBuf::new(),
             map,
             blocks: None,
-            keeps_blocks: false,
+            witnesses: None,
             has_run: false,
             spawned_in_a_row: 0,
         };
@@ -108,12 +108,12 @@ impl Runner {
         self.setup.finds_blocks
     }
 
-    /// Has later runs pass the blocks of the latest, which gave this `feedback`, without a stop.
+    /// Makes the latest run, which gave this `feedback`, a [witness](BlockMap) to its blocks.
     /// Says whether any of them was new to the whole campaign, if blocks are being found at all.
-    pub(crate) fn keep_blocks(&mut self, feedback: &Feedback) -> Option<bool> {
-        let is_new = self.blocks.as_ref()?.keep(feedback);
-        self.keeps_blocks = !feedback.hits.is_empty();
-        Some(is_new)
+    pub(crate) fn keep_blocks(&mut self, feedback: &mut Feedback) -> Option<bool> {
+        let blocks = self.blocks.as_ref()?;
+        self.witnesses = (!feedback.hits.is_empty()).then_some(blocks.witnesses);
+        Some(blocks.keep(feedback))
     }
 
     /// Makes a run of `input` that shows all the kept blocks which it reaches.
@@ -184,27 +184,27 @@ impl Runner {
         &self.scratch
     }
 
-    /// Starts the fork server with `input` in place, or tells why that cannot be done.
+    /// Starts the fork server with `input` in place. Gives its dictionary, or why it cannot start.
     pub(super) fn probe(
         &mut self,
         input: Stimulus<'_>,
         timeout: Duration,
-    ) -> Result<Option<String>, Error> {
+    ) -> Result<Result<Vec<Vec<u8>>, String>, Error> {
         let mut supervisor = self.supervisor.take().map_or_else(|| self.connect(), Ok)?;
         let request = Request::new(Job::Probe, input, timeout);
         match self.ask(&mut supervisor, &request, input.bytes)?.0 {
-            Reply::Probed { refusal } => {
+            Reply::Probed { refusal, tokens } => {
                 self.supervisor = Some(supervisor);
-                Ok(refusal)
+                Ok(refusal.map_or(Ok(tokens), Err))
             }
-            Reply::Killed => Ok(Some(Status::KilledParent.to_string())),
+            Reply::Killed => Ok(Err(Status::KilledParent.to_string())),
             reply => Err(self.error(reply)),
         }
     }
 
     /// Makes a run, in spite of the troubles that pass.
     fn run_with_retries(&mut self, request: Request, input: &[u8]) -> Result<Run, Error> {
-        let request = &Request { keeps_blocks: mem::take(&mut self.keeps_blocks), ..request };
+        let request = &Request { witnesses: self.witnesses.take(), ..request };
         let mut result = self.try_run(request, input);
         if let Err(Error::Scratch { .. }) = result {
             // The run before may have wrecked the folder. A new supervisor has a new one.

@@ -5,11 +5,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use quickfuzz_formats::Model;
 use rand::Rng;
 
 use super::features::{self, Feature};
-use crate::cases::Strategy;
+use crate::cases::{Case, Strategy};
 use crate::exec::Hit;
+use crate::input::{Input, Structure};
 
 /// Of a longer file only the tape is held. An edit of its bytes would hardly hit what matters.
 const LONGEST_HELD: usize = 64 << 10;
@@ -24,6 +26,8 @@ pub(super) struct Entry {
     pub bytes: Option<Arc<[u8]>>,
     /// As a file, which takes a tenth of the memory.
     pub tape: Option<Arc<[u8]>>,
+    /// Those with which it reached its features.
+    pub options: Vec<String>,
 }
 
 #[derive(Default)]
@@ -43,12 +47,26 @@ struct Member {
     /// Its own run and those of its children.
     runs: f64,
     seconds: f64,
+    /// Whether its comparisons have been recorded.
+    is_recorded: bool,
 }
 
 impl Entry {
     pub(super) fn new(name: u64, bytes: &[u8], tape: Option<Vec<u8>>) -> Self {
         let bytes = (bytes.len() <= LONGEST_HELD).then(|| bytes.into());
-        Self { name, bytes, tape: tape.map(Arc::from) }
+        Self { name, bytes, tape: tape.map(Arc::from), options: Vec::new() }
+    }
+
+    /// That of a case which is not in the corpus, and so has no name.
+    pub(super) fn unkept(case: &Case, model: &Model) -> Self {
+        let tape = case.is_value().then(|| case.original.tape(model)).flatten();
+        let options = case.conditions.options.clone();
+        Self { options, ..Self::new(0, case.input(), tape.map(|tape| tape.to_bytes())) }
+    }
+
+    pub(super) fn input(&self) -> Input {
+        let bytes = self.bytes.as_deref().unwrap_or_default().to_vec();
+        Input { bytes, structure: self.tape.clone().map(Structure::Packed) }
     }
 }
 
@@ -73,7 +91,13 @@ impl Corpus {
         });
         // A target that varies can give one file new features twice.
         let entry = Arc::new(entry);
-        let new = || Member { entry: Arc::clone(&entry), features: Vec::new(), runs: 1.0, seconds };
+        let new = || Member {
+            entry: Arc::clone(&entry),
+            features: Vec::new(),
+            runs: 1.0,
+            seconds,
+            is_recorded: false,
+        };
         self.members.entry(name).or_insert_with(new).features.extend(features);
 
         losers.sort_unstable();
@@ -102,6 +126,16 @@ impl Corpus {
         }
     }
 
+    /// The best entry whose comparisons have not been recorded. It counts as recorded from now on.
+    pub(super) fn take_unrecorded(&mut self) -> Option<Arc<Entry>> {
+        let open =
+            self.members.values_mut().filter(|it| !it.is_recorded && it.entry.bytes.is_some());
+        let weighed = open.map(|member| (member.weight(&self.visits), member));
+        let (_, best) = weighed.max_by(|one, other| one.0.total_cmp(&other.0))?;
+        best.is_recorded = true;
+        Some(Arc::clone(&best.entry))
+    }
+
     /// A parent and a donor, if the strategy needs them and some entry suits it.
     pub(super) fn draw(
         &mut self,
@@ -109,7 +143,7 @@ impl Corpus {
         rng: &mut impl Rng,
     ) -> Option<[Arc<Entry>; 2]> {
         let table = match strategy {
-            Strategy::Generate => return None,
+            Strategy::Generate | Strategy::PutOperands => return None,
             Strategy::MutateTape => 0,
             Strategy::MutateBytes => 1,
         };

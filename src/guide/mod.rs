@@ -3,8 +3,12 @@
 
 mod corpus;
 mod features;
+mod guarding;
+mod operands;
+mod recording;
 mod scheduler;
 mod strategies;
+mod tokens;
 
 use std::sync::Mutex;
 
@@ -12,24 +16,31 @@ use quickfuzz_formats::EncodeError;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::cases::{Action, Case, Draft, Draw, Lineage, Recipe, Source, Strategy};
+use crate::cases::{Case, Draft, Draw, Lineage, Recipe, Source, Strategy};
 use crate::files;
 use crate::oracle::Verdict;
 use crate::outdir::CorpusFolder;
 use crate::outdir::schema::Coverage;
 use crate::workers::lock;
 use corpus::{Corpus, Entry};
-use features::{Feature, Rank, Seen};
+use features::{Feature, News, Rank, Seen};
+pub(crate) use guarding::Guarding;
+use operands::Operands;
 use scheduler::Scheduler;
+pub(crate) use tokens::Tokens;
 
-/// One run in this many is tallied, to tell the rare edges from the common ones.
+/// At most one run in this many is tallied, to tell the rare edges from the common ones. It is the
+/// next that has hits, which few of a stock program's do.
 const TALLY_EVERY: u64 = 8;
 
 pub(crate) struct Guide<'a> {
     recipe: &'a Recipe,
     /// `None` in a blind campaign, where edges are at most counted.
     folder: Option<CorpusFolder<'a>>,
+    guarding: Guarding,
     state: Mutex<State>,
+    operands: Operands<'a>,
+    tokens: Tokens,
 }
 
 struct State {
@@ -42,20 +53,27 @@ struct State {
 pub(crate) struct Observer<'a> {
     guide: &'a Guide<'a>,
     seen: Seen,
-    runs: u64,
+    runs_since_tally: u64,
+    /// Whether the scheduler had time for a recording when it was last paid.
+    may_record: bool,
 }
 
 impl<'a> Guide<'a> {
     /// Without a folder it keeps nothing, and its cases are the recipe's own.
-    pub(crate) fn new(recipe: &'a Recipe, folder: Option<CorpusFolder<'a>>) -> Self {
-        let has_mutator = recipe.actions.iter().any(|&action| action != Action::None);
-        let scheduler = Scheduler::new(has_mutator);
+    pub(crate) fn new(
+        recipe: &'a Recipe,
+        folder: Option<CorpusFolder<'a>>,
+        tokens: Tokens,
+        guarding: Guarding,
+    ) -> Self {
+        let scheduler = Scheduler::new(recipe.has_mutator());
         let state = State { seen: Seen::default(), corpus: Corpus::default(), scheduler };
-        Self { recipe, folder, state: Mutex::new(state) }
+        let operands = Operands::new(recipe);
+        Self { recipe, folder, guarding, state: Mutex::new(state), operands, tokens }
     }
 
     pub(crate) fn observer(&self) -> Observer<'_> {
-        Observer { guide: self, seen: Seen::default(), runs: 0 }
+        Observer { guide: self, seen: Seen::default(), runs_since_tally: 0, may_record: false }
     }
 
     pub(crate) fn is_guiding(&self) -> bool {
@@ -82,7 +100,9 @@ impl<'a> Guide<'a> {
     ) -> Result<(), files::Error> {
         let tape = case.is_value().then(|| case.original.tape(&self.recipe.model)).flatten();
         let tape = tape.map(|tape| tape.to_bytes());
-        let entry = Entry::new(folder.add(case.input(), tape.as_deref())?, case.input(), tape);
+        let options = case.conditions.options.clone();
+        let name = folder.add(case.input(), &options, tape.as_deref())?;
+        let entry = Entry { options, ..Entry::new(name, case.input(), tape) };
         let dropped = lock(&self.state).corpus.add(entry, features, seconds);
         dropped.into_iter().for_each(|name| folder.remove(name));
         Ok(())
@@ -90,26 +110,44 @@ impl<'a> Guide<'a> {
 }
 
 impl Source for Guide<'_> {
+    fn is_guarded(&self, case: &Case) -> bool {
+        self.guarding.is_guarded(case)
+    }
+
+    fn second_run(&self) -> Option<Case> {
+        self.guarding.second_run()
+    }
+
     fn draft(&self, draw: &Draw) -> Result<Draft, EncodeError> {
         if !self.is_guiding() {
             return self.recipe.draft(draw);
         }
         let rng = &mut Xoshiro256PlusPlus::seed_from_u64(draw.spare);
+        let has_operands = self.operands.has_proposals();
         let (strategy, parents) = {
             let State { corpus, scheduler, .. } = &mut *lock(&self.state);
-            let strategy = scheduler.draw(rng);
+            let strategy = scheduler.draw(has_operands, rng);
             (strategy, corpus.draw(strategy, rng))
         };
+        if strategy == Strategy::PutOperands
+            && let Some(draft) = self.operands.draft(draw)?
+        {
+            return Ok(draft);
+        }
         let parents = parents.as_ref().map(|[parent, donor]| [&**parent, donor]);
         let (strategy, mut draft) = match (strategy, parents) {
             (Strategy::MutateTape, Some(parents)) => {
-                (strategy, strategies::mutate_tape(self.recipe, parents, draw)?)
+                let tokens = self.tokens.draw(rng);
+                (strategy, strategies::mutate_tape(self.recipe, parents, &tokens, draw, rng)?)
             }
-            (Strategy::MutateBytes, Some(parents)) => {
-                (strategy, strategies::mutate_bytes(self.recipe, parents, draw))
-            }
+            (Strategy::MutateBytes, Some(parents)) => (
+                strategy,
+                strategies::mutate_bytes(self.recipe, parents, self.tokens.draw(rng), draw),
+            ),
             _ => (Strategy::Generate, Draft::new(draw, self.recipe.generate(draw.value_seed)?)),
         };
+        draft.case.conditions.options =
+            self.recipe.options(draw, parents.map(|[it, _]| &*it.options));
         draft.case.lineage = Some(Lineage { strategy, parent: parents.map(|[it, _]| it.name) });
         Ok(draft)
     }
@@ -125,22 +163,29 @@ impl Observer<'_> {
         let seconds = (case.making + verdict.run.elapsed).as_secs_f64();
         let (mut may_be_news, mut news) = (false, Vec::new());
         self.seen.absorb(hits, rank, |_, _| may_be_news = true);
-        self.runs += 1;
+        self.runs_since_tally += 1;
 
         let mut state = lock(&self.guide.state);
         if may_be_news {
             state.seen.absorb(hits, rank, |feature, why| news.push((feature, why)));
         }
+        let is_new = self.guide.is_guiding() && news.iter().any(|&(_, why)| why == News::Edge);
+        self.guide.guarding.note(case, &verdict.outcome, is_new);
         let Some(folder) = &self.guide.folder else { return Ok(()) };
-        if self.runs.is_multiple_of(TALLY_EVERY) {
+        if self.runs_since_tally >= TALLY_EVERY && !hits.is_empty() {
             state.corpus.tally(hits);
+            self.runs_since_tally = 0;
         }
         if let Some(Lineage { strategy, parent }) = case.lineage {
             state.scheduler.pay(strategy, news.iter().map(|&(_, why)| why), seconds);
             parent.into_iter().for_each(|parent| state.corpus.charge(parent, seconds));
         }
+        self.may_record = state.scheduler.may_record();
         drop(state);
 
+        if case.lineage.is_some_and(|lineage| lineage.strategy == Strategy::PutOperands) {
+            self.guide.operands.hear(case, news.is_empty() && verdict.outcome.is_clean());
+        }
         if news.is_empty() {
             return Ok(());
         }

@@ -15,9 +15,27 @@ const SHORTEST_MEMORY_SECONDS: f64 = 2.0;
 /// What it is worth to pass known edges another number of times, beside one new edge.
 const NEW_COUNT: f64 = 0.02;
 
+/// The part of the time that recordings get: the least if their operands find nothing, and the most
+/// if nothing else does. At the start, when every comparison is new, they get the most.
+const RECORDING_SHARES: [f64; 2] = [0.015, 0.08];
+const START_SECONDS: f64 = 15.0;
+
+/// What is set aside for a recording until its time is known, so that not all workers begin one.
+const RECORDING_DEPOSIT: f64 = 0.02;
+
+/// Time for recordings that goes unused is saved up to this.
+const MOST_CREDIT: f64 = 0.5;
+
+/// If the first so many recordings give nothing, the target cannot be recorded.
+const HOPELESS: u64 = 8;
+
 pub(super) struct Scheduler {
     accounts: Vec<Account>,
     seconds: f64,
+    /// The seconds that recordings may take from now on.
+    credit: f64,
+    recordings: u64,
+    has_recorded_any: bool,
 }
 
 struct Account {
@@ -29,23 +47,27 @@ struct Account {
 
 impl Scheduler {
     pub(super) fn new(has_mutator: bool) -> Self {
-        let strategies = [Strategy::Generate, Strategy::MutateTape]
+        let strategies = [Strategy::Generate, Strategy::MutateTape, Strategy::PutOperands]
             .into_iter()
             .chain(has_mutator.then_some(Strategy::MutateBytes));
         let account = |strategy| Account { strategy, cases: 1.0, seconds: 0.001, gain: 0.0 };
-        Self { accounts: strategies.map(account).collect(), seconds: 0.0 }
+        let accounts = strategies.map(account).collect();
+        Self { accounts, seconds: 0.0, credit: 0.0, recordings: 0, has_recorded_any: false }
     }
 
-    pub(super) fn draw(&self, rng: &mut impl Rng) -> Strategy {
+    /// Operands take part only while some are waiting to be put in.
+    pub(super) fn draw(&self, has_operands: bool, rng: &mut impl Rng) -> Strategy {
+        let is_ready = |it: &&Account| has_operands || it.strategy != Strategy::PutOperands;
+        let accounts = self.accounts.iter().filter(is_ready);
         let pace = |account: &Account| (account.gain + NEW_COUNT) / account.seconds;
-        let total: f64 = self.accounts.iter().map(pace).sum();
-        let weights = self.accounts.iter().map(|account| {
-            let time = EQUAL_PART / self.accounts.len() as f64
-                + (1.0 - EQUAL_PART) * pace(account) / total;
+        let total: f64 = accounts.clone().map(pace).sum();
+        let equal = EQUAL_PART / accounts.clone().count() as f64;
+        let weights = accounts.clone().map(|account| {
+            let time = equal + (1.0 - EQUAL_PART) * pace(account) / total;
             time * account.cases / account.seconds
         });
         let mut left = rng.random::<f64>() * weights.clone().sum::<f64>();
-        let chosen = weights.zip(&self.accounts).find(|(weight, _)| {
+        let chosen = weights.zip(accounts).find(|(weight, _)| {
             left -= weight;
             left < 0.0
         });
@@ -64,14 +86,46 @@ impl Scheduler {
         self.book(strategy, gain, seconds);
     }
 
+    pub(super) fn may_record(&self) -> bool {
+        self.credit > 0.0 && (self.has_recorded_any || self.recordings < HOPELESS)
+    }
+
+    /// Gives the recording's number, if there is time for it. It must then be paid.
+    pub(super) fn begin_recording(&mut self) -> Option<u64> {
+        self.may_record().then(|| {
+            (self.credit, self.recordings) = (self.credit - RECORDING_DEPOSIT, self.recordings + 1);
+            self.recordings
+        })
+    }
+
+    pub(super) fn pay_recording(&mut self, seconds: f64, gave_operands: bool) {
+        self.credit += RECORDING_DEPOSIT - seconds;
+        self.has_recorded_any |= gave_operands;
+        self.book(Strategy::PutOperands, 0.0, seconds);
+    }
+
+    fn recording_share(&self) -> f64 {
+        let [least, most] = RECORDING_SHARES;
+        if self.seconds < START_SECONDS {
+            return most;
+        }
+        let pace = |account: &Account| account.gain / account.seconds;
+        let own = self.accounts.iter().filter(|it| it.strategy == Strategy::PutOperands).map(pace);
+        // Old gains never quite fade, but one that is worth less than an edge earns next to nothing.
+        let total = self.accounts.iter().map(|it| (it.gain + 0.25) / it.seconds).sum::<f64>();
+        least + (most - least) * own.sum::<f64>() / total
+    }
+
     fn book(&mut self, strategy: Strategy, gain: f64, seconds: f64) {
+        self.credit = MOST_CREDIT.min(self.credit + seconds * self.recording_share());
         self.seconds += seconds;
         let memory = (self.seconds * MEMORY).max(SHORTEST_MEMORY_SECONDS);
         let kept = memory / (memory + seconds);
         for account in &mut self.accounts {
             let own = f64::from(account.strategy == strategy);
-            account.cases = account.cases * kept + own;
-            account.seconds = account.seconds * kept + own * seconds;
+            // An account that is not drawn on for hours must not fade to zero.
+            account.cases = (account.cases * kept + own).max(1e-3);
+            account.seconds = (account.seconds * kept + own * seconds).max(1e-6);
             account.gain = account.gain * kept + own * gain;
         }
     }
@@ -88,7 +142,7 @@ mod tests {
     fn shares(scheduler: &mut Scheduler, paying: Strategy) -> [f64; 3] {
         let (mut rng, mut spent) = (Xoshiro256PlusPlus::seed_from_u64(1), [0.0; 3]);
         while spent.iter().sum::<f64>() < 20.0 {
-            let strategy = scheduler.draw(&mut rng);
+            let strategy = scheduler.draw(false, &mut rng);
             let seconds = if strategy == Strategy::MutateBytes { 0.01 } else { 0.001 };
             scheduler.book(
                 strategy,
@@ -108,6 +162,29 @@ mod tests {
             assert!(shares[paying as usize] > 0.5, "{shares:?}");
             assert!(shares.iter().all(|&share| share > 0.05), "{shares:?}");
         }
+    }
+
+    /// The part of the time after the first 30 seconds that goes into recordings of 50 ms.
+    fn recorded_share(paying: Strategy, gives_operands: bool) -> f64 {
+        let (mut scheduler, mut rng) = (Scheduler::new(true), Xoshiro256PlusPlus::seed_from_u64(1));
+        let mut recorded = 0.0;
+        while scheduler.seconds < 130.0 {
+            let strategy = scheduler.draw(true, &mut rng);
+            scheduler.book(strategy, if strategy == paying { 0.01 } else { 0.0 }, 0.002);
+            if scheduler.begin_recording().is_some() {
+                scheduler.pay_recording(0.05, gives_operands);
+                recorded += if scheduler.seconds > 30.0 { 0.05 } else { 0.0 };
+            }
+        }
+        recorded / 100.0
+    }
+
+    #[test]
+    fn recordings_are_rationed_by_what_their_operands_find() {
+        let [paid, unpaid] =
+            [Strategy::PutOperands, Strategy::Generate].map(|it| recorded_share(it, true));
+        assert!((0.06..0.085).contains(&paid) && (0.01..0.02).contains(&unpaid), "{paid} {unpaid}");
+        assert_eq!(recorded_share(Strategy::Generate, false), 0.0);
     }
 
     #[test]

@@ -16,8 +16,9 @@ pub(crate) struct Cause {
     /// The address whose access failed, if that was the cause.
     pub address: Option<u64>,
     pub is_hardware_breakpoint: bool,
-    /// Whether the thread has executed x86-64's `int3`.
-    pub is_breakpoint: bool,
+    /// How far the thread is past the instruction that raised it, if that was x86-64's `int3` or
+    /// an undefined one.
+    pub trap_length: Option<u64>,
 }
 
 /// # Safety
@@ -134,7 +135,11 @@ pub(crate) fn cause(thread: Pid) -> io::Result<Cause> {
         sender: (!is_raised).then_some(sender),
         address: is_access.then_some(address),
         is_hardware_breakpoint: (info.si_signo, info.si_code) == (libc::SIGTRAP, libc::TRAP_HWBKPT),
-        is_breakpoint: (info.si_signo, info.si_code) == (libc::SIGTRAP, libc::SI_KERNEL),
+        trap_length: match (info.si_signo, info.si_code) {
+            (libc::SIGTRAP, libc::SI_KERNEL) => Some(1),
+            (libc::SIGILL, 1..) => Some(0),
+            _ => None,
+        },
     })
 }
 

@@ -4,11 +4,14 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use super::{Outcome, Subject, Tester};
+use super::{Outcome, Subject, Symptom, Tester};
 use crate::exec::{BlockMap, Error, Method};
 use crate::input::Stimulus;
 
 const MOST_SAMPLES: usize = 3;
+
+/// A target that prints a random sign passes one of these by chance in every four.
+const CONFIRMATIONS: usize = 5;
 
 /// A sample that takes longer is passed over.
 const LONGEST_RUN: Duration = Duration::from_secs(1);
@@ -31,7 +34,7 @@ pub(crate) fn try_breakpoints(
     if samples.len() < MOST_SAMPLES && !is_forced {
         return Ok(Some("too few runs to gain from it"));
     }
-    let (tester, blocks) = (&mut Tester::new(subject, method, stop)?, Arc::default());
+    let (tester, blocks) = (&mut Tester::new(subject, method, stop)?, BlockMap::new(1));
     tester.find_blocks(&blocks);
     let mut slowdowns = Vec::new();
     for &sample in samples.iter().take(MOST_SAMPLES) {
@@ -39,7 +42,7 @@ pub(crate) fn try_breakpoints(
         if plain.outcome == Outcome::Hang {
             continue;
         }
-        let probed = tester.fuzz(sample, 2 * LONGEST_RUN)?;
+        let mut probed = tester.fuzz(sample, 2 * LONGEST_RUN)?;
         if !probed.run.is_watched {
             return Ok(Some(
                 "it is sanitized or cannot be traced; a build with AFL++ has coverage",
@@ -50,14 +53,13 @@ pub(crate) fn try_breakpoints(
         }
         let expected = tester.symptom(&plain);
         if tester.symptom(&probed) != expected {
-            // A target that disagrees with itself tells nothing.
-            let again = tester.run(sample, LONGEST_RUN)?;
-            if tester.symptom(&again) == expected {
+            if keeps_differing(tester, sample, &expected)? {
                 return Ok(Some("its results differ with breakpoints in its code"));
             }
+            continue;
         }
         if probed.outcome.is_clean() {
-            tester.keep_blocks(&probed);
+            tester.keep_blocks(&mut probed);
             let started = Instant::now();
             tester.fuzz(sample, 2 * LONGEST_RUN)?;
             slowdowns.push(started.elapsed().div_duration_f64(plain.run.elapsed));
@@ -65,4 +67,19 @@ pub(crate) fn try_breakpoints(
     }
     let is_slow = slowdowns.into_iter().reduce(f64::min).is_some_and(|it| it > MOST_SLOWDOWN);
     Ok((is_slow && !is_forced).then_some("breakpoints slow it too much; --guided sets them anyway"))
+}
+
+/// Whether runs with breakpoints never fare as `expected`, and fresh processes always do.
+fn keeps_differing(
+    tester: &mut Tester,
+    sample: Stimulus<'_>,
+    expected: &Symptom,
+) -> Result<bool, Error> {
+    for _ in 0..CONFIRMATIONS {
+        let runs = [tester.run(sample, LONGEST_RUN)?, tester.fuzz(sample, 2 * LONGEST_RUN)?];
+        if runs.map(|run| tester.symptom(&run) == *expected) != [true, false] {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

@@ -18,6 +18,16 @@ pub(crate) fn find_drift(
     verdict: &Verdict,
     timeout: Duration,
 ) -> Result<Option<Shortcut>, Error> {
+    // A fork and a fresh process guard different blocks, which is no drift.
+    if input.conditions.is_guarded {
+        let plain = &input.conditions.guarded(false);
+        let input = Stimulus::new(input.bytes, plain);
+        let verdict = &tester.fuzz(input, timeout)?;
+        return match verdict.outcome {
+            Outcome::Hang => Ok(None),
+            _ => find_drift(tester, method, input, verdict, timeout),
+        };
+    }
     let rewinds =
         method.is_some_and(|it| it.rewinds) && !tester.lessons().has_given_up(Shortcut::Rewinding);
     // AFL's runs are a program's own idea of a run: a persistent one has no exit status.

@@ -11,15 +11,28 @@ use crate::input::Stimulus;
 /// find shorter inputs for them. The time between two is this many times that of one.
 const TIMES_AS_LONG: u32 = 100;
 
-#[derive(Default)]
+/// The same for the runs with a new block, on average. A map takes a stop for each block, which in
+/// a large program is as long as a hundred runs, and at the start most inputs are new.
+const NEW_TIMES_AS_LONG: u32 = 25;
+
+/// Those may run ahead of their share by this long, so that a burst of quick maps is not held up.
+const LEAD: Duration = Duration::from_secs(15);
+
 pub(super) struct Mapping {
-    /// `None` before the first.
-    sample_due: Option<Instant>,
+    sample_due: Instant,
+    /// When the maps of new inputs so far will have been paid for.
+    paid: Instant,
+}
+
+impl Default for Mapping {
+    fn default() -> Self {
+        Self { sample_due: Instant::now(), paid: Instant::now() }
+    }
 }
 
 impl Mapping {
     /// Keeps the blocks of a clean `run` of `input`, which is the runner's latest. Gives it its
-    /// whole feedback, if it has a new block or a sample is due.
+    /// whole feedback, if it has a new block and there is time, or if a sample is due.
     pub(super) fn complete(
         &mut self,
         runner: &mut Runner,
@@ -29,7 +42,8 @@ impl Mapping {
         let Some(feedback) = &mut run.feedback else { return Ok(()) };
         let Some(is_new) = runner.keep_blocks(feedback) else { return Ok(()) };
         let started = Instant::now();
-        if !is_new && self.sample_due.is_some_and(|due| started < due) {
+        let is_wanted = is_new && self.paid < started + LEAD;
+        if !is_wanted && started < self.sample_due {
             return Ok(());
         }
         match runner.map_blocks(input, limit(run.elapsed)) {
@@ -38,7 +52,10 @@ impl Mapping {
             Err(Error::Stopped) => {}
             Err(error) => return Err(error),
         }
-        self.sample_due = Some(Instant::now() + started.elapsed() * TIMES_AS_LONG);
+        self.sample_due = started + started.elapsed() * TIMES_AS_LONG;
+        if is_wanted {
+            self.paid = self.paid.max(started) + started.elapsed() * NEW_TIMES_AS_LONG;
+        }
         Ok(())
     }
 }

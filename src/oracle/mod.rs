@@ -7,6 +7,7 @@
 mod blocks;
 mod calibration;
 mod drift;
+mod heap;
 mod judge;
 mod lessons;
 mod mapping;
@@ -29,6 +30,7 @@ use crate::text;
 pub(crate) use blocks::try_breakpoints;
 pub(crate) use calibration::choose_engine;
 pub(crate) use drift::find_drift;
+pub(crate) use heap::HeapError;
 pub(crate) use lessons::Lessons;
 pub(crate) use outcome::{Cause, Exhaustion, Language, Outcome};
 pub(crate) use runtimes::without_group_margins;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::HeapError;
 use crate::exec::Status;
 use crate::linux::Signal;
 
@@ -38,6 +39,8 @@ pub(crate) enum Cause {
         name: String,
         error: String,
     },
+    /// The heap guard has reported this.
+    Heap(HeapError),
     /// A Rust panic.
     Panic,
     /// A panic or a fatal error of Go's runtime.
@@ -84,6 +87,11 @@ impl Outcome {
     /// Whether the target came to its own end, with nothing wrong.
     pub(crate) fn is_clean(&self) -> bool {
         matches!(self, Self::Accepted | Self::Rejected(_))
+    }
+
+    /// Whether it takes the heap guard to see this.
+    pub(crate) fn is_heap_error(&self) -> bool {
+        matches!(self, Self::Crash(Cause::Heap(_)))
     }
 
     /// The signal behind a crash: seen, inferred, or caught by a sanitizer.
@@ -152,6 +160,7 @@ impl fmt::Display for Cause {
             Self::ChildSignal(signal) => write!(f, "{signal} (in a child process)"),
             Self::GoPanic => f.write_str("Go panic"),
             Self::Sanitizer { name, error } => write!(f, "{name}: {error}"),
+            Self::Heap(error) => error.fmt(f),
             Self::Panic => f.write_str("Rust panic"),
             Self::CrashExit(code) => write!(f, "exit status {code} (--crash-exit)"),
             Self::CrashOutput => f.write_str("output matches --crash-output"),

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use super::judge::Judge;
 use super::mapping::Mapping;
 use super::novelty::Familiar;
-use super::timing::{Attempt, End, Stage, Step};
+use super::timing::{Attempt, End, GUARD_ALLOWANCE, Stage, Step};
 use super::{Lessons, Outcome, Priority, Subject, Symptom, Timing, Verdict, valgrind};
-use crate::exec::{BlockMap, Comparison, Ending, Error, Method, Mode, Run, Runner};
+use crate::exec::{BlockMap, Comparison, Ending, Error, HeapGuard, Method, Mode, Run, Runner};
 use crate::input::{Conditions, Stimulus};
 use crate::workers::lock;
 
@@ -19,6 +19,10 @@ pub(crate) struct Tester {
     runner: Runner,
     judge: Judge,
     adds_valgrind: bool,
+    /// Off for a target that cannot have it.
+    heap_guard: HeapGuard,
+    /// Whether its guarded runs lack the feedback that its other runs have.
+    guards_blindly: bool,
     familiar: Familiar,
     mapping: Mapping,
     lessons: Arc<Lessons>,
@@ -34,14 +38,26 @@ impl Tester {
         stop: Arc<AtomicBool>,
     ) -> Result<Self, Error> {
         let runner = Runner::new(&subject.target, subject.rules.landmarks(), method, stop)?;
-        Ok(Self::with_runner(subject, runner))
+        let guards_blindly = method.is_some_and(|method| !method.guards_forks());
+        Ok(Self { guards_blindly, ..Self::with_runner(subject, runner) })
     }
 
     pub(super) fn with_runner(subject: &Subject, runner: Runner) -> Self {
         let (familiar, mapping, lessons) = Default::default();
         let adds_valgrind = subject.target.command.uses_valgrind();
-        let judge = Judge::new(subject);
-        Self { runner, judge, adds_valgrind, familiar, mapping, lessons, told: 0 }
+        let (judge, target) = (Judge::new(subject), &subject.target);
+        let heap_guard = if target.can_be_guarded() { target.heap_guard } else { HeapGuard::Off };
+        Self {
+            runner,
+            judge,
+            adds_valgrind,
+            heap_guard,
+            guards_blindly: false,
+            familiar,
+            mapping,
+            lessons,
+            told: 0,
+        }
     }
 
     /// Makes it learn together with other testers of the same target.
@@ -60,6 +76,33 @@ impl Tester {
 
     /// Tests `input` with the engine, as often and as long as `timing` says.
     pub(crate) fn test(
+        &mut self,
+        input: Stimulus<'_>,
+        timing: &Mutex<Timing>,
+        priority: Priority,
+    ) -> Result<Verdict, Error> {
+        if !input.conditions.is_guarded {
+            return self.test_plainly(input, timing, priority);
+        }
+        let limit = lock(timing).guarded_limit(priority);
+        // Only plain runs set the time limit, so a campaign without any needs some for that.
+        let needs_plain = self.guards_blindly
+            || (self.heap_guard == HeapGuard::Always && !lock(timing).is_settled());
+        match self.guarded(input, limit, Runner::fuzz)? {
+            Some(verdict) if verdict.outcome.is_heap_error() => Ok(verdict),
+            Some(mut verdict) if !needs_plain => {
+                self.mapping.complete(&mut self.runner, input, &mut verdict.run)?;
+                self.familiar.add(&verdict.run);
+                Ok(verdict)
+            }
+            _ => {
+                let plain = &input.conditions.guarded(false);
+                self.test_plainly(Stimulus::new(input.bytes, plain), timing, priority)
+            }
+        }
+    }
+
+    fn test_plainly(
         &mut self,
         input: Stimulus<'_>,
         timing: &Mutex<Timing>,
@@ -133,8 +176,40 @@ impl Tester {
         input: Stimulus<'_>,
         timeout: Duration,
     ) -> Result<Verdict, Error> {
+        if let Some(verdict) = self.run_guarded(mode, input, timeout)? {
+            return Ok(verdict);
+        }
+        let plain = &input.conditions.guarded(false);
+        let input = Stimulus::new(input.bytes, plain);
         let run = self.runner().run(mode, input, timeout)?;
         self.judge(input, run, timeout)
+    }
+
+    /// As [`Tester::run_as`], but `None` where it would take a plain run to tell.
+    pub(crate) fn run_guarded(
+        &mut self,
+        mode: Mode,
+        input: Stimulus<'_>,
+        timeout: Duration,
+    ) -> Result<Option<Verdict>, Error> {
+        let run = |runner: &mut Runner, input: Stimulus<'_>, limit| runner.run(mode, input, limit);
+        self.guarded(input, timeout + GUARD_ALLOWANCE, run)
+    }
+
+    /// A guarded run counts only if it ends well or in the guard's report. Any other failure may
+    /// come of the guard's cost or of where it puts the blocks, and is for a plain run to show.
+    fn guarded(
+        &mut self,
+        input: Stimulus<'_>,
+        limit: Duration,
+        run: impl FnOnce(&mut Runner, Stimulus<'_>, Duration) -> Result<Run, Error>,
+    ) -> Result<Option<Verdict>, Error> {
+        if !input.conditions.is_guarded || self.heap_guard == HeapGuard::Off {
+            return Ok(None);
+        }
+        let run = run(self.runner(), input, limit)?;
+        let verdict = self.judge(input, run, limit)?;
+        Ok(Some(verdict).filter(|it| it.outcome.is_clean() || it.outcome.is_heap_error()))
     }
 
     /// Whether each of `files` gets the very error of `verdict`, which is one of its latest, and
@@ -162,8 +237,8 @@ impl Tester {
     }
 
     /// Has later runs pass the blocks of `verdict`, which is its latest, without a stop.
-    pub(super) fn keep_blocks(&mut self, verdict: &Verdict) {
-        verdict.run.feedback.as_ref().and_then(|feedback| self.runner.keep_blocks(feedback));
+    pub(super) fn keep_blocks(&mut self, verdict: &mut Verdict) {
+        verdict.run.feedback.as_mut().and_then(|feedback| self.runner.keep_blocks(feedback));
     }
 
     /// Whether the runs of its engine have breakpoints.
@@ -176,7 +251,8 @@ impl Tester {
         self.runner.lacks_its_server()
     }
 
-    pub(super) fn scratch(&self) -> &Path {
+    /// The folder of its latest run, or else of its first.
+    pub(crate) fn scratch(&self) -> &Path {
         self.runner.scratch()
     }
 

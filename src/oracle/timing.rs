@@ -18,6 +18,9 @@ use std::time::{Duration, Instant};
 /// is of another build.
 pub(crate) const ALLOWANCE: Duration = Duration::from_secs(10);
 
+/// The most that the heap guard adds to a run, with room to spare: it guards up to 20,480 blocks.
+pub(super) const GUARD_ALLOWANCE: Duration = Duration::from_secs(1);
+
 /// Without `--timeout`, the limit is a multiple of the median of the first runs that end.
 const SAMPLES: usize = 20;
 const LIMIT_TIMES_MEDIAN: u32 = 10;
@@ -190,6 +193,14 @@ impl Timing {
         }
     }
 
+    /// The limit of a guarded run, which is no attempt: it teaches nothing, and uses no ration.
+    pub(super) fn guarded_limit(&self, priority: Priority) -> Duration {
+        match self.first(priority) {
+            Attempt { stage: Stage::Short, limit, .. } => limit * TIMES_LONGER,
+            Attempt { limit, .. } => limit + GUARD_ALLOWANCE,
+        }
+    }
+
     /// Takes note of an attempt, which `took` so long.
     pub(super) fn next(&mut self, last: Attempt, end: End, took: Duration, now: Instant) -> Step {
         let is_hang = matches!(end, End::Killed { .. });
@@ -241,7 +252,7 @@ impl Timing {
     }
 
     /// Whether the limit will change no more.
-    fn is_settled(&self) -> bool {
+    pub(super) fn is_settled(&self) -> bool {
         self.samples.as_ref().is_none_or(|samples| samples.len() == SAMPLES)
     }
 

@@ -5,7 +5,10 @@ use std::path::Path;
 
 use super::mend::set_aside;
 use super::schema::Record;
-use super::{Damage, Entry, Error, MINIMIZED_VALUE, Minimized, Outdir, RECORD, Saved, finding};
+use super::{
+    Damage, Entry, Error, MINIMIZED_VALUE, Minimized, Outdir, RECORD, SCRIPT, Saved, finding,
+    script,
+};
 use crate::files;
 use crate::input::Stimulus;
 
@@ -26,6 +29,20 @@ impl Outdir {
         let entry = Entry::new(saved.record.file_name("latest"), input.bytes);
         let conditions = Some(input.conditions.into());
         saved.record.latest_conditions = conditions.filter(|it| *it != saved.record.conditions);
+        self.amend(saved, vec![entry])
+    }
+
+    /// Replaces the options of the input and the minimized file, in `reproduce.sh` too.
+    pub(crate) fn set_options(&self, saved: &mut Saved, options: Vec<String>) -> Result<(), Error> {
+        let has_latest = saved.file("latest").exists();
+        let record = &mut saved.record;
+        if has_latest {
+            record.latest_conditions.get_or_insert_with(|| record.conditions.clone());
+        }
+        record.conditions.options = options;
+        let old = files::read(&saved.folder.join(SCRIPT));
+        let is_dangerous = old.map_or(record.target.sandbox, |it| script::warns_of_danger(&it));
+        let entry = Entry::new(SCRIPT, script::write(record, is_dangerous));
         self.amend(saved, vec![entry])
     }
 

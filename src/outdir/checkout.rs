@@ -20,7 +20,7 @@ use walkdir::WalkDir;
 
 use super::schema::{Anchor, Options, Record};
 use super::{CAMPAIGN, Saved};
-use crate::exec::Target;
+use crate::exec::{Command, Target};
 
 /// Finds checkouts, and remembers what it has read of folders from before [`Anchor`].
 #[derive(Default)]
@@ -57,7 +57,7 @@ impl Locator {
         let is_chosen = !(first.is_dir() && places().any(|place| *place == anchor.saved_in));
         let paths = match record.anchor {
             Some(_) => anchor.paths.clone(),
-            None => Target::from(&record.target).command.paths_below(&record.folder),
+            None => Target::from(record).command.paths_below(&record.folder),
         };
         let found = places().filter(|_| is_chosen).find_map(|place| {
             Search { first, place, paths: &paths }.run(&anchor.saved_in)?.to_str().map(String::from)
@@ -72,6 +72,13 @@ impl Locator {
         empty.retain(|path| path.components().all(|part| matches!(part, Component::Normal(_))));
         let empty = below(&empty);
         (rebased(record, &folder), Some(Checkout { folder, is_chosen, needed, empty }))
+    }
+
+    /// The finding, with the paths in its options leading into its checkout.
+    pub(crate) fn with_options_here(&mut self, mut saved: Saved) -> Saved {
+        let Record { conditions, latest_conditions, .. } = self.follow(&saved).0;
+        saved.record = Record { conditions, latest_conditions, ..saved.record };
+        saved
     }
 
     /// Where a finding without an anchor was saved, by the paths that its campaign printed.
@@ -102,7 +109,7 @@ impl Checkout {
 impl Anchor {
     /// That of a finding that is saved as `folder` now.
     pub(super) fn new(record: &Record, folder: &Path) -> Self {
-        let (first, target) = (Path::new(&record.folder), Target::from(&record.target));
+        let (first, target) = (Path::new(&record.folder), Target::from(record));
         let chosen = target.command.cwd.iter().chain(&target.allow_write);
         let chosen = chosen.filter(|path| !path.is_file());
         let below = chosen.filter_map(|path| path.strip_prefix(first).ok());
@@ -169,17 +176,23 @@ impl Search<'_> {
 /// Whether a path of the command lies in the folder that it was typed in. All lie in the root.
 pub(super) fn uses_project(record: &Record) -> bool {
     let first = Path::new(&record.folder);
-    let target = Target::from(&record.target);
+    let target = Target::from(record);
     first.is_absolute()
         && first.parent().is_some()
         && target != rebased_target(&target, &record.folder, "/elsewhere")
 }
 
 fn rebased(record: &Record, to: &str) -> Record {
-    let target = rebased_target(&Target::from(&record.target), &record.folder, to);
+    let from = &record.folder;
+    let target = rebased_target(&Target::from(record), from, to);
     let mut record = Record { folder: to.to_owned(), ..record.clone() };
     record.target.command = (&target.command).into();
     record.target.allow_write = target.allow_write;
+    record.conditions.options = target.command.options;
+    if let Some(latest) = &mut record.latest_conditions {
+        let command = Command { options: latest.options.clone(), ..Command::default() };
+        latest.options = command.rebased(from, to).options;
+    }
     record.environment = target.command.env;
     record
 }

@@ -2,7 +2,7 @@
 
 use super::Saved;
 use super::schema::{self, Listing};
-use crate::exec::{self, Engine};
+use crate::exec::{self, Engine, HeapGuard};
 use crate::input::Conditions;
 use crate::stack;
 
@@ -51,7 +51,31 @@ impl From<&schema::Target> for exec::Target {
             target.clone();
         let schema::Command { program, args, env, cwd, valgrind } = command;
         let command = exec::Command { program, args, env, cwd, valgrind, ..Default::default() };
-        Self { command, input_name, memory_limit, sandbox, allow_write }
+        let heap_guard = match target.heap_guard {
+            schema::HeapGuard::Auto => HeapGuard::Auto,
+            schema::HeapGuard::Always => HeapGuard::Always,
+            schema::HeapGuard::Off => HeapGuard::Off,
+        };
+        Self { memory_limit, sandbox, allow_write, heap_guard, ..Self::new(command, input_name) }
+    }
+}
+
+impl From<HeapGuard> for schema::HeapGuard {
+    fn from(heap_guard: HeapGuard) -> Self {
+        match heap_guard {
+            HeapGuard::Auto => Self::Auto,
+            HeapGuard::Always => Self::Always,
+            HeapGuard::Off => Self::Off,
+        }
+    }
+}
+
+/// The target as it was run on the finding's input, and so with its options.
+impl From<&schema::Record> for exec::Target {
+    fn from(record: &schema::Record) -> Self {
+        let mut target = Self::from(&record.target);
+        target.command.options.clone_from(&record.conditions.options);
+        target
     }
 }
 
@@ -65,6 +89,7 @@ impl From<&Saved> for Listing {
             count: record.count,
             path: saved.folder.clone(),
             id: record.id,
+            guarded: record.conditions.guarded,
             outcome: record.outcome,
             signature: record.signature,
             target: saved.target.clone(),
@@ -76,6 +101,7 @@ impl From<&Saved> for Listing {
             case: record.case,
             sample: record.sample,
             action: record.action,
+            options: record.conditions.options,
             input: saved.file("input"),
             input_bytes: record.input_bytes,
             minimized: saved.minimized().map(|path| path.to_string_lossy().into_owned()),

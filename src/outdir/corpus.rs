@@ -1,4 +1,4 @@
-//! `corpus/`: the inputs that reached new code, each named by a hash of its bytes.
+//! `corpus/`: the inputs that reached new code, each named by a hash of its bytes and options.
 //!
 //! The campaign can do without any of them, so unlike findings they are not flushed to the disk.
 
@@ -11,6 +11,9 @@ use crate::files;
 use crate::input::TAPE_EXTENSION as TAPE;
 
 pub(super) const CORPUS: &str = "corpus";
+
+/// The extension of the file beside an input that holds its options, a word on each line.
+const OPTIONS: &str = "options";
 
 /// The files of one format in an output folder's corpus.
 pub(crate) struct CorpusFolder<'a> {
@@ -29,18 +32,30 @@ impl<'a> CorpusFolder<'a> {
         Ok(Self { outdir, extension, inherited })
     }
 
-    /// Those of earlier campaigns. The shortest come first, so that those are kept in memory.
-    pub(crate) fn inherited(&self) -> Vec<PathBuf> {
+    /// Those of earlier campaigns, with their options. The shortest come first, so that those are
+    /// kept in memory.
+    pub(crate) fn inherited(&self) -> Vec<(PathBuf, Vec<String>)> {
         let mut files: Vec<_> = self.inherited.iter().cloned().collect();
         files.sort_by_cached_key(|path| path.metadata().map_or(0, |it| it.len()));
-        files
+        let with_options = |path: PathBuf| {
+            let lines = files::read(&path.with_extension(OPTIONS)).unwrap_or_default();
+            (path, String::from_utf8_lossy(&lines).lines().map(String::from).collect())
+        };
+        files.into_iter().map(with_options).collect()
     }
 
-    /// Saves an input and its tape, unless they are there, and gives their name.
-    pub(crate) fn add(&self, input: &[u8], tape: Option<&[u8]>) -> Result<u64, files::Error> {
-        let name = id::fnv1a(input);
-        let files = tape.map(|tape| (TAPE, tape)).into_iter().chain([(self.extension, input)]);
-        for (extension, content) in files {
+    /// Saves an input with its options and its tape, unless they are there, and gives their name.
+    pub(crate) fn add(
+        &self,
+        input: &[u8],
+        options: &[String],
+        tape: Option<&[u8]>,
+    ) -> Result<u64, files::Error> {
+        let lines: String = options.iter().flat_map(|word| [word, "\n"]).collect();
+        let name = id::fnv1a(&[input, lines.as_bytes()].concat());
+        let options = (!options.is_empty()).then_some((OPTIONS, lines.as_bytes()));
+        let files = [options, tape.map(|tape| (TAPE, tape)), Some((self.extension, input))];
+        for (extension, content) in files.into_iter().flatten() {
             let path = self.path(CORPUS, name, extension);
             if path.metadata().is_ok_and(|it| it.len() == content.len() as u64) {
                 continue;
@@ -59,7 +74,7 @@ impl<'a> CorpusFolder<'a> {
         if self.inherited.contains(&self.path(CORPUS, name, self.extension)) {
             return;
         }
-        for extension in [self.extension, TAPE] {
+        for extension in [self.extension, TAPE, OPTIONS] {
             let _ = fs::remove_file(self.path(CORPUS, name, extension));
         }
     }

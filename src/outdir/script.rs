@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use shell_words::quote;
 
 use super::checkout;
 use super::schema::{Anchor, Kind, Record};
+use crate::exec::guard::{self, REPORT_NAME};
 use crate::exec::{Command, Target};
 use crate::text;
 
@@ -13,6 +16,9 @@ pub(crate) const SCRIPT: &str = "reproduce.sh";
 
 /// The variable in which `checkout.sh` leaves its result.
 const PROJECT: &str = "QUICKFUZZ_PROJECT";
+
+/// Base64 makes 96 letters of these.
+const BYTES_A_LINE: usize = 72;
 
 const DANGER: &str = "the input is code or an archive, and this script has no sandbox: \
     the target can do whatever you can";
@@ -31,7 +37,11 @@ pub(super) fn write(record: &Record, is_dangerous: bool) -> String {
         command = command.rebased_on_variable(&record.folder, PROJECT);
         search = search_for_checkout(anchor, record.folder.as_ref());
     }
-    let command = command.script_line("scratch", &record.target.input_name);
+    let run = |command: Command| command.script_line("scratch", &record.target.input_name);
+    let command = match record.conditions.guarded {
+        true => under_guard(&run(command.guarded_by("guard", "report")), &record.message),
+        false => run(command),
+    };
     format!(
         r#"#!/bin/sh
 # Runs the target on this finding's input, or on the file given, and exits as the target does.
@@ -46,6 +56,30 @@ cp -- "$input" "$scratch"/{name} || exit 2
     )
 }
 
+/// The lines that run `command` with the heap guard, and then the guard itself. In the script it
+/// cannot be lost, as a `.so` file would be to most projects' `.gitignore`.
+fn under_guard(command: &str, message: &str) -> String {
+    let lines = guard::LIBRARY.chunks(BYTES_A_LINE).map(|it| format!("#{}", STANDARD.encode(it)));
+    let lines: Vec<_> = lines.collect();
+    let (count, library) = (lines.len(), lines.join("\n"));
+    let expected = text::safe(message.lines().next().unwrap_or_default());
+    let expected = quote(&format!("When this was found: {expected}")).into_owned();
+    format!(
+        r##"
+# Only quickfuzz's heap guard shows this error. That is a library for x86-64, which the last lines
+# hold in Base64. It is named by a descriptor, since the loader would split a path at its spaces.
+tail -n {count} <"$0" | tr -d '#' | base64 -d >"$scratch"/.guard.so || exit 2
+exec 9<"$scratch"/.guard.so
+guard=/proc/$$/fd/9 report=$scratch/{REPORT_NAME}
+{command}
+status=$?
+[ ! -f "$report" ] || {{ cat -- "$report"; printf '%s\n' {expected}; }} >&2
+exit "$status"
+
+{library}"##
+    )
+}
+
 /// Whether `script` was written for a dangerous format.
 pub(super) fn warns_of_danger(script: &[u8]) -> bool {
     String::from_utf8_lossy(script).contains(DANGER)
@@ -53,7 +87,7 @@ pub(super) fn warns_of_danger(script: &[u8]) -> bool {
 
 /// The stored command, with the variables that the finding needs to repeat.
 fn command(record: &Record) -> Command {
-    let target = Target::from(&record.target);
+    let target = Target::from(record);
     let mut variables = target.reproduction_variables();
     // A sanitizer's options in the script would replace those of whoever runs it.
     variables.retain(|name, _| record.kind == Kind::Oom || name.starts_with("AFL_"));

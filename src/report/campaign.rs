@@ -7,8 +7,8 @@ use console::{StyledObject, style};
 
 use super::findings::{self, tally};
 use super::{coverage, groups};
-use crate::exec::Target;
-use crate::outdir::schema::{Kind, Listing, Skips, StopReason, Summary, Totals};
+use crate::exec::{Command, Target};
+use crate::outdir::schema::{Kind, Listing, Runs, Skips, StopReason, Summary, Totals};
 use crate::outdir::{self, PAGE};
 use crate::stack;
 use crate::text::{self, capitalised, counted};
@@ -76,6 +76,12 @@ pub(crate) fn summary(setting: &Setting<'_>, summary: &Summary) -> String {
         text::percent(accepted, runs),
         summary.totals.seed,
     ));
+    if let Runs { runs: runs @ 1.., accepted } = summary.replayed {
+        let (files, share) = (counted(runs, "file"), text::percent(accepted, runs));
+        lines.push(format!(
+            "Of the samples and the corpus, {files} ran unchanged: {share} accepted."
+        ));
+    }
     lines.extend(groups::remark(&summary.findings));
     lines.extend(summary.totals.coverage.iter().flat_map(coverage::summary));
     if !summary.fixed.is_empty() {
@@ -144,6 +150,7 @@ fn details(setting: &Setting<'_>, finding: &Listing, number: usize, count: usize
     }
     field("seen", sightings(finding));
     field("input", findings::size(finding));
+    findings::options(finding).into_iter().for_each(|options| field("options", options));
     if !setting.fail_on.contains(&finding.kind) {
         field("note", format!("fails the campaign only with --fail-on {}", finding.kind));
     } else if !finding.standing.new {
@@ -159,9 +166,14 @@ fn details(setting: &Setting<'_>, finding: &Listing, number: usize, count: usize
     }
     field("saved", text::path(&finding.path));
     field("repeat", findings::script_command(&finding.path));
-    // Outside the script there is no scratch folder, no --name and no warning.
-    if !setting.target.sandbox && finding.input.ends_with(&setting.target.input_name) {
-        field("or", text::safe(&setting.target.command.shell_line(findings::best_input(finding))));
+    // Outside the script there is no scratch folder, no --name, no heap guard and no warning.
+    if !setting.target.sandbox
+        && !finding.guarded
+        && finding.input.ends_with(&setting.target.input_name)
+    {
+        let command =
+            Command { options: finding.options.clone(), ..setting.target.command.clone() };
+        field("or", text::safe(&command.shell_line(findings::best_input(finding))));
     }
     lines.join("\n")
 }

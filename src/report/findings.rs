@@ -15,6 +15,9 @@ use crate::text::{self, counted};
 
 const NEW: &str = "new";
 
+/// The table shows this much of a finding's options.
+const OPTIONS_WIDTH: usize = 40;
+
 /// `no findings`, `2 crashes, 1 hang`, or `3 crashes (1 new, 1 fixed)`.
 pub(super) fn tally(findings: &[Listing]) -> String {
     let (mut kinds, mut states) = (BTreeMap::new(), BTreeMap::new());
@@ -110,6 +113,11 @@ pub(super) fn size(finding: &Listing) -> String {
     }
 }
 
+/// The options that it needs, if it needs any.
+pub(super) fn options(finding: &Listing) -> Option<String> {
+    (!finding.options.is_empty()).then(|| text::words(&finding.options))
+}
+
 /// The minimized file, or else the input.
 pub(super) fn best_input(finding: &Listing) -> &Path {
     finding.minimized.as_deref().map_or(&finding.input, Path::new)
@@ -132,6 +140,7 @@ pub(super) fn account(finding: &Listing) -> String {
     lines.extend(Some(text::excerpt(finding.message.as_bytes())).filter(|it| !it.is_empty()));
     lines.push(format!("Seen {}; {}", counted(finding.count, "time"), repeats(finding)));
     lines.push(format!("Input: {} ({})", text::path(best_input(finding)), size(finding)));
+    lines.extend(options(finding).map(|options| format!("Options: {options}")));
     lines.push(format!("Repeat: {}", script_command(&finding.path)));
     lines.join("\n")
 }
@@ -196,13 +205,14 @@ pub(super) fn table(findings: &[Listing]) -> String {
 
 fn row(finding: &Listing, place: String) -> [String; 7] {
     let caveat = caveat(finding).map(|caveat| format!(" ({caveat})")).unwrap_or_default();
+    let options = options(finding).map(|it| format!(" with {}", text::clipped(&it, OPTIONS_WIDTH)));
     let state = style(state(finding));
     [
         finding.kind.to_string(),
         if finding.standing.new { state.bold() } else { state }.to_string(),
         text::number(finding.count),
         text::number(finding.shrinking.as_ref().map_or(finding.input_bytes, |it| it.bytes)),
-        title(finding) + &caveat,
+        title(finding) + &options.unwrap_or_default() + &caveat,
         place,
         text::path(&finding.path),
     ]

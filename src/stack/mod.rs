@@ -23,7 +23,9 @@ pub(crate) use cxx_runtime::CxxRuntime;
 pub(crate) use process::Thread;
 pub(crate) use registers::{Position, Registers};
 pub(crate) use runtime::{is_loader, is_runtime_library};
-pub(crate) use symbols::{is_dead_end, largest_functions, never_returns, resolve, resolve_all};
+pub(crate) use symbols::{
+    function_bytes, is_dead_end, largest_functions, never_returns, resolve, resolve_all,
+};
 pub(crate) use unwind::{Unwinder, Unwound};
 pub(crate) use walk::Walk;
 

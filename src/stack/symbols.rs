@@ -63,6 +63,13 @@ pub(crate) fn is_dead_end(frame: &Frame) -> bool {
     })
 }
 
+/// The length of the function that `frame` is in, which is known even in a stripped file.
+pub(crate) fn function_bytes(frame: &Frame) -> Option<u64> {
+    let mut modules = lock(&MODULES);
+    let module = modules.get(frame.module.as_ref()?, Module::read)?;
+    Some(module.binary.description(frame.offset?)?.len())
+}
+
 /// Whether `program` has a function of this name, which never returns.
 pub(crate) fn never_returns(program: &str, function: &str) -> bool {
     let last = function.rsplit("::").next().unwrap_or(function);

@@ -1,11 +1,11 @@
 //! The ignore list: findings that are known, on a machine whose output folder starts empty.
 
-use std::slice;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use super::Diagnosis;
+use super::signature::names_a_block;
 use crate::outdir;
 use crate::outdir::schema::Record;
 use crate::text;
@@ -44,15 +44,19 @@ pub(crate) fn ignore_entries(record: &Record) -> Vec<String> {
     static PLACE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(:)[0-9]+(?::[0-9]+)?|(\+)0x[0-9a-f]+").expect("the pattern is valid")
     });
-    let latest = record.aliases.last().unwrap_or(&record.signature);
-    let keys = if record.synonyms.is_empty() { slice::from_ref(latest) } else { &record.synonyms };
-    let entry = |key: &String| match text::safe(key) {
+    // A heap error may also be known by the crash that it ends in.
+    let latest = |is_block| record.signatures().filter(|it| names_a_block(it) == is_block).last();
+    let keys: Vec<_> = match &record.synonyms[..] {
+        [] => [true, false].into_iter().filter_map(latest).collect(),
+        synonyms => synonyms.iter().map(String::as_str).collect(),
+    };
+    let entry = |key: &str| match text::safe(key) {
         key if record.has_names() && key.contains(" in ") => {
             PLACE.replace_all(&key, "$1$2*").into_owned()
         }
         key => key,
     };
-    keys.iter().map(entry).collect()
+    keys.into_iter().map(entry).collect()
 }
 
 #[cfg(test)]

@@ -17,6 +17,7 @@ mod shrink;
 mod signature;
 mod signing;
 mod tasks;
+mod twins;
 mod vetting;
 
 use std::sync::Mutex;
@@ -38,7 +39,7 @@ pub(crate) use ignore::{IgnoreList, ignore_entries};
 pub(crate) use import::{Import, Specimen};
 use queue::{Queue, Task};
 pub(crate) use review::Unfinished;
-pub(crate) use shrink::{Shrinker, Shrunk, Value};
+pub(crate) use shrink::{OptionShrinker, Shrinker, Shrunk, Value};
 pub(crate) use signature::{Diagnosis, Signature, is_same_finding};
 
 #[derive(Debug, thiserror::Error)]
@@ -119,6 +120,7 @@ impl<'a> Triage<'a> {
             lock(&self.queue).settle(Duration::ZERO, verdict.run.elapsed);
         }
         if !self.count_if_known(&first) {
+            let case = Case { conditions: first.conditions(&case.conditions), ..case };
             self.enqueue(Some(Task::Sign { case, first }));
         }
     }

@@ -37,6 +37,7 @@ impl<'a> Sighting<'a> {
             input: format!("input.{}", recipe.format.extension()),
             format: recipe.format.name().to_owned(),
             model: model(&recipe.settings),
+            vary: recipe.variation.texts(),
             seed: recipe.seed,
             case: case.purpose.index(),
             sample: case.sample.as_ref().map(|path| path.to_string_lossy().into_owned()),
@@ -87,7 +88,7 @@ pub(super) fn of_failure(
         backtrace: Vec::new(),
         input: String::new(),
         input_bytes: input.bytes.len() as u64,
-        conditions: input.conditions.into(),
+        conditions: (&diagnosis.conditions(input.conditions)).into(),
         latest_conditions: None,
         shrinking: None,
         command: invocation.command.clone(),
@@ -97,6 +98,7 @@ pub(super) fn of_failure(
         timeout_seconds: timeout.as_secs_f64(),
         format: String::new(),
         model: schema::Model::default(),
+        vary: Vec::new(),
         seed: 0,
         case: None,
         sample: None,
@@ -115,6 +117,7 @@ pub(crate) fn target(Subject { target, rules }: &Subject) -> schema::Target {
         memory_limit: target.memory_limit,
         sandbox: target.sandbox,
         allow_write: target.allow_write.clone(),
+        heap_guard: target.heap_guard.into(),
         crash_exit: rules.crash_exit.clone(),
         crash_output: rules.crash_output.as_ref().map(|pattern| pattern.as_str().to_owned()),
         skip_frames: rules.skip_frames.clone(),
@@ -185,6 +188,9 @@ pub(super) fn stack(diagnosis: &Diagnosis) -> Vec<schema::Frame> {
 
 /// The heading of the report, or else the end of the output.
 pub(super) fn message(diagnosis: &Diagnosis) -> String {
+    if let Some(block) = &diagnosis.block {
+        return text::capitalised(&block.account);
+    }
     let Some(report) = diagnosis.report() else {
         return text::last_lines(&diagnosis.verdict.run.output);
     };

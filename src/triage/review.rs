@@ -17,8 +17,8 @@ use crate::cases::InputFile;
 use crate::exec::{self, Target};
 use crate::input::Stimulus;
 use crate::oracle::{ALLOWANCE, Subject, Verdict};
-use crate::outdir::Saved;
 use crate::outdir::schema::{self, Kind, Listing, Record};
+use crate::outdir::{Locator, Saved};
 use crate::workers::{Stop, lock};
 
 /// One lucky pass must not make a finding fixed, and then new when it shows again.
@@ -79,8 +79,11 @@ impl<'a> Review<'a> {
         findings: &'a Findings<'a>,
         formats: Vec<&'static Format>,
     ) -> Self {
+        let mut locator = Locator::default();
+        let waiting = findings.all().into_iter();
+        let mut waiting: Vec<_> =
+            waiting.map(|(key, saved)| (key, locator.with_options_here(saved))).collect();
         // If time runs out, it is not for the same findings every night.
-        let mut waiting = findings.all();
         waiting.shuffle(&mut SplitMix64::from_os_rng());
         waiting.sort_by_key(|(_, saved)| std::cmp::Reverse(cost(&saved.record)));
         let (total, waiting) = (waiting.len(), Mutex::new(waiting));
@@ -141,7 +144,8 @@ impl<'a> Review<'a> {
                 continue;
             };
             let conditions = saved.conditions_of(&file);
-            let now = match try_file(examiner, Stimulus::new(&bytes, &conditions), record, tries)? {
+            let input = Stimulus::new(&bytes, &conditions);
+            let now = match try_file(examiner, input, record, tries)? {
                 Trial::Fails(now) => *now,
                 Trial::Passes(verdict) => {
                     passes.push((*verdict, conditions));
@@ -152,6 +156,11 @@ impl<'a> Review<'a> {
             let is_own = now.resembles(record);
             if is_own {
                 self.findings.add_alias(key, &now)?;
+                // Else a quieter input would make a new finding of the same bug.
+                let twin = examiner.twin_of(input, &now, record.timeout())?;
+                if let Some(twin) = twin.filter(|twin| !self.findings.knows(&twin.signature)) {
+                    self.findings.add_alias(key, &twin)?;
+                }
             }
             let news = &mut *lock(&self.news);
             if was_fixed || !is_own {
@@ -166,7 +175,8 @@ impl<'a> Review<'a> {
                 break;
             }
         }
-        let is_judged_alike = judges_alike(&record.target, &record::target(examiner.subject));
+        let is_judged_alike = judges_alike(&record.target, &record::target(examiner.subject))
+            && (!record.needs_guard() || examiner.subject.target.shows_heap_errors());
         if !is_clear || was_fixed || record.repeats.is_never() || !is_judged_alike {
             return Ok(false);
         }

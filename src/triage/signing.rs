@@ -30,13 +30,32 @@ impl Triage<'_> {
             return Ok(None);
         }
         match self.confirm(examiner, case.stimulus(), first.clone()) {
-            Ok(Some(diagnosis)) => {
-                let key = self.add(case, &diagnosis, self.timeout())?;
-                Ok(key.map(|key| (key, diagnosis)))
-            }
+            Ok(Some(diagnosis)) => self.add_or_twin(examiner, case, diagnosis),
             Ok(None) => Ok(None),
             Err(error) => self.keep_unsigned(case, first).and(Err(error)),
         }
+    }
+
+    /// A new crash is taken for the heap error behind it, which says more and has one signature
+    /// wherever it ends.
+    fn add_or_twin(
+        &self,
+        examiner: &mut Examiner<'_>,
+        case: &Case,
+        crash: Diagnosis,
+    ) -> Result<Option<(Key, Diagnosis)>, Error> {
+        let twin = match self.findings.knows(&crash.signature) {
+            true => Ok(None),
+            false => examiner.twin_of(case.stimulus(), &crash, self.timeout()),
+        };
+        let Ok(Some(twin)) = twin else {
+            let key = self.add(case, &crash, self.timeout())?;
+            return twin.map(|_| key.map(|key| (key, crash))).map_err(Error::from);
+        };
+        let recognised = recognition::recognise(&twin, self.findings, examiner);
+        let key = self.add(case, &twin, self.timeout())?;
+        self.findings.add_twin(&crash, &twin)?;
+        recognised.map(|()| key.map(|key| (key, twin)))
     }
 
     /// For a failed run that cannot be run again. It is saved as it is, unless all that it shows

@@ -1,11 +1,11 @@
 //! What each of triage's tasks does, what it is expected to take, and which one follows it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::examiner::{LongEnd, RERUN_BUDGET};
 use super::findings::Key;
 use super::queue::{Job, Task};
-use super::{Context, Diagnosis, Error, Examiner, Shrinker, Triage, Value, record};
+use super::{Context, Diagnosis, Error, Examiner, OptionShrinker, Shrinker, Triage, Value, record};
 use crate::cases::Case;
 use crate::files;
 use crate::input::Stimulus;
@@ -71,7 +71,9 @@ impl Triage<'_> {
     /// A long run needs the `case` that hung.
     pub(super) fn next_task(&self, key: Key, case: Option<Case>, goal: Diagnosis) -> Option<Task> {
         let record = self.findings.get(key).record;
-        if record.format != self.context.recipe.format.name() {
+        // The saved input would not show the signature of the finding's twin.
+        let is_twin = goal.verdict.outcome.is_heap_error() != record.conditions.guarded;
+        if record.format != self.context.recipe.format.name() || is_twin {
             return None;
         }
         // Only under a budget does a finding get less than its time, and so more on another night.
@@ -143,6 +145,13 @@ impl Triage<'_> {
         if saved.record.shrinking.as_ref().is_some_and(|shrinking| shrinking.complete) {
             return Ok(());
         }
+        let (timeout, deadline) = (goal.shrinking_limit(&lock(timing)), Instant::now() + budget);
+        if let Some(fewer) =
+            (OptionShrinker { saved: &saved, goal, timeout, deadline }).run(examiner)?
+        {
+            self.findings.set_options(key, fewer)?;
+        }
+        let saved = self.findings.get(key);
         let start = saved.minimized().unwrap_or_else(|| saved.file("input"));
         let Ok(input) = &files::read(&start) else { return Ok(()) };
         let tape = record::tape(&saved, &recipe.model);
@@ -153,8 +162,8 @@ impl Triage<'_> {
             value: tape.as_ref().map(|tape| Value { model: &recipe.model, tape }),
             cuts_bytes: false,
             is_reliable: !saved.record.repeats.is_flaky(),
-            timeout: goal.shrinking_limit(&lock(timing)),
-            budget,
+            timeout,
+            budget: deadline.saturating_duration_since(Instant::now()),
         };
         let (shrunk, result) = shrinker.run(examiner);
         self.findings.set_minimized(key, record::minimized(&shrunk, Some(&recipe.model)))?;

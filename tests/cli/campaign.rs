@@ -115,7 +115,7 @@ fn the_duration_ends_even_a_run_in_progress() {
 fn a_target_that_accepts_only_valid_files_is_not_taken_for_a_wrong_command() {
     let folder = Folder::new();
     folder.script("bin/zzuf", "echo garbage");
-    let line = "gif 'grep -q ^GIF @@' -a zzuf -t 100 --json";
+    let line = "gif 'grep -q ^GIF @@' -a zzuf -t 100 --blind --json";
     let summary = folder.quickfuzz(line).exits(0).json();
     assert_eq!((&summary["accepted"], &summary["warnings"]), (&json!(0), &json!([])));
 }

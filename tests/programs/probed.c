@@ -26,6 +26,14 @@ APART int work(const char *text) {
 static volatile sig_atomic_t traps;
 static volatile uint32_t width = 20;
 
+/* Only a branch leads past the addition, and the constant has bytes that are no instructions. */
+int joins(int first);
+__asm__(".text\n"
+        "joins: .cfi_startproc\n"
+        "  mov $0x06060606, %eax; cmp $'j', %edi; je 1f\n"
+        "  inc %eax\n"
+        "1: and $1, %eax; ret; .cfi_endproc\n");
+
 static void count_trap(int signal) {
     work("x");
     traps++;
@@ -55,6 +63,7 @@ int main(int argc, char **argv) {
         raise(SIGTRAP);
         return traps != 3;
     }
+    if (!strcmp(how, "joins")) return joins(*text) != (*text != 'j');
     if (!strcmp(how, "threads")) {
         pthread_t threads[8];
         for (int i = 0; i < 8; i++) pthread_create(&threads[i], NULL, in_thread, text);
@@ -85,6 +94,7 @@ int main(int argc, char **argv) {
     }
     work(text);
     if (!strcmp(how, "crashes")) abort();
+    if (!strcmp(how, "undefined")) __builtin_trap();
     return 0;
 }
 #endif

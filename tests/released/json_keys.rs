@@ -84,5 +84,9 @@ fn no_key_is_removed_or_changes_its_type() {
         let finding = folder.read_json(format!("outdir/crashes/{id}/finding.json"));
         collect("outdir/finding", &finding, &mut lines);
     }
+    if cfg!(target_arch = "x86_64") {
+        let stock = folder.quickfuzz("gif 'giftext @@' -t 5 --guided --seed 1 -o stock --json");
+        collect("run.coverage", &stock.json()["coverage"], &mut lines);
+    }
     pinned::check("json-keys.txt", &lines);
 }

@@ -64,8 +64,10 @@ fn a_seed_keeps_a_stock_program_blind_unless_it_is_told_otherwise() {
     assert!(!folder.path("outdir/corpus").exists());
     assert!(blocks(&run("--seed 1 --guided").json()) > 0);
 
-    folder
-        .write("night.toml", "tries = 60\n[targets.a]\nformats = ['png']\ncommand = './ladder @@'\n");
+    folder.write(
+        "night.toml",
+        "tries = 60\n[targets.a]\nformats = ['png']\ncommand = './ladder @@'\n",
+    );
     let night = folder.quickfuzz("campaign night.toml -o night --json").exits(0).json();
     assert!(blocks(&night["targets"][0]) > 0);
 }
@@ -75,7 +77,9 @@ fn a_static_program_and_one_behind_a_script_can_be_followed() {
     let folder = Folder::new();
     folder.compile_with("cc", "ladder", &["-static"]);
     let line = "png -s 2 -t 40 --json --same-target";
-    assert!(blocks(&folder.quickfuzz(&format!("{line} './ladder @@'")).exits(0).json()) > 0);
+    assert!(
+        blocks(&folder.quickfuzz(&format!("{line} './ladder @@' --guided")).exits(0).json()) > 0
+    );
 
     let script = folder.script("wrapper", &format!("{}/ladder \"$1\"", folder.root().display()));
     let line = format!("{line} '{} @@'", script.display());

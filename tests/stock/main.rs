@@ -4,3 +4,7 @@
 mod common;
 
 mod blocks;
+mod guard;
+mod operands;
+mod vary;
+mod verdicts;

@@ -113,7 +113,8 @@ fn nothing_outlives_a_kill_of_all_our_processes_but_a_folder_for_the_next_run(fo
     wait_until("all are dead", || {
         !others.iter().chain([&keeper, &supervisor]).any(|&pid| is_alive(pid))
     });
-    assert_eq!(folder.list("tmp").len(), 1);
+    // The heap guard's file lies beside the folder.
+    assert_eq!(folder.list("tmp").iter().filter(|name| !name.ends_with(".so")).count(), 1);
     fuzz(&folder, "true", "").accepts_all();
 }
 

@@ -9,7 +9,7 @@ use clap::Args;
 use super::{InputArgs, ModelArgs};
 use crate::cases::Shard;
 use crate::cli::values;
-use crate::exec::Engine;
+use crate::exec::{Engine, HeapGuard};
 use crate::outdir::schema::Kind;
 
 #[derive(Debug, Args)]
@@ -56,6 +56,11 @@ pub(in crate::cli) struct CampaignArgs {
     /// Stop after this long, such as 90s or 8h [default: never]
     #[arg(long, value_name = "TIME", value_parser = values::duration)]
     pub duration: Option<Duration>,
+
+    /// Give each case one of these alternatives, as in '-x|-y 1|', at `@vary@` or else
+    /// after the program's name; may be repeated. `auto` takes switches from the target's --help
+    #[arg(long, value_name = "A|B|", allow_hyphen_values = true)]
+    pub vary: Vec<String>,
 
     /// Do not stop at the first failing finding
     #[arg(short, long)]
@@ -153,6 +158,10 @@ pub(in crate::cli) struct TargetArgs {
     /// Run the target under Valgrind, whose memory errors then count as crashes
     #[arg(long)]
     pub valgrind: bool,
+
+    /// Which runs catch heap errors, in a program with no sanitizer [default: auto]
+    #[arg(long, value_name = "WHEN", value_enum, ignore_case = true)]
+    pub heap_guard: Option<HeapGuard>,
 
     /// Keep the target from writing outside its scratch folder [default: for code and archives]
     #[arg(long, overrides_with = "no_sandbox")]

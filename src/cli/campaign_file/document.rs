@@ -157,15 +157,21 @@ impl Section {
         let at = match &error {
             Error::Model(_) => line_of(&["only", "without", "weight"]),
             Error::Pattern(_) => line_of(&["crash-output"]),
+            Error::Exec(exec::Error::Command(CommandError::Alternatives { .. }))
+            | Error::Usage(UsageError::AutoOnWrapper | UsageError::AutoWithoutSandbox) => {
+                line_of(&["vary"])
+            }
             Error::Exec(exec::Error::InputName(_)) => line_of(&["name"]),
             Error::Exec(exec::Error::Command(
                 CommandError::Empty
                 | CommandError::UnclosedQuote
                 | CommandError::Nul
+                | CommandError::OptionsInVariable
                 | CommandError::ShellOperator { .. }
                 | CommandError::InputRedirection,
             ))
             | Error::Usage(UsageError::NoCommand(_)) => self.command.as_ref().map(|&(_, at)| at),
+            Error::Usage(UsageError::AutoWithoutLandlock) => return Ok(error),
             Error::Usage(_) => None,
             _ => return Ok(error),
         };

@@ -119,7 +119,7 @@ impl<'a> Replay<'a> {
                     path,
                     name,
                     input,
-                    conditions,
+                    conditions: diagnosis.conditions(&conditions),
                     diagnosis,
                     subject,
                     timeout,

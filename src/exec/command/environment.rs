@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::env;
 
 use super::paths::UserFolder;
-use super::placeholder::{escape, unescape};
+use super::placeholder::{OPTIONS, escape, unescape};
 use super::{syntax, tool_options};
 use crate::exec::CommandError;
 use crate::text;
@@ -58,7 +58,7 @@ pub(super) fn lookup(variables: &Variables, name: &str) -> Option<String> {
 
 /// `java Main`, `python3 -m tool` and `python3 -c CODE` load code from the current folder unasked.
 fn add_implied_search_path(variables: &mut Variables, program: &str, args: &[String]) {
-    let mut options = args.iter().take_while(|arg| arg.starts_with('-'));
+    let mut options = args.iter().take_while(|arg| arg.starts_with('-') || *arg == OPTIONS);
     if program == "java" && lookup(variables, "CLASSPATH").is_none() {
         variables.insert("CLASSPATH".into(), ".".into());
     } else if program.starts_with("python") && options.any(|arg| arg == "-m" || arg == "-c") {

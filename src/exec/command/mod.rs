@@ -1,5 +1,6 @@
 //! The user's command, made to mean the same from any folder.
 
+mod alternatives;
 mod environment;
 mod modes;
 mod paths;
@@ -22,6 +23,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::CommandError;
+pub(crate) use alternatives::split_alternatives;
 use paths::UserFolder;
 use program::Harness;
 pub(super) use program::find_in_file;
@@ -142,6 +144,9 @@ impl Command {
         let mut words = self.args.iter().chain(self.env.values());
         if words.any(|word| word.contains('\0')) {
             return Err(CommandError::Nul);
+        }
+        if self.env.values().any(|value| placeholder::has_options(value)) {
+            return Err(CommandError::OptionsInVariable);
         }
         if let Some(path) = &self.cwd {
             // Going through `.` also proves that it is a folder, and that we may enter it.

@@ -81,8 +81,11 @@ impl Command {
             (arg, if script == Some(index) { Spelling::Script } else { Spelling::Word })
         });
         let paths = [&mut self.program].into_iter().chain(self.valgrind.first_mut());
-        let variables = self.env.values_mut().map(|value| (value, Spelling::Word));
-        paths.map(|path| (path, Spelling::Path)).chain(args).chain(variables)
+        let others = self.options.iter_mut().chain(self.env.values_mut());
+        paths
+            .map(|path| (path, Spelling::Path))
+            .chain(args)
+            .chain(others.map(|word| (word, Spelling::Word)))
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::placeholder::{self, INPUT, OPTIONS, OUTPUT};
 use super::syntax::{self, Quoting, quote};
 use super::{Command, shell};
+use crate::exec::guard::protocol::REPORT;
 
 /// What `@out@` is called in the scratch folder.
 const OUTPUT_NAME: &str = "quickfuzz-output";
@@ -55,6 +56,15 @@ impl Command {
             Some(_) => line,
             None => format!("cd \"${variable}\" && {line}"),
         }
+    }
+
+    /// The same command with the heap guard, for a [script](Command::script_line) that has the paths
+    /// of the library and of the file for its report in these variables.
+    pub(crate) fn guarded_by(mut self, library: &str, report: &str) -> Self {
+        let libraries = self.env.remove("LD_PRELOAD").into_iter().chain([variable(library)]);
+        self.env.insert("LD_PRELOAD".to_owned(), Vec::from_iter(libraries).join(" "));
+        self.env.insert(REPORT.to_owned(), variable(report));
+        self
     }
 
     /// The command as it runs with `scratch` for its scratch folder.

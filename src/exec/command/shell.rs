@@ -1,6 +1,6 @@
 //! Tells a shell that wraps the program under test from one that is under test itself.
 
-use super::placeholder::has_input;
+use super::placeholder::{OPTIONS, has_input};
 use crate::text::file_name;
 
 const SHELLS: [&str; 7] = ["sh", "ash", "bash", "dash", "ksh", "mksh", "zsh"];
@@ -15,6 +15,10 @@ enum Source {
 
 pub(super) fn is_shell(program: &str) -> bool {
     SHELLS.contains(&file_name(program))
+}
+
+pub(super) fn is_launcher(program: &str) -> bool {
+    LAUNCHERS.contains(&file_name(program))
 }
 
 /// Whether this is a shell running the user's commands, and not the input's.
@@ -38,13 +42,13 @@ pub(super) fn inline_script(program: &str, args: &[String]) -> Option<usize> {
 fn source(program: &str, args: &[String]) -> Option<Source> {
     let mut index = if is_shell(program) {
         0
-    } else if LAUNCHERS.contains(&file_name(program)) {
+    } else if is_launcher(program) {
         args.iter().position(|arg| is_shell(arg))? + 1
     } else {
         return None;
     };
     let mut inline = false;
-    while let Some(letters) = args.get(index)?.strip_prefix(['-', '+']) {
+    while let Some(letters) = option_letters(args.get(index)?) {
         if !letters.starts_with('-') {
             if letters.contains('s') {
                 return None;
@@ -55,4 +59,9 @@ fn source(program: &str, args: &[String]) -> Option<Source> {
         index += 1;
     }
     Some(if inline { Source::Inline(index) } else { Source::File(index) })
+}
+
+/// `None` if `word` is no option. Those that `@vary@` stands for are not known.
+fn option_letters(word: &str) -> Option<&str> {
+    if word == OPTIONS { Some("") } else { word.strip_prefix(['-', '+']) }
 }

@@ -9,8 +9,9 @@ pub(super) use counters::{Counters, MOST_EDGES, Map};
 
 /// What a run reached. The edges' numbers change only when the target is rebuilt.
 ///
-/// A stock program's blocks count as edges that were passed once. Most of its runs show only the
-/// blocks that no clean run has reached before, and so none.
+/// A stock program's blocks count as edges, which the first run to reach them has passed once, the
+/// second twice, and so on. Most of its runs show only the blocks that [few](BlockMap) clean runs
+/// have reached before, and so none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Feedback {
     /// In the order of the edges.

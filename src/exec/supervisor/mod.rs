@@ -13,7 +13,9 @@
 mod delay;
 mod executor;
 mod fork;
+mod guard;
 mod keeper;
+mod libraries;
 mod monitor;
 mod output;
 mod program;
@@ -21,7 +23,6 @@ mod sandbox;
 mod scratch;
 mod server;
 mod spawn;
-mod temporary;
 mod tree;
 mod watch;
 

@@ -5,9 +5,10 @@ use std::ffi::CString;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::Path;
-use std::{env, io};
+use std::{env, io, mem};
 
-use super::{sandbox, temporary};
+use super::guard::Guard;
+use super::{libraries, sandbox};
 use crate::exec::channel::{Failure, Setup, Stage};
 use crate::exec::{Command, Mode, method};
 use crate::linux::{CStrings, Launch, affinity};
@@ -20,6 +21,8 @@ pub(super) struct Program {
     input_name: String,
     words: CStrings,
     env: CStrings,
+    /// The heap guard, and the variables of a fresh process that has it.
+    guard: Option<(Guard, CStrings)>,
     cwd: CString,
     sandbox: Option<OwnedFd>,
 }
@@ -48,6 +51,7 @@ impl Program {
             input_name: target.input_name.clone(),
             words: CStrings::new(filled.words)?,
             env: CStrings::new(env)?,
+            guard: None,
             cwd: CString::new(cwd.into_vec()).map_err(io::Error::from)?,
             sandbox: sandbox.transpose().map_err(|error| Stage::Sandbox.failed(error))?.flatten(),
         };
@@ -55,17 +59,45 @@ impl Program {
         if target.sandbox && method::preload_obstacle(&target.command).is_none() {
             program.redirect_temporary_files(scratch)?;
         }
+        if let Some(guard) = Guard::of(target, scratch)? {
+            program.prepare_guard(guard)?;
+        }
         Ok(program)
     }
 
     fn redirect_temporary_files(&mut self, scratch: &Path) -> io::Result<()> {
-        let Some(library) = temporary::library(scratch) else { return Ok(()) };
+        let Some(library) = libraries::TEMPORARY.file(scratch) else { return Ok(()) };
+        self.preload(&library)?;
+        self.set(libraries::SCRATCH_VARIABLE, scratch.as_os_str().as_bytes())
+    }
+
+    fn prepare_guard(&mut self, guard: Guard) -> io::Result<()> {
+        let plain = CStrings::new(self.env.iter())?;
+        self.preload(&guard.library)?;
+        let (name, path) = guard.report_variable();
+        self.set(name, path)?;
+        self.guard = Some((guard, mem::replace(&mut self.env, plain)));
+        Ok(())
+    }
+
+    fn preload(&mut self, library: &Path) -> io::Result<()> {
         let libraries = [self.get("LD_PRELOAD"), library.as_os_str().as_bytes()].join(&b' ');
         self.set("LD_PRELOAD", libraries.trim_ascii_start())?;
         // GCC's ASan wants to be the first library.
         let options = [b"verify_asan_link_order=0:", self.get("ASAN_OPTIONS")].concat();
-        self.set("ASAN_OPTIONS", options)?;
-        self.set(temporary::SCRATCH_VARIABLE, scratch.as_os_str().as_bytes())
+        self.set("ASAN_OPTIONS", options)
+    }
+
+    pub(super) fn guard(&self) -> Option<&Guard> {
+        self.guard.as_ref().map(|(guard, _)| guard)
+    }
+
+    /// `launch` with the heap guard, if it `is_guarded` and can be.
+    pub(super) fn guarding<'a>(&'a self, launch: Launch<'a>, is_guarded: bool) -> Launch<'a> {
+        match self.guard.as_ref().filter(|_| is_guarded) {
+            Some((_, env)) => Launch { env, ..launch },
+            None => launch,
+        }
     }
 
     /// The program and its arguments, for a run with these `options`.

@@ -9,6 +9,7 @@ use std::{fs, io};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::fork::Forker;
+use super::guard;
 use super::monitor::Monitor;
 use super::program::Program;
 use super::spawn::Spawn;
@@ -51,8 +52,8 @@ pub(super) fn serve(channel: &mut Channel, scratch: &Path) -> Result<(), Failure
     let mut server = Server::new(&channel.receive()?.0, scratch)?;
     channel.send(&Reply::Ready { scratch: scratch.into() }, &[])?;
     let mut output = Vec::new();
-    while let Ok((Request { timeout, job, conditions, keeps_blocks }, bytes)) = channel.receive() {
-        server.tree.tracer.borrow_mut().breakpoints.settle(keeps_blocks);
+    while let Ok((Request { timeout, job, conditions, witnesses }, bytes)) = channel.receive() {
+        server.tree.tracer.borrow_mut().breakpoints.settle(witnesses);
         let input = Stimulus::new(&bytes, &conditions);
         match job {
             Job::Fuzz { core: Some(core), .. } | Job::Survey { core: Some(core), .. } => {
@@ -62,6 +63,9 @@ pub(super) fn serve(channel: &mut Channel, scratch: &Path) -> Result<(), Failure
         }
         let reply = server.answer_undisturbed(job, input, timeout, channel)?;
         server.monitor.take_output(&mut output)?;
+        if conditions.is_guarded {
+            guard::add_report(scratch, &mut output);
+        }
         channel.send(&reply, &output)?;
         if let Reply::Finished(Finished { trace: Some(trace), .. }) = &reply
             && job.dumps_core()
@@ -161,7 +165,7 @@ impl Server {
             (Job::Survey { .. }, _) | (_, None) => Mode::Quick,
             (Job::Probe, Some(forker)) => {
                 let refusal = forker.probe(&mut self.monitor, input, timeout, channel)?;
-                return Ok(Reply::Probed { refusal });
+                return Ok(Reply::Probed { refusal, tokens: forker.tokens() });
             }
             (Job::Fuzz { .. }, Some(forker)) => {
                 match forker.run(&mut self.monitor, input, timeout, channel)? {

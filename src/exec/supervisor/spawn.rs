@@ -33,7 +33,8 @@ impl Spawn {
 impl Executor for Spawn {
     fn start(&mut self, input: Stimulus<'_>, stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
         self.program.set_options(&input.conditions.options)?;
-        let leader = self.tree.tracer.borrow_mut().launch(self.program.launch(stdio), true)?;
+        let launch = self.program.guarding(self.program.launch(stdio), input.conditions.is_guarded);
+        let leader = self.tree.tracer.borrow_mut().launch(launch, true)?;
         (self.leader, self.is_running) = (Some(leader), true);
         Ok(())
     }

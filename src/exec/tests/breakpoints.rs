@@ -7,12 +7,13 @@ use std::sync::Arc;
 use super::{ABRT, LONG, Program, runner};
 use crate::exec::{BlockMap, Comparison, Ending, Feedback, Method, Protocol, Runner, Status};
 use crate::input::Stimulus;
+use crate::linux::Signal;
 
 /// A runner that finds blocks, for each way to start a stock program's runs.
 fn runners(program: &Program) -> impl Iterator<Item = (Runner, Arc<BlockMap>)> {
     let methods = Method::all(Protocol::Preload, true).filter(|method| method.binds_now);
     methods.map(Some).chain([None]).map(|method| {
-        let (mut runner, blocks) = (runner(&program.target("{}"), method), Arc::default());
+        let (mut runner, blocks) = (runner(&program.target("{}"), method), BlockMap::new(1));
         runner.find_blocks(&blocks);
         (runner, blocks)
     })
@@ -28,8 +29,8 @@ fn with_plugin() -> Program {
 fn new_blocks(runner: &mut Runner, input: &str) -> Feedback {
     let run = runner.fuzz(Stimulus::plain(input.as_bytes()), LONG).unwrap();
     assert_eq!(run.ending, Ending::Ended(Status::Exit(0)), "{input}, forked: {}", run.is_forked);
-    let feedback = run.feedback.unwrap();
-    runner.keep_blocks(&feedback);
+    let mut feedback = run.feedback.unwrap();
+    runner.keep_blocks(&mut feedback);
     feedback
 }
 
@@ -48,6 +49,23 @@ fn a_block_is_new_once_in_any_thread_child_or_plugin() {
             let used = blocks.reach().into_iter().filter(|module| module.reached > 0);
             assert_eq!(used.count(), if how == "plugin" { 2 } else { 1 });
         }
+    }
+}
+
+#[test]
+fn a_block_stays_armed_until_it_has_its_witnesses() {
+    for (mut runner, _) in runners(&with_plugin()) {
+        runner.find_blocks(&BlockMap::new(3));
+        let mut count = |input| new_blocks(&mut runner, input).hits.last().map(|hit| hit.count);
+        assert_eq!(["plain a"; 4].map(&mut count), [Some(1), Some(2), Some(3), None]);
+    }
+}
+
+#[test]
+fn a_branch_to_a_known_block_is_new_too() {
+    for (mut runner, _) in runners(&with_plugin()) {
+        new_blocks(&mut runner, "joins a");
+        assert_eq!(["joins j"; 2].map(|it| new_blocks(&mut runner, it).hits.len()), [1, 0]);
     }
 }
 
@@ -73,6 +91,8 @@ fn a_run_that_is_not_kept_leaves_its_blocks_new() {
         assert_eq!(first.ending, Ending::Ended(Status::Signal(ABRT)));
         assert_eq!(first.feedback, second.feedback);
         assert!(!new_blocks(&mut runner, "plain x").hits.is_empty());
+        let undefined = runner.fuzz(Stimulus::plain(b"undefined"), LONG).unwrap();
+        assert_eq!(undefined.ending, Ending::Ended(Status::Signal(Signal(libc::SIGILL))));
     }
 }
 

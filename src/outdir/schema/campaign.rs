@@ -44,6 +44,9 @@ pub(crate) struct RunOptions {
     #[serde(flatten)]
     pub model: Model,
     pub actions: Vec<String>,
+    /// With the lines that `auto` has come to, in its place.
+    #[serde(default)]
+    pub vary: Vec<String>,
     pub seed: u64,
     pub target: Target,
     pub engine: Option<String>,

@@ -73,6 +73,9 @@ pub(crate) struct Record {
     pub timeout_seconds: f64,
     pub format: String,
     pub model: Model,
+    /// The lines of `--vary` that the options were drawn from.
+    #[serde(default)]
+    pub vary: Vec<String>,
     pub seed: u64,
     /// `None` for a file that was run as it was.
     pub case: Option<u64>,
@@ -156,6 +159,11 @@ impl Record {
         [&self.signature].into_iter().chain(&self.aliases).map(String::as_str)
     }
 
+    /// Whether one of its files fails only under the heap guard.
+    pub(crate) fn needs_guard(&self) -> bool {
+        self.conditions.guarded || self.latest_conditions.as_ref().is_some_and(|it| it.guarded)
+    }
+
     /// The time limit that was in force.
     pub(crate) fn timeout(&self) -> Duration {
         Duration::try_from_secs_f64(self.timeout_seconds).unwrap_or_default().min(LONGEST_TIMEOUT)
@@ -183,6 +191,15 @@ impl Record {
         for synonym in synonyms {
             if !self.synonyms.contains(synonym) && self.synonyms.len() < MOST_ALIASES {
                 self.synonyms.push(synonym.clone());
+            }
+        }
+    }
+
+    pub(crate) fn add_former_signatures(&mut self, signatures: &[String]) {
+        let Some(former) = &mut self.former_signatures else { return };
+        for signature in signatures {
+            if !former.contains(signature) && former.len() < MOST_ALIASES {
+                former.push(signature.clone());
             }
         }
     }

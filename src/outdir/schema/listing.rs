@@ -16,6 +16,8 @@ pub(crate) struct Listing {
     pub id: String,
     pub outcome: String,
     pub signature: String,
+    /// Whether it shows only under the heap guard.
+    pub guarded: bool,
     /// Its target's name, in a campaign of several.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<String>,
@@ -30,6 +32,7 @@ pub(crate) struct Listing {
     pub case: Option<u64>,
     pub sample: Option<String>,
     pub action: String,
+    pub options: Vec<String>,
     #[serde(serialize_with = "lossy")]
     pub input: PathBuf,
     pub input_bytes: u64,

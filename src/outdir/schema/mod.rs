@@ -22,9 +22,9 @@ pub(crate) use coverage::{Coverage, CoverageSource, Function, Module};
 pub(crate) use finding::{Conditions, Frame, LongRun, Record, Repeats, Shrinking, Standing};
 pub(crate) use kind::Kind;
 pub(crate) use listing::Listing;
-pub(crate) use setup::{Command, Model, Target};
+pub(crate) use setup::{Command, HeapGuard, Model, Target};
 pub(crate) use storage::{Anchor, Checksum};
-pub(crate) use summary::{SeriesSummary, Skips, Summary, Turn, TurnResult};
+pub(crate) use summary::{Runs, SeriesSummary, Skips, Summary, Turn, TurnResult};
 
 /// Raised only when an older quickfuzz would misread the folder. Adding a file or a key does not.
 pub(super) const FORMAT_VERSION: u64 = 1;

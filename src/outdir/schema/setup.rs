@@ -23,10 +23,22 @@ pub(crate) struct Target {
     pub memory_limit: u64,
     pub sandbox: bool,
     pub allow_write: Vec<PathBuf>,
+    #[serde(default)]
+    pub heap_guard: HeapGuard,
     pub crash_exit: Vec<u8>,
     pub crash_output: Option<String>,
     #[serde(default)]
     pub skip_frames: Vec<String>,
+}
+
+/// The value of `--heap-guard`.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum HeapGuard {
+    #[default]
+    Auto,
+    Always,
+    Off,
 }
 
 /// With its paths made absolute.

@@ -11,6 +11,8 @@ pub(crate) struct Summary {
     pub format: String,
     #[serde(flatten)]
     pub totals: Totals,
+    /// The samples and kept files that were run as they are. The totals leave them out.
+    pub replayed: Runs,
     pub timeout_seconds: f64,
     /// Runs that passed the timeout, but ended within the longer limit.
     pub slow_runs: u64,
@@ -25,6 +27,12 @@ pub(crate) struct Summary {
     pub findings: Vec<Listing>,
     /// The IDs of the known findings that this campaign was the first to see pass.
     pub fixed: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Runs {
+    pub runs: u64,
+    pub accepted: u64,
 }
 
 /// What went wrong on our side of the target.
@@ -86,6 +94,8 @@ impl Summary {
         self.totals.runs += earlier.totals.runs;
         self.totals.accepted += earlier.totals.accepted;
         self.totals.error.clone_from(&earlier.totals.error);
+        self.replayed.runs += earlier.replayed.runs;
+        self.replayed.accepted += earlier.replayed.accepted;
         self.slow_runs += earlier.slow_runs;
         self.cut_runs += earlier.cut_runs;
         self.unexamined_runs += earlier.unexamined_runs;

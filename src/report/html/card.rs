@@ -33,6 +33,7 @@ pub(super) struct Card {
     target: Option<String>,
     origin: String,
     command: String,
+    options: Option<String>,
     message: String,
     stack: Vec<Call>,
     backtrace: String,
@@ -115,6 +116,7 @@ impl Card {
                 findings::origin(finding)
             ),
             command: text::safe(&record.command),
+            options: findings::options(finding),
             message: shortened(record.message.as_bytes()),
             stack: outdir::frames(&record.stack).iter().map(Call::new).collect(),
             backtrace: shortened(record.backtrace.join("\n").as_bytes()),

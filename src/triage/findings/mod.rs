@@ -7,6 +7,7 @@ use std::sync::Mutex;
 use super::examiner::{self, Explanation};
 use super::record::{self, Sighting};
 use super::{Diagnosis, Policy, Signature};
+use crate::input::Stimulus;
 use crate::outdir::schema::{self, Kind, Listing, Record, Standing};
 use crate::outdir::{Error, Minimized, Outdir, Saved};
 use crate::progress::Progress;
@@ -75,7 +76,10 @@ impl<'a> Findings<'a> {
         let is_back = saved.record.standing.fixed_at.is_some();
         saved.record.standing = self.standing(&saved.record, is_back);
         match is_back || diagnosis.is_vague {
-            true => self.outdir.set_latest(saved, case.stimulus())?,
+            true => {
+                let conditions = &diagnosis.conditions(&case.conditions);
+                self.outdir.set_latest(saved, Stimulus::new(case.input(), conditions))?;
+            }
             false => self.outdir.update(saved)?,
         }
         Ok(Some(key))
@@ -148,6 +152,23 @@ impl<'a> Findings<'a> {
         })
     }
 
+    /// Whether a finding has this signature, in this campaign or an earlier one.
+    pub(super) fn knows(&self, signature: &Signature) -> bool {
+        lock(&self.state).keys.contains_key(signature)
+    }
+
+    /// Counts further runs that end in `crash` under the finding of its `twin`. That is not saved
+    /// as an alias, since many heap errors may end in one abort.
+    pub(super) fn add_twin(&self, crash: &Diagnosis, twin: &Diagnosis) -> Result<(), Error> {
+        let Some(key) = lock(&self.state).keys.get(&twin.signature).copied() else { return Ok(()) };
+        lock(&self.state).keys.insert(crash.signature.clone(), key);
+        self.amend(key, |record| {
+            record.add_former_signatures(&twin.former);
+            record.standing.ignored = self.policy.ignore.has(record);
+            record.standing.new &= !record.standing.ignored;
+        })
+    }
+
     pub(super) fn set_fixed(&self, key: Key) -> Result<(), Error> {
         let State { kept, fixed, .. } = &mut *lock(&self.state);
         let saved = &mut kept[key.0].saved;
@@ -176,6 +197,10 @@ impl<'a> Findings<'a> {
             change(&mut saved.record);
             self.outdir.update(saved)
         })
+    }
+
+    pub(super) fn set_options(&self, key: Key, options: Vec<String>) -> Result<(), Error> {
+        self.change(key, |saved| self.outdir.set_options(saved, options))
     }
 
     pub(super) fn set_minimized(&self, key: Key, file: Minimized<'_>) -> Result<(), Error> {

@@ -24,6 +24,7 @@ macro_rules! pattern {
 }
 
 pub(super) mod go;
+pub(super) mod guard;
 mod java;
 pub(super) mod native;
 mod node;

@@ -4,6 +4,7 @@
 //! is shrunk on its bytes.
 
 mod bytes;
+mod options;
 mod search;
 
 use std::ops::ControlFlow;
@@ -17,6 +18,7 @@ use crate::exec::Error;
 use crate::input::{Conditions, Stimulus};
 use crate::oracle::Timing;
 use crate::outdir::schema::Kind;
+pub(crate) use options::OptionShrinker;
 use search::Search;
 
 /// A result must have the signature this many times in a row. An overflow that has been shrunk to
@@ -61,6 +63,11 @@ impl Diagnosis {
     pub(crate) fn shrinking_limit(&self, timing: &Timing) -> Duration {
         timing.rerun_limit(self.signature.kind == Kind::Hang, self.verdict.run.elapsed)
     }
+
+    /// Whether a few more runs of it are quick enough to be worth making.
+    fn can_be_confirmed(&self) -> bool {
+        self.signature.kind == Kind::Crash && !self.is_slow()
+    }
 }
 
 impl Shrinker<'_> {
@@ -87,8 +94,7 @@ impl Shrinker<'_> {
             ControlFlow::Continue(true)
         };
         let mut shrunk = self.search(deadline, &mut |file| passes(file, 1));
-        let needs_proof =
-            self.is_reliable && self.goal.signature.kind == Kind::Crash && !self.goal.is_slow();
+        let needs_proof = self.is_reliable && self.goal.can_be_confirmed();
         if needs_proof && passes(&shrunk.bytes, CONFIRMATIONS - 1) == ControlFlow::Continue(false) {
             shrunk = self.search(deadline, &mut |file| passes(file, CONFIRMATIONS));
         }

@@ -6,7 +6,7 @@ use crate::linux::Signal;
 use crate::oracle::{Cause, Exhaustion, Outcome, Subject, Verdict};
 use crate::stack::{self, Frame};
 use crate::text;
-use crate::triage::printed::{self, Exception, go, native, rust};
+use crate::triage::printed::{self, Exception, go, guard, native, rust};
 
 /// Fewer would join the callers of one small function, and more would split one bug by its callers.
 const KEY_FRAMES: usize = 3;
@@ -15,7 +15,7 @@ const KEY_FRAMES: usize = 3;
 pub(super) const ABORT_FRAMES: usize = 3;
 
 /// One wild access is a SIGSEGV, a SIGBUS or any of a sanitizer's errors, by where it lands.
-const MEMORY_ERROR: &str = "memory error";
+pub(super) const MEMORY_ERROR: &str = "memory error";
 
 /// A signature in the making.
 pub(super) struct Clues {
@@ -64,6 +64,9 @@ impl Clues {
             (_, Some(signal)) => Self::of_signal(signal, &text::plain(&verdict.run.output)),
             (Outcome::Crash(Cause::Sanitizer { name, error }), _) => {
                 Self::of_sanitizer(name, error, &report)
+            }
+            (Outcome::Crash(Cause::Heap(_)), _) => {
+                Self::new(MEMORY_ERROR, guard::Report::read(&report).happened)
             }
             (Outcome::Crash(Cause::Panic), _) => Self::of_panic(rust::place(&report), &report),
             (Outcome::Crash(Cause::GoPanic), _) => Self::of_go(&report),
@@ -176,7 +179,11 @@ fn telling_trace(verdict: &Verdict) -> Option<&Trace> {
             trace.event == Event::Limit
         }
         Outcome::Crash(
-            Cause::Panic | Cause::GoPanic | Cause::CrashExit(_) | Cause::CrashOutput,
+            Cause::Heap(_)
+            | Cause::Panic
+            | Cause::GoPanic
+            | Cause::CrashExit(_)
+            | Cause::CrashOutput,
         ) => false,
         _ => trace.event != Event::Limit,
     })

@@ -23,6 +23,10 @@ pub(super) fn keys(verdict: &Verdict, subject: &Subject) -> Vec<String> {
         }
         _ => Clues::read(verdict, subject),
     };
+    // A damaged canary has no access that could have faulted.
+    if verdict.outcome.is_heap_error() && clues.stack.is_empty() {
+        return Vec::new();
+    }
     if clues.shape == Shape::Running {
         return vec![clues.error];
     }

@@ -61,7 +61,7 @@ pub(super) fn look_past(clues: &mut Clues, outcome: &Outcome, subject: &Subject)
 }
 
 /// Treats the frames that match as the runtime's. Says whether the innermost own one was among them.
-fn skip(stack: &mut [Frame], globs: &[String]) -> bool {
+pub(super) fn skip(stack: &mut [Frame], globs: &[String]) -> bool {
     let innermost = stack.iter().position(|frame| !frame.runtime);
     for frame in stack.iter_mut().filter(|_| !globs.is_empty()) {
         let (routine, name) = (frame.routine(), short_name(frame).map(str::to_owned));
@@ -85,7 +85,7 @@ fn keep_innermost_library_frame(stack: &mut [Frame]) {
 }
 
 fn is_sanitizers(outcome: &Outcome) -> bool {
-    matches!(outcome, Outcome::Crash(Cause::Sanitizer { .. }) | Outcome::Leak)
+    matches!(outcome, Outcome::Crash(Cause::Sanitizer { .. } | Cause::Heap(_)) | Outcome::Leak)
 }
 
 fn is_inlined_into(inner: &Frame, outer: &Frame) -> bool {
@@ -93,7 +93,7 @@ fn is_inlined_into(inner: &Frame, outer: &Frame) -> bool {
 }
 
 /// A function's name without its namespace, class and parameters.
-fn short_name(frame: &Frame) -> Option<&str> {
+pub(super) fn short_name(frame: &Frame) -> Option<&str> {
     let name = frame.function.as_deref()?;
     let name = name
         .split_once(['(', '<'])

@@ -2,6 +2,7 @@
 
 mod clues;
 mod former;
+mod heap;
 mod helpers;
 mod key;
 
@@ -10,11 +11,13 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::exec::Mode;
-use crate::oracle::{Outcome, Subject, Verdict};
+use crate::input::Conditions;
+use crate::oracle::{Cause, Outcome, Subject, Verdict};
 use crate::outdir::schema::{Kind, Record};
 use crate::stack::Frame;
 use crate::text;
 use clues::Clues;
+pub(super) use heap::names_a_block;
 
 const LONGEST_KEY: usize = 600;
 
@@ -41,6 +44,8 @@ pub(crate) struct Diagnosis {
     pub(super) mode: Mode,
     /// What the first release would have called it. Only a complete diagnosis has this.
     pub(super) former: Vec<String>,
+    /// Only a heap error has one.
+    pub(super) block: Option<heap::Block>,
 }
 
 impl Signature {
@@ -70,7 +75,7 @@ impl Diagnosis {
     pub(crate) fn of(verdict: &Verdict, subject: &Subject) -> Option<Self> {
         let kind = kind_of(&verdict.outcome)?;
         let clues = Clues::gather(verdict, subject);
-        Some(Self {
+        let diagnosis = Self {
             signature: Signature { kind, key: clipped(&clues.key()) },
             synonyms: clues.synonyms(),
             is_vague: clues.place.is_none() && clues.stack.is_empty(),
@@ -78,12 +83,34 @@ impl Diagnosis {
             verdict: verdict.clone(),
             mode: Mode::Quick,
             former: Vec::new(),
+            block: None,
+        };
+        Some(match verdict.outcome {
+            Outcome::Crash(Cause::Heap(error)) => diagnosis.blame_block(error, subject),
+            _ => diagnosis,
         })
+    }
+
+    /// Those under which it shows, if it came of a run under `given` ones. Only a heap error needs
+    /// the guard.
+    pub(crate) fn conditions(&self, given: &Conditions) -> Conditions {
+        given.guarded(self.verdict.outcome.is_heap_error())
+    }
+
+    /// Lets it go by the names of its twin too, as a release without the guard knew only those.
+    pub(super) fn adopt_names(&mut self, crash: &Self) {
+        for name in [&crash.signature.key].into_iter().chain(&crash.former) {
+            if !self.former.contains(name) {
+                self.former.push(name.clone());
+            }
+        }
     }
 
     /// Adds what the first release would have called the run of `verdict`.
     pub(super) fn recall(&mut self, verdict: &Verdict, subject: &Subject) {
         let keys = former::keys(verdict, subject).into_iter().map(|key| clipped(&key));
+        let access = self.block.as_ref().and_then(|block| block.access.as_ref());
+        let keys = keys.chain(access.map(|access| access.key.clone()));
         self.former.extend(keys.filter(|key| *key != self.signature.key));
         self.former.dedup();
     }
@@ -101,8 +128,14 @@ impl Diagnosis {
         self.is_surely_of(record) || self.was_of(record)
     }
 
+    /// Whether a file that fails like this could be saved in that finding, and its script show it.
+    pub(crate) fn can_stand_for(&self, record: &Record) -> bool {
+        self.is_of(record) && (record.conditions.guarded || self.block.is_none())
+    }
+
     pub(super) fn is_surely_of(&self, record: &Record) -> bool {
         self.signature.is_of(record)
+            || self.shares_access(record)
             || (self.signature.kind == record.kind && recursions_meet(&self.synonyms, record))
     }
 
@@ -147,6 +180,8 @@ pub(crate) fn is_same_finding(ours: &Record, theirs: &Record) -> bool {
     ours.kind == theirs.kind
         && (ours.id == theirs.id
             || Signature::all_of(theirs).any(|signature| signature.is_of(ours))
+            || ours.signatures().any(|key| heap::is_access(key, theirs))
+            || theirs.signatures().any(|key| heap::is_access(key, ours))
             || recursions_meet(&ours.synonyms, theirs)
             || recursions_meet(&theirs.synonyms, ours))
 }

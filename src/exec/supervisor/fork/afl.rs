@@ -4,6 +4,7 @@
 //! status. In persistent mode a run stops itself when it is done, and is woken for the next input.
 
 use std::io::{self, Read};
+use std::iter;
 use std::os::fd::BorrowedFd;
 use std::time::{Duration, Instant};
 
@@ -27,6 +28,8 @@ const CLASSIC_EDGES: usize = 1 << 16;
 /// A harness's buffer has this size, and a fresh process reads no more either.
 const MOST_INPUT_BYTES: usize = 1 << 20;
 const LENGTH_BYTES: usize = size_of::<u32>();
+/// AFL++ refuses a longer dictionary too.
+const MOST_DICTIONARY_BYTES: u32 = 0xff_ffff;
 
 /// The handshake up to AFL++ 4.10: one word of options, and our answer if they need one.
 mod old {
@@ -50,6 +53,7 @@ mod new {
 struct Terms {
     edges: usize,
     shares_input: bool,
+    tokens: Vec<Vec<u8>>,
 }
 
 pub(super) struct Afl {
@@ -61,6 +65,8 @@ pub(super) struct Afl {
     /// The first process of the latest run.
     leader: Option<Pid>,
     started: Instant,
+    /// The strings that the program compares with, if its compiler has collected them.
+    pub(super) tokens: Vec<Vec<u8>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -129,6 +135,7 @@ impl Afl {
             phase: Phase::Idle,
             leader: None,
             started: Instant::now(),
+            tokens: terms.tokens,
         })
     }
 
@@ -175,13 +182,12 @@ impl Terms {
             // A server would take the refusal of a dictionary for the order to run.
             link.send(old::OPTIONS | wanted)?;
         }
-        if wanted & old::DICTIONARY != 0 {
-            skip_dictionary(link)?;
-        }
+        let tokens = if wanted & old::DICTIONARY == 0 { Vec::new() } else { dictionary(link)? };
         let told = ((options & 0x00ff_fffe) >> 1) as usize + 1;
         Ok(Self {
             edges: if options & old::MAP_SIZE == 0 { CLASSIC_EDGES } else { told },
             shares_input: wanted & old::SHARED_INPUT != 0,
+            tokens,
         })
     }
 
@@ -190,19 +196,27 @@ impl Terms {
         let options = link.receive()?;
         let edges =
             if options & new::MAP_SIZE == 0 { CLASSIC_EDGES } else { link.receive()? as usize };
-        if options & new::DICTIONARY != 0 {
-            skip_dictionary(link)?;
-        }
+        let tokens = if options & new::DICTIONARY == 0 { Vec::new() } else { dictionary(link)? };
         if link.receive()? != new::VERSION {
             return Err(io::Error::other("its AFL runtime has options that quickfuzz lacks"));
         }
-        Ok(Self { edges, shares_input: options & new::SHARED_INPUT != 0 })
+        Ok(Self { edges, shares_input: options & new::SHARED_INPUT != 0, tokens })
     }
 }
 
-fn skip_dictionary(link: &mut Link) -> io::Result<()> {
-    let length = link.receive()?;
-    io::copy(&mut link.take(length.into()), &mut io::sink()).map(drop)
+/// Reads a length in all, and then each token after one byte with its own.
+fn dictionary(link: &mut Link) -> io::Result<Vec<Vec<u8>>> {
+    let (length, mut bytes) = (link.receive()?, Vec::new());
+    if length > MOST_DICTIONARY_BYTES {
+        return Err(io::Error::other("its AFL runtime sends a dictionary that is too long"));
+    }
+    link.take(length.into()).read_to_end(&mut bytes)?;
+    let mut rest = &bytes[..];
+    let next = || {
+        let length = usize::from(*rest.split_off_first()?);
+        rest.split_off(..length).map(<[u8]>::to_vec)
+    };
+    Ok(iter::from_fn(next).collect())
 }
 
 impl Executor for Afl {

@@ -9,11 +9,11 @@ mod preload;
 mod setbacks;
 mod stdin;
 
-use std::io;
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
+use std::{io, mem};
 
 use rustix::process::Pid;
 
@@ -52,6 +52,8 @@ pub(super) struct Forker {
 
 struct Server {
     executor: Box<dyn Executor>,
+    /// AFL++'s own dictionary for the program.
+    tokens: Vec<Vec<u8>>,
     /// The program, its libraries and the files in its arguments.
     files: FileWatch,
     /// The options that all its runs have, unless each can be given its own.
@@ -93,6 +95,11 @@ impl Forker {
         Ok(refusal.err().map(|error| error.to_string()))
     }
 
+    /// The dictionary that the present server has sent.
+    pub(super) fn tokens(&self) -> Vec<Vec<u8>> {
+        self.server.as_ref().map(|server| server.tokens.clone()).unwrap_or_default()
+    }
+
     /// Runs `input` in a fork. `None` if it must be run in a fresh process instead.
     pub(super) fn run(
         &mut self,
@@ -101,6 +108,9 @@ impl Forker {
         timeout: Duration,
         channel: &Channel,
     ) -> Result<Option<Finished>, Failure> {
+        if input.conditions.is_guarded && !self.service.method.guards_forks() {
+            return Ok(None);
+        }
         if self.server.as_mut().is_some_and(|it| it.is_due() || !it.suits(input)) {
             self.dismiss(monitor)?;
         }
@@ -174,7 +184,9 @@ impl Forker {
             let (link, greeting) = launch(&program, &afl::wiring(build))?;
             Afl::new(link, greeting, map_id, input)
         });
-        let executor: Box<dyn Executor> = match afl.transpose()? {
+        let mut afl = afl.transpose()?;
+        let tokens = afl.as_mut().map(|afl| mem::take(&mut afl.tokens)).unwrap_or_default();
+        let executor: Box<dyn Executor> = match afl {
             Some(afl) if !method.rewinds => Box::new(afl),
             afl => {
                 let counters = afl.map(Afl::into_counters);
@@ -188,7 +200,15 @@ impl Forker {
         monitor.discard_output()?;
         let now = Instant::now();
         let retire_at = now + LIFETIME.max((now - started) * LIFETIME_IN_STARTS);
-        Ok(Server { executor, files, options, core: None, check_at: now + CHECK_EVERY, retire_at })
+        Ok(Server {
+            executor,
+            tokens,
+            files,
+            options,
+            core: None,
+            check_at: now + CHECK_EVERY,
+            retire_at,
+        })
     }
 
     fn program(&self, folder: &Path) -> io::Result<Program> {

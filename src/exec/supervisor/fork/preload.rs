@@ -5,6 +5,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::fd::BorrowedFd;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 
 use rustix::fs::MemfdFlags;
@@ -12,6 +13,7 @@ use rustix::process::{self, Pid};
 
 use super::link::{Link, Wiring};
 use crate::exec::coverage::Counters;
+use crate::exec::guard::protocol::DORMANT;
 use crate::exec::method::{PRELOAD_LIBRARY, protocol};
 use crate::exec::supervisor::executor::{Executor, Exit};
 use crate::exec::supervisor::program::Program;
@@ -53,8 +55,16 @@ pub(super) fn prepare(mut program: Program, binds_now: bool) -> io::Result<(Argu
 
     let [preload, bind_now] = protocol::FOR_LOADER;
     let ours = format!(" /proc/self/fd/{}", protocol::LIBRARY);
-    let libraries = [program.get(preload), ours.as_bytes()].concat();
+    let own = program.get(preload).to_vec();
+    let mut libraries = [&own, ours.as_bytes()].concat();
     program.append(protocol::SUPERVISOR, process::getpid().to_string())?;
+    if let Some(guard) = program.guard().cloned() {
+        let (library, (name, path)) =
+            (guard.library.as_os_str().as_bytes(), guard.report_variable());
+        libraries.extend([b" ", library].concat());
+        program.append(name, path)?;
+        program.append(DORMANT, [preload.as_bytes(), b"=", &own, b" ", library].concat())?;
+    }
     program.append(preload, libraries)?;
     if binds_now {
         program.append(bind_now, "1")?;
@@ -131,8 +141,10 @@ impl Executor for Preload {
         (self.is_running, self.leader) = (true, None);
         self.counters.iter_mut().for_each(Counters::clear);
         let flag = |is_set, flag| if is_set { flag } else { 0 };
+        let is_thorough = self.arguments.program.guard().is_some_and(|guard| guard.is_thorough);
         let flags = flag(self.rewinds, protocol::REWIND)
-            | flag(input.conditions.is_guarded, protocol::GUARD);
+            | flag(input.conditions.is_guarded, protocol::GUARD)
+            | flag(is_thorough, protocol::THOROUGH);
         self.link.send(flags | self.arguments.hand_over(&input.conditions.options)?)
     }
 

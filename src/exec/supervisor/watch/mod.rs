@@ -184,7 +184,7 @@ impl Tracer {
                 }
                 return ptrace::detach(thread, signal.0);
             }
-            Stop::Signal(Signal(libc::SIGTRAP)) if self.is_at_breakpoint(thread) => {}
+            Stop::Signal(Signal(libc::SIGTRAP | libc::SIGILL)) if self.is_at_probe(thread) => {}
             Stop::Signal(signal) => return self.deliver(thread, signal),
             Stop::Exit => {
                 // A stack that cannot be read is no reason to change the course of the run.
@@ -222,7 +222,7 @@ impl Tracer {
     }
 
     /// If so, the thread has been taken past it.
-    fn is_at_breakpoint(&mut self, thread: Pid) -> bool {
+    fn is_at_probe(&mut self, thread: Pid) -> bool {
         self.plan
             .probes
             .is_some_and(|probes| self.breakpoints.claim(thread, probes).unwrap_or(false))

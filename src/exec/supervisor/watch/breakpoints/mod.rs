@@ -1,7 +1,7 @@
 //! Sees which blocks of a stock program a run reaches, and what it compares, through breakpoints.
 //!
-//! A breakpoint is *armed* while `int3` stands in place of an instruction's first byte. That of a
-//! block is removed by the first run that reaches it, so known code runs at its full speed.
+//! A [probe](crate::code::Probe) is *armed* while its byte stands in the process's code. That of a
+//! block is removed by the first few runs that reach it, so known code runs at its full speed.
 
 mod modules;
 mod recording;
@@ -52,11 +52,13 @@ struct Record {
 }
 
 impl Breakpoints {
-    /// Ends the trial of the blocks that the latest run was the first to reach. Unless they are
-    /// `kept`, the next run that reaches them stops again.
-    pub(in crate::exec::supervisor) fn settle(&mut self, are_kept: bool) {
-        let state = if are_kept { State::Seen } else { State::Unseen };
-        self.tried.iter().for_each(|&block| self.modules.set(block, state));
+    /// Ends the trial of the blocks that the latest run has stopped at. If it is a witness to them,
+    /// those that now have so many `witnesses` are seen. At the others the next run stops again.
+    pub(in crate::exec::supervisor) fn settle(&mut self, witnesses: Option<u8>) {
+        for &block in &self.tried {
+            let is_seen = witnesses.is_some_and(|enough| self.modules.witness(block) >= enough);
+            self.modules.set(block, if is_seen { State::Seen } else { State::Unseen });
+        }
         self.update_server();
         self.tried.clear();
     }
@@ -67,7 +69,7 @@ impl Breakpoints {
     }
 
     /// True if the latest run has to be made again, which then passes its new blocks without a
-    /// stop. A breakpoint that is hit while SIGTRAP is blocked or ignored makes the kernel forget
+    /// stop. A probe that is hit while its signal is blocked or ignored makes the kernel forget
     /// the program's own handler.
     pub(in crate::exec::supervisor) fn give_way(&mut self) -> bool {
         let is_disturbed = self.run.has_found_blocks && self.run.has_own_trap;
@@ -125,7 +127,7 @@ impl Breakpoints {
         Space::read(thread, &mut self.modules)?.arm(thread, &Space::default(), &self.modules, None)
     }
 
-    /// Handles a SIGTRAP. If it is from one of our breakpoints, the thread is ready to go on.
+    /// Takes note of a SIGTRAP or a SIGILL. If it is our own doing, the thread is ready to go on.
     pub(super) fn claim(&mut self, thread: Pid, probes: Probes) -> io::Result<bool> {
         let is_ours = self.timed(|this| this.pass(thread, probes))?;
         self.run.has_own_trap |= !is_ours;
@@ -133,11 +135,9 @@ impl Breakpoints {
     }
 
     fn pass(&mut self, thread: Pid, probes: Probes) -> io::Result<bool> {
-        if !ptrace::cause(thread)?.is_breakpoint {
-            return Ok(false);
-        }
+        let Some(length) = ptrace::cause(thread)?.trap_length else { return Ok(false) };
         let Ok(registers) = Registers::read(thread) else { return Ok(false) };
-        let address = registers.counter().wrapping_sub(1);
+        let address = registers.counter().wrapping_sub(length);
         let Some(spot) = self.locate(thread, address)? else { return Ok(false) };
         let Spot::Code { module, offset } = spot else {
             return self.follow_loader(thread, registers, probes).map(|()| true);
@@ -146,9 +146,15 @@ impl Breakpoints {
         if probes == Probes::Comparisons {
             return self.run.recording.visit(thread, registers, (module, code), offset);
         }
-        let Ok(index) = code.blocks.binary_search(&offset) else { return Ok(false) };
-        space::write_byte(thread, address, code.text[offset as usize])?;
-        registers.jump(thread, address)?;
+        let Some(index) = code.block_by_trap(offset) else { return Ok(false) };
+        let (probe, start) = (code.blocks[index], address - u64::from(offset));
+        // A block may begin with an instruction that is meant to raise SIGILL.
+        if probe.is_breakpoint() != (length > 0) {
+            return Ok(false);
+        }
+        let own = code.text[probe.offset as usize];
+        space::write_byte(thread, start + u64::from(probe.offset), own)?;
+        registers.jump(thread, start + u64::from(probe.target))?;
         let block = Block { module, index };
         if probes == Probes::KnownBlocks {
             self.run.known.push(block);

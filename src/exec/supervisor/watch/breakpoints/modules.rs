@@ -4,12 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 
-use crate::code::{self, Code};
+use crate::code::{self, Code, Probe};
 use crate::exec::channel::Probes;
 use crate::exec::coverage::{Module, Reached};
-use crate::exec::supervisor::temporary;
+use crate::exec::supervisor::libraries;
 use crate::stack;
-use crate::text::file_name;
 
 /// Runs that build programs and start them would fill the memory.
 const MOST_MODULES: usize = 512;
@@ -25,8 +24,9 @@ pub(super) struct Block {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum State {
+    /// It has too few witnesses, or none.
     Unseen,
-    /// Only the latest run has reached it, and that is yet to be judged.
+    /// The latest run has stopped at it, and is yet to be judged.
     Tried,
     Seen,
 }
@@ -54,6 +54,7 @@ struct Covered {
     code: Code,
     /// One for each block.
     states: Vec<State>,
+    witnesses: Vec<u8>,
 }
 
 impl Modules {
@@ -72,17 +73,19 @@ impl Modules {
     }
 
     fn read(&mut self, path: &str, version: [u64; 3]) -> Option<Role> {
-        if file_name(path).starts_with("ld-")
+        if stack::is_loader(path)
             && let Some(hook) = code::place_of_symbol(path.as_ref(), LOADER_HOOK)
         {
             return Some(Role::Loader(hook));
         }
-        if stack::is_runtime_library(path) || temporary::is_library(path) {
+        if stack::is_runtime_library(path) || libraries::is_library(path) {
             return None;
         }
         let code = Code::read(path.as_ref())?;
         let module = Module { path: path.to_owned(), version, blocks: code.blocks.len() as u64 };
-        self.covered.push(Covered { module, states: vec![State::Unseen; code.blocks.len()], code });
+        let count = code.blocks.len();
+        let (states, witnesses) = (vec![State::Unseen; count], vec![0; count]);
+        self.covered.push(Covered { module, code, states, witnesses });
         Some(Role::Covered(self.covered.len() - 1))
     }
 
@@ -98,16 +101,25 @@ impl Modules {
         self.covered[block.module].states[block.index] = state;
     }
 
-    /// The offsets in a module at which these probes have their breakpoints, in order.
-    pub(super) fn armed(&self, module: usize, probes: Probes) -> Vec<u32> {
+    /// Counts one more witness to a block that is not yet seen, and gives their number.
+    pub(super) fn witness(&mut self, block: Block) -> u8 {
+        let count = &mut self.covered[block.module].witnesses[block.index];
+        *count += 1;
+        *count
+    }
+
+    /// Those of a module, in the order of their offsets.
+    pub(super) fn probes(&self, module: usize, probes: Probes) -> Vec<Probe> {
         let Covered { code, states, .. } = &self.covered[module];
         let wanted = match probes {
             Probes::NewBlocks => State::Unseen,
             Probes::KnownBlocks => State::Seen,
-            Probes::Comparisons => return code.sites.iter().map(|site| site.offset).collect(),
+            Probes::Comparisons => {
+                return code.sites.iter().map(|site| Probe::breakpoint(site.offset)).collect();
+            }
         };
         let blocks = code.blocks.iter().zip(states);
-        blocks.filter(|&(_, &state)| state == wanted).map(|(&offset, _)| offset).collect()
+        blocks.filter(|&(_, &state)| state == wanted).map(|(&probe, _)| probe).collect()
     }
 
     /// These blocks by their modules, and each new module even if it has none of them.
@@ -116,7 +128,7 @@ impl Modules {
         let mut by_module: BTreeMap<_, _> = new.map(|module| (module, Vec::new())).collect();
         for Block { module, index } in blocks {
             let code = self.code(module);
-            let address = code.address + u64::from(code.blocks[index]);
+            let address = code.address + u64::from(code.blocks[index].offset);
             by_module.entry(module).or_default().push(address);
         }
         let reached = |(module, addresses): (usize, _)| Reached {

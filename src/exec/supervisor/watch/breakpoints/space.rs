@@ -8,7 +8,7 @@ use std::os::unix::fs::FileExt;
 use rustix::process::Pid;
 
 use super::modules::{Block, Modules, Role, State};
-use crate::code::{BREAKPOINT, Code};
+use crate::code::{BREAKPOINT, Code, Probe};
 use crate::exec::channel::Probes;
 use crate::linux::{maps, ptrace};
 
@@ -82,14 +82,14 @@ impl Space {
         let memory = Memory::open(process)?;
         for placement in self.placements.iter().filter(|it| !known.placements.contains(it)) {
             let (module, code) = (placement.module, modules.code(placement.module));
-            let write = |offsets: &[u32], is_armed: bool| {
-                memory.patch(placement.range.start, code, offsets, |_| is_armed)
+            let write = |probes: &[Probe], is_armed: bool| {
+                memory.patch(placement.range.start, code, probes, |_| is_armed)
             };
             match probes {
-                Some(probes) => write(&modules.armed(module, probes), true)?,
+                Some(probes) => write(&modules.probes(module, probes), true)?,
                 None => {
                     write(&code.blocks, false)?;
-                    write(&modules.armed(module, Probes::Comparisons), false)?;
+                    write(&modules.probes(module, Probes::Comparisons), false)?;
                 }
             }
         }
@@ -103,10 +103,10 @@ impl Space {
     pub(super) fn update(&self, process: Pid, blocks: &[Block], all: &Modules) -> io::Result<()> {
         for blocks in blocks.chunk_by(|a, b| a.module == b.module) {
             let (module, code) = (blocks[0].module, all.code(blocks[0].module));
-            let offsets: Vec<_> = blocks.iter().map(|block| code.blocks[block.index]).collect();
+            let probes: Vec<_> = blocks.iter().map(|block| code.blocks[block.index]).collect();
             for placement in self.placements.iter().filter(|it| it.module == module) {
                 let is_armed = |at: usize| all.state(blocks[at]) == State::Unseen;
-                Memory::open(process)?.patch(placement.range.start, code, &offsets, is_armed)?;
+                Memory::open(process)?.patch(placement.range.start, code, &probes, is_armed)?;
             }
         }
         Ok(())
@@ -121,25 +121,25 @@ impl Memory {
         File::options().read(true).write(true).open(format!("/proc/{process}/mem")).map(Self)
     }
 
-    /// Sets or removes a breakpoint at each of `offsets` in the `code` at `start`. `is_armed` is
-    /// given its index. Other bytes stay, since the loader or the program may have changed them.
+    /// Arms or removes each of `probes`, which are in order, in the `code` at `start`. `is_armed`
+    /// is given its index. Other bytes stay, since the loader or the program may have changed them.
     fn patch(
         &self,
         start: u64,
         code: &Code,
-        offsets: &[u32],
+        probes: &[Probe],
         is_armed: impl Fn(usize) -> bool,
     ) -> io::Result<()> {
         let (mut bytes, mut indices) = (Vec::new(), 0..);
-        for near in offsets.chunk_by(|a, b| b - a < PAGE) {
-            let (first, last) = (near[0], near[near.len() - 1]);
+        for near in probes.chunk_by(|a, b| b.offset - a.offset < PAGE) {
+            let (first, last) = (near[0].offset, near[near.len() - 1].offset);
             bytes.resize((last - first) as usize + 1, 0);
             self.0.read_exact_at(&mut bytes, start + u64::from(first))?;
-            for (&offset, index) in near.iter().zip(&mut indices) {
-                let (byte, own) =
-                    (&mut bytes[(offset - first) as usize], code.text[offset as usize]);
-                if [own, BREAKPOINT].contains(byte) {
-                    *byte = if is_armed(index) { BREAKPOINT } else { own };
+            for (probe, index) in near.iter().zip(&mut indices) {
+                let own = code.text[probe.offset as usize];
+                let byte = &mut bytes[(probe.offset - first) as usize];
+                if [own, probe.byte].contains(byte) {
+                    *byte = if is_armed(index) { probe.byte } else { own };
                 }
             }
             self.0.write_all_at(&bytes, start + u64::from(first))?;

@@ -1,0 +1,99 @@
+//! Decides which of a campaign's runs have the heap guard.
+
+use std::collections::VecDeque;
+use std::sync::Mutex;
+
+use rand::{RngCore, SeedableRng};
+use rand_xoshiro::SplitMix64;
+
+use crate::cases::{Case, Purpose};
+use crate::exec::{HeapGuard, Method, Target};
+use crate::oracle::Outcome;
+use crate::workers::lock;
+
+/// A guarded run takes ten to twenty times as long as a quick one without the guard.
+const ONE_IN: u64 = 64;
+/// For an engine that has to start each guarded run afresh.
+const ONE_IN_WITHOUT_FORKS: u64 = 512;
+
+/// By default, no run has it.
+#[derive(Default)]
+pub(crate) struct Guarding {
+    rule: Rule,
+    /// The cases that are to be run once more, with the guard if they had none and the reverse.
+    again: Mutex<VecDeque<Case>>,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Rule {
+    #[default]
+    Never,
+    Always,
+    OneIn(u64),
+}
+
+impl Guarding {
+    pub(crate) fn of(target: &Target, method: Option<Method>) -> Self {
+        let rule = match target.heap_guard {
+            _ if !target.can_be_guarded() => Rule::Never,
+            HeapGuard::Always => Rule::Always,
+            _ if method.is_none_or(Method::guards_forks) => Rule::OneIn(ONE_IN),
+            _ => Rule::OneIn(ONE_IN_WITHOUT_FORKS),
+        };
+        Self { rule, ..Self::default() }
+    }
+
+    /// Whether the first run of `case` has the guard.
+    pub(super) fn is_guarded(&self, case: &Case) -> bool {
+        match (self.rule, case.purpose) {
+            (Rule::Never, _) => false,
+            (Rule::Always, _) => true,
+            (Rule::OneIn(count), Purpose::Try(index)) => is_chosen(index, count),
+            (Rule::OneIn(_), _) => case.conditions.is_guarded,
+        }
+    }
+
+    /// Has `case` run again, if its first run leaves something to be seen.
+    pub(super) fn note(&self, case: &Case, outcome: &Outcome, reaches_new_code: bool) {
+        let is_due = match (self.rule, case.purpose) {
+            (Rule::Never | Rule::Always, _) | (_, Purpose::Again(_)) => false,
+            // A harmless error that ends every guarded run must not hide what lies behind it.
+            _ if case.conditions.is_guarded => outcome.is_heap_error(),
+            (_, purpose) => outcome.is_clean() && (reaches_new_code || purpose == Purpose::Replay),
+        };
+        if is_due {
+            let purpose = Purpose::Again(case.purpose.index());
+            let conditions = case.conditions.guarded(!case.conditions.is_guarded);
+            lock(&self.again).push_back(Case {
+                purpose,
+                conditions,
+                lineage: None,
+                ..case.clone()
+            });
+        }
+    }
+
+    pub(super) fn second_run(&self) -> Option<Case> {
+        lock(&self.again).pop_front()
+    }
+}
+
+/// Chooses one of each `count` numbers in a row. Which one varies, or else one shard would get all.
+fn is_chosen(index: u64, count: u64) -> bool {
+    SplitMix64::seed_from_u64(index / count).next_u64() % count == index % count
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_share_is_exact_and_falls_on_all_shards() {
+        let chosen: Vec<_> = (0..ONE_IN * 400).filter(|&index| is_chosen(index, ONE_IN)).collect();
+        assert_eq!(chosen.len(), 400);
+        for shard in 0..4 {
+            let own = chosen.iter().filter(|&index| index % 4 == shard).count();
+            assert!((70..130).contains(&own), "{own}");
+        }
+    }
+}
