@@ -150,6 +150,10 @@ fn no_run_sees_what_an_earlier_one_did_to_its_memory() {
             ("unmap", Outcome::Accepted),
             ("protect", Outcome::Accepted),
         ] {
+            // Swelling may have cost a server too, and after three losses runs are only forked.
+            if deed == "unmap" {
+                tester = tester_by(&target, Some(method));
+            }
             assert_eq!(run(&mut tester, deed).0, outcome, "{deed}");
             // What cannot be undone costs the server, and the next run is spawned.
             if matches!(deed, "unmap" | "protect") {
