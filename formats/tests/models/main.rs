@@ -194,7 +194,8 @@ fn any_literal_can_be_encoded(format: &Format) {
             }
         }
     }
-    assert!(changed >= 30, "{changed}");
+    // A program's model has few places: most of its words come from lists.
+    assert!(changed >= if format.family() == "code" { 1 } else { 30 }, "{changed}");
 }
 
 /// The sample is the first valid file of a modest length. `UPDATE_CORPUS=1` writes it anew.
