@@ -77,23 +77,22 @@ recipe_libnsbmp() {
     program read-ico -Ilibnsbmp/{include,src} "$drivers/ico.c" libnsbmp/src/libnsbmp.c
 }
 
-recipe_libtiff() {
+build_libtiff() {
     needs libjpeg-dev
     unpack tiff
     plain autoreconf -fi
     plain ./configure --disable-{shared,cxx,jbig,lerc,lzma,zstd,webp,libdeflate,dependency-tracking}
     make_instrumented -C port
     make_instrumented -C libtiff libtiff.la
+}
+
+recipe_libtiff() {
+    build_libtiff
     program read-tiff -Ilibtiff "$drivers/tiff.c" libtiff/.libs/libtiff.a -ljpeg -lz
 }
 
 recipe_tiffinfo() {
-    needs libjpeg-dev
-    unpack tiff
-    plain autoreconf -fi
-    plain ./configure --disable-{shared,cxx,jbig,lerc,lzma,zstd,webp,libdeflate,dependency-tracking}
-    make_instrumented -C port
-    make_instrumented -C libtiff libtiff.la
+    build_libtiff
     program tiffinfo -Ilibtiff -Iport tools/tiffinfo.c libtiff/.libs/libtiff.a -ljpeg -lz
 }
 
