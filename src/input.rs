@@ -8,6 +8,12 @@ use serde::{Deserialize, Serialize};
 /// The extension of a tape that is stored beside its file.
 pub(crate) const TAPE_EXTENSION: &str = "tape";
 
+/// That of the file beside an input that holds its options, a word on each line.
+pub(crate) const OPTIONS_EXTENSION: &str = "options";
+
+/// No input can have one of these.
+pub(crate) const RESERVED_EXTENSIONS: [&str; 2] = [TAPE_EXTENSION, OPTIONS_EXTENSION];
+
 #[derive(Clone)]
 pub(crate) struct Input {
     pub bytes: Vec<u8>,

@@ -34,6 +34,8 @@ mod output;
 mod parts;
 #[cfg(feature = "pki")]
 mod pki;
+#[doc(hidden)]
+pub mod tree;
 
 pub use quickfuzz_generate::{Count, Counts, Error, Goal, Literal, Place, Profile, Role, Tape};
 

@@ -319,3 +319,16 @@ recipe_glslang() {
     CC=$CXX program read-glsl -I. "$drivers/glsl.cpp" StandAlone/ResourceLimits.cpp \
         b/glslang/lib{glslang,MachineIndependent,GenericCodeGen}.a b/OGLCompilersDLL/*.a b/glslang/OSDependent/Unix/*.a
 }
+
+recipe_libyaml() {
+    unpack libyaml
+    program read-yaml -Iinclude -DYAML_VERSION_{MAJOR,MINOR,PATCH}=0 -DYAML_VERSION_STRING='""' \
+        "$drivers/yaml.c" src/*.c
+}
+
+recipe_cmark() {
+    unpack cmark
+    cmake -B b -DCMARK_{SHARED,TESTS}=OFF -DCMAKE_BUILD_TYPE="$build_type"
+    make -C b cmark_exe
+    cp b/src/cmark "$out"
+}

@@ -8,7 +8,7 @@ use std::{mem, thread};
 use super::hints::Hints;
 use super::refusals::Refusals;
 use super::{Error, Plan};
-use crate::cases::{self, Alternative, Case, Purpose};
+use crate::cases::{Alternative, Case, Purpose};
 use crate::exec::{Mode, Shortcut};
 use crate::input::{Conditions, Stimulus};
 use crate::oracle::{ALLOWANCE, Outcome, Symptom, Tester, Verdict};
@@ -184,10 +184,10 @@ impl<'a> Health<'a> {
         tester: &mut Tester,
         timeout: Duration,
     ) -> Result<(), Error> {
-        let valid = cases::control_files(self.plan.recipe.format);
+        let valid = self.plan.recipe.controls.files();
         // A real bug may hit most valid files, but hardly an empty one as well.
         let empty = matches!(verdict.outcome, Outcome::Crash(_)).then(Vec::new);
-        if !tester.fare_alike(verdict, conditions, empty.iter().chain(&valid), timeout)?
+        if !tester.fare_alike(verdict, conditions, empty.iter().chain(valid), timeout)?
             || self.refusals.works_otherwise(conditions, tester, timeout)?
         {
             lock(&self.state).is_varied = true;
@@ -212,7 +212,7 @@ impl<'a> Health<'a> {
         {
             return Err(Error::CannotLoad(verdict.account()));
         }
-        self.progress.warn(wrong_command(verdict));
+        self.progress.warn(wrong_command(verdict, !valid.is_empty()));
         Ok(())
     }
 
@@ -222,19 +222,25 @@ impl<'a> Health<'a> {
         let (input, conditions) =
             &lock(&self.state).reference.as_ref().map(copy).unwrap_or_default();
         let now = tester.run(Stimulus::new(input, conditions), timeout)?;
-        let controls = || cases::control_files(self.plan.recipe.format);
+        let controls = &self.plan.recipe.controls;
         let symptom = tester.symptom(&now);
         let has_changed =
             lock(&self.state).reference.as_ref().is_some_and(|it| it.symptom != symptom);
         let is_broken = has_changed
             && matches!(now.outcome, Outcome::Rejected(_))
-            && tester.fare_alike(&now, conditions, controls(), timeout)?;
+            && tester.fare_alike(&now, conditions, controls.files(), timeout)?;
         lock(&self.state).breakage = is_broken.then(|| now.account());
         Ok(is_broken)
     }
 }
 
-fn wrong_command(verdict: &Verdict) -> String {
+fn wrong_command(verdict: &Verdict, has_controls: bool) -> String {
+    if !has_controls {
+        let account = verdict.account();
+        return format!(
+            "all cases have ended alike; give -i a few files that the target takes. {account}"
+        );
+    }
     let what = match verdict.outcome {
         Outcome::Crash(_) => "the target crashes on any input, valid and empty files too",
         _ => "the target gives the same error for every case, valid files too",

@@ -20,8 +20,9 @@ use crate::triage::review::News;
 use crate::triage::{Budget, Context, Triage};
 use crate::workers::Stop;
 
-/// Samples and the corpus have this fraction of the duration to themselves.
+/// Samples and the corpus have this fraction of the duration to themselves, and at most this long.
 const FILES_FIRST_PART: u32 = 3;
+const FILES_FIRST: Duration = Duration::from_secs(60);
 
 /// The stages, in the order in which a case passes them. All workers share them.
 pub(super) struct Pipeline<'a> {
@@ -61,7 +62,7 @@ pub(super) fn fuzz<'a>(
     let sight = Sight::choose(plan, &engine, &samples, stop)?;
 
     let is_guided = sight.guides(plan.guidance);
-    let corpus = is_guided.then(|| CorpusFolder::open(journal.outdir, recipe.format.extension()));
+    let corpus = is_guided.then(|| CorpusFolder::open(journal.outdir, &recipe.extension));
     let corpus = corpus.transpose()?;
     let suspects = past.news.suspects.iter().filter_map(|it| it.file_for(&subject.target));
     let inherited = corpus.iter().flat_map(CorpusFolder::inherited);
@@ -72,7 +73,8 @@ pub(super) fn fuzz<'a>(
     let guarding = Guarding::of(&subject.target, engine.method);
     let guide = &Guide::new(recipe, corpus, tokens, guarding);
     let mut supply = Supply::new(recipe, guide, plan.share(), stop, progress)?;
-    supply.start_with(files, plan.duration.map(|duration| duration / FILES_FIRST_PART));
+    let patience = plan.duration.map_or(FILES_FIRST, |duration| duration / FILES_FIRST_PART);
+    supply.start_with(files, patience.min(FILES_FIRST));
     if engine.method.is_some_and(|method| !method.passes_options()) {
         supply.sort_by_options();
     }

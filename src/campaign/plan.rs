@@ -46,9 +46,9 @@ impl Plan {
     /// The samples that this process runs as they are. Blind shards share them out, so that they
     /// add up to one campaign.
     pub(super) fn samples(&self, is_guided: bool) -> impl Iterator<Item = PathBuf> {
-        let files = &self.recipe.samples.files;
+        let files = self.recipe.samples.smallest_first();
         let share = Share::new(self.shard.filter(|_| !is_guided), Some(files.len() as u64));
-        (0..).map_while(move |n| share.nth(n)).map(|index| files[index as usize].path.clone())
+        (0..).map_while(move |n| share.nth(n)).map(move |index| files[index as usize].path.clone())
     }
 
     pub(super) fn share(&self) -> Share {
@@ -91,11 +91,13 @@ impl Plan {
 
     /// The first line that a campaign prints.
     pub(super) fn heading(&self, choice: &Choice, is_guided: bool) -> String {
-        let actions: Vec<_> = self.recipe.actions.iter().map(Action::to_string).collect();
+        let Recipe { actions, corpus_actions, .. } = &self.recipe;
+        let further = corpus_actions.iter().filter(|it| is_guided && !actions.contains(it));
+        let actions: Vec<_> = actions.iter().chain(further).map(Action::to_string).collect();
         format!(
             "Fuzzing {} with {} files: seed {}{}, -a {}, {}, {} engine{}{}{}",
             style(text::safe(&self.invocation.command)).for_stderr().bold(),
-            self.recipe.format.name(),
+            self.recipe.name(),
             self.recipe.seed,
             self.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default(),
             actions.join(","),

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use super::Plan;
-use crate::cases::{self, Alternative, Case, Variation};
+use crate::cases::{Alternative, Case, Variation};
 use crate::exec::Error;
 use crate::input::{Conditions, Stimulus};
 use crate::oracle::{Outcome, Tester, Verdict};
@@ -78,7 +78,7 @@ impl<'a> Refusals<'a> {
                 "with `{}` from --vary, the target gives the same error for every {} file, valid \
                  ones too, so those cases test nothing. {}",
                 text::words(self.variation.words(alternative)),
-                self.plan.recipe.format.name(),
+                self.plan.recipe.name(),
                 verdict.account()
             ));
         }
@@ -112,7 +112,7 @@ impl<'a> Refusals<'a> {
         timeout: Duration,
     ) -> Result<Option<Verdict>, Error> {
         let conditions = &Conditions { options, ..Conditions::default() };
-        let valid = cases::control_files(self.plan.recipe.format);
+        let valid = self.plan.recipe.controls.files();
         let Some((first, others)) = valid.split_first() else { return Ok(None) };
         let verdict = tester.run(Stimulus::new(first, conditions), timeout)?;
         let is_common = match verdict.outcome {

@@ -23,8 +23,8 @@ pub(super) fn review(
     stop: &Stop,
     progress: &Progress,
 ) -> Result<(News, Duration), Error> {
-    let formats = iter::once(first).chain(others).map(|plan| plan.recipe.format);
-    let review = Review::new(&first.subject, findings, formats.collect());
+    let recipes = iter::once(first).chain(others).map(|plan| &plan.recipe);
+    let review = Review::new(&first.subject, findings, recipes.collect());
     let (_, total) = review.progress();
     let Some(jobs) = NonZeroUsize::new(total.min(first.jobs.get())) else {
         return Ok(Default::default());

@@ -53,7 +53,7 @@ impl Worker<'_> {
         let mut examiner = Examiner::new(&self.plan.subject, engine.method, self.stop.flag())?;
         examiner.tester.share(lessons);
         sight.equip(&mut examiner.tester);
-        examiner.set_format(Some(self.plan.recipe.format));
+        examiner.set_controls(&self.plan.recipe.controls);
         Ok(examiner)
     }
 

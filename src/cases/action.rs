@@ -5,12 +5,13 @@ use std::fmt;
 use clap::ValueEnum;
 use quickfuzz_fuzzers::Kind;
 
-/// What is done to a generated file before the target gets it.
+/// What is done to a file before the target gets it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Action {
     #[value(alias = "exec")]
     None,
     Havoc,
+    Structure,
     Radamsa,
     Zzuf,
     Honggfuzz,
@@ -25,9 +26,10 @@ impl Action {
         self.mutator().is_some_and(|kind| kind != Kind::Havoc)
     }
 
+    /// The mutator of bytes that it is.
     pub(super) fn mutator(self) -> Option<Kind> {
         match self {
-            Self::None | Self::Operands => None,
+            Self::None | Self::Structure | Self::Operands => None,
             Self::Havoc => Some(Kind::Havoc),
             Self::Radamsa => Some(Kind::Radamsa),
             Self::Zzuf => Some(Kind::Zzuf),
@@ -38,7 +40,11 @@ impl Action {
 
 impl fmt::Display for Action {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let own = if *self == Self::Operands { "operands" } else { "none" };
+        let own = match self {
+            Self::Structure => "structure",
+            Self::Operands => "operands",
+            _ => "none",
+        };
         formatter.pad(self.mutator().map_or(own, Kind::name))
     }
 }

@@ -53,14 +53,21 @@ pub(crate) struct Lineage {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Strategy {
-    /// A new value from the model.
+    /// A new value from the model, or without one, a mutated sample.
     Generate,
     /// A kept value, edited on its tape.
     MutateTape,
-    /// A kept file, given to a mutator.
+    /// A kept file, given to a mutator of bytes.
     MutateBytes,
+    /// A kept file, edited by its tree.
+    MutateTree,
     /// A recorded input, with a value that the target has compared it with.
     PutOperands,
+}
+
+impl Strategy {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Generate, Self::MutateTape, Self::MutateBytes, Self::MutateTree, Self::PutOperands];
 }
 
 impl Case {

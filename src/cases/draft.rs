@@ -3,31 +3,27 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use quickfuzz_formats::{EncodeError, Format, Options, Profile};
-use quickfuzz_fuzzers::{Dictionary, Missing, Request};
+use quickfuzz_formats::EncodeError;
+use quickfuzz_fuzzers::{Dictionary, Missing};
 use rand::{Rng, RngCore, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
-use super::{Action, Case, InputFile, Purpose, Recipe, Share, Source, quiet};
+use super::{Action, Case, InputFile, Purpose, Recipe, Share, Source, modelless, quiet};
 use crate::input::{Conditions, Input, Structure};
 
 /// A short campaign tries the engines on fewer files, so that this adds little to its runs.
 const CALIBRATION_FILES: u64 = 16;
 const TRIES_A_FILE: u64 = 10;
 
-/// How many files [`control_files`] gives, and their size.
-const VALID_FILES: u64 = 8;
-const VALID_SIZE: u32 = 10;
-
 pub(crate) struct Draft {
     pub case: Case,
-    /// An index into the recipe's actions, or `None` if the case is complete.
-    pub action: Option<usize>,
+    /// What is still to be done to it.
+    pub action: Action,
     /// Another file for the mutator to borrow from.
     pub donor: Option<Arc<[u8]>>,
     /// The tokens for the mutator, if not the recipe's.
     pub dictionary: Option<Arc<Dictionary>>,
-    mutation_seed: u64,
+    pub(super) mutation_seed: u64,
 }
 
 /// The random decisions about one case.
@@ -45,7 +41,16 @@ pub(crate) struct Draw {
 impl Recipe {
     /// Whether any bytes may be mutated.
     pub(crate) fn has_mutator(&self) -> bool {
-        self.actions.iter().any(|&action| action != Action::None)
+        !self.corpus_actions.is_empty()
+    }
+
+    pub(crate) fn has_model(&self) -> bool {
+        modelless::has_model(self.format)
+    }
+
+    /// What its files are called in a sentence, as in "100 png files".
+    pub(crate) fn name(&self) -> &str {
+        if self.has_model() { self.format.name() } else { &self.extension }
     }
 
     /// Fails if a mutator is not installed.
@@ -59,9 +64,13 @@ impl Recipe {
     pub(crate) fn calibration_cases(&self, share: Share) -> Vec<Case> {
         let count = CALIBRATION_FILES.min(share.count().unwrap_or(u64::MAX) / TRIES_A_FILE);
         let alternatives = self.variation.alternatives();
+        let samples = if self.has_model() { &[] } else { self.controls.files() };
         let case = |index| {
             let draw = &Draw::new(self.seed, index, 1);
-            let mut case = Draft::new(draw, self.generate(draw.value_seed).ok()?).case;
+            let control = samples.iter().cycle().nth(index as usize).cloned();
+            let input = control.map(Input::unstructured);
+            let mut case =
+                Draft::new(draw, input.or_else(|| self.generate(draw.value_seed).ok())?).case;
             if let Some(&turn) = alternatives.iter().cycle().nth(index as usize) {
                 case.conditions.options = self.variation.with(&self.options(draw, None), turn);
             }
@@ -84,38 +93,38 @@ impl Recipe {
         InputFile { path, conditions: Conditions { options, ..Conditions::default() } }
     }
 
-    /// A new value of the model.
+    /// A new value of the model, or a few random bytes.
     pub(crate) fn generate(&self, seed: u64) -> Result<Input, EncodeError> {
         let bytes = quiet::generate(&self.model, seed)?;
-        Ok(Input { bytes, structure: Some(Structure::Seed(seed)) })
+        Ok(Input { bytes, structure: self.has_model().then_some(Structure::Seed(seed)) })
+    }
+
+    /// A new file for a mutator to take parts from, if there is a model.
+    pub(crate) fn fresh_donor(&self, seed: u64) -> Option<Arc<[u8]>> {
+        self.has_model().then(|| Some(self.generate(seed).ok()?.bytes.into()))?
     }
 }
 
-/// A few small files that any reader of `format` should take. They show what a target does when
-/// nothing is wrong with its input.
-pub(crate) fn control_files(format: &Format) -> Vec<Vec<u8>> {
-    let mut options = Options::default();
-    options.profile = Profile::Valid;
-    options.size = VALID_SIZE;
-    let Ok(model) = format.model(&options) else { return Vec::new() };
-    (0..VALID_FILES).filter_map(|seed| quiet::generate(&model, seed).ok()).collect()
-}
-
 impl Source for Recipe {
-    /// Half of what a mutator gets are samples, if there are any.
+    /// Half of what a mutator gets are samples, if there are any. Without a model, all cases are.
     fn draft(&self, draw: &Draw) -> Result<Draft, EncodeError> {
-        let samples = &self.samples.files;
-        let turn = draw.spare.checked_rem(2 * samples.len() as u64);
-        let sample = turn.and_then(|turn| samples.get(turn as usize));
-        let sample = sample.filter(|_| self.actions[draw.action] != Action::None);
-        let original = match sample {
-            Some(sample) => Input::unstructured(sample.bytes.clone()),
+        let action = self.actions[draw.action];
+        let rng = &mut SplitMix64::seed_from_u64(draw.spare);
+        let takes_sample = !self.has_model() || (action != Action::None && rng.random());
+        let sample = takes_sample.then(|| self.samples.draw(rng.next_u64())).flatten();
+        let original = match &sample {
+            Some((_, bytes)) => Input::unstructured(bytes.to_vec()),
             None => self.generate(draw.value_seed)?,
         };
         let mut draft = Draft::new(draw, original);
-        draft.case.sample = sample.map(|sample| sample.path.clone());
+        draft.case.sample = sample.map(|(sample, _)| sample.path.clone());
         draft.case.conditions.options = self.options(draw, None);
-        draft.action = Some(draw.action);
+        draft.action = action;
+        if action != Action::None {
+            let is_fresh = action == Action::Structure && rng.random();
+            let fresh = is_fresh.then(|| self.fresh_donor(rng.next_u64())).flatten();
+            draft.donor = fresh.or_else(|| Some(self.samples.draw(rng.next_u64())?.1));
+        }
         Ok(draft)
     }
 }
@@ -126,17 +135,11 @@ impl Draft {
         let case = Case::new(Purpose::Try(draw.index), original);
         Self {
             case,
-            action: None,
+            action: Action::None,
             donor: None,
             dictionary: None,
             mutation_seed: draw.mutation_seed,
         }
-    }
-
-    pub(super) fn request<'a>(&'a self, recipe: &'a Recipe) -> Request<'a> {
-        Request::new(&self.case.original.bytes, self.mutation_seed)
-            .with_dictionary(self.dictionary.as_deref().unwrap_or(&recipe.dictionary))
-            .with_donor(self.donor.as_deref().unwrap_or_default())
     }
 }
 

@@ -5,12 +5,16 @@
 
 mod action;
 mod case;
+mod controls;
 mod draft;
+pub(crate) mod modelless;
+mod mutators;
 pub(crate) mod quiet;
 mod samples;
 mod settings;
 mod share;
 mod skips;
+mod structure;
 mod supply;
 mod variation;
 
@@ -22,7 +26,8 @@ use quickfuzz_fuzzers::Dictionary;
 use crate::{files, workers};
 pub(crate) use action::Action;
 pub(crate) use case::{Case, InputFile, Lineage, Purpose, Strategy};
-pub(crate) use draft::{Draft, Draw, control_files};
+pub(crate) use controls::Controls;
+pub(crate) use draft::{Draft, Draw};
 pub(crate) use samples::Samples;
 pub(crate) use settings::{Profile, Settings};
 pub(crate) use share::{Shard, Share};
@@ -49,11 +54,18 @@ pub(crate) trait Source: Sync {
 /// All that decides the cases of a campaign.
 pub(crate) struct Recipe {
     pub format: &'static Format,
+    /// That of the files, without the dot.
+    pub extension: String,
+    /// Whether readers run or unpack the files.
+    pub needs_sandbox: bool,
     pub settings: Settings,
     pub model: Model,
     /// Never empty. One is drawn for each case, so listing one twice doubles its share.
     pub actions: Vec<Action>,
+    /// The mutators for the files of a corpus, which include all those among the actions.
+    pub corpus_actions: Vec<Action>,
     pub samples: Samples,
+    pub controls: Controls,
     pub dictionary: Dictionary,
     pub variation: Variation,
     pub seed: u64,
@@ -68,7 +80,7 @@ pub(crate) enum Error {
     #[error(transparent)]
     Workers(#[from] workers::Error),
     #[error(
-        "{folder:?} holds no sample that can be used; give -i a folder of files of up to 1 MiB{}",
+        "{folder:?} holds no sample that can be used; give -i a folder of files of up to 32 MiB{}",
         skipped.iter().map(|line| format!("\n{line}")).collect::<String>()
     )]
     NoSamples { folder: PathBuf, skipped: Vec<String> },

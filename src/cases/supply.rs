@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 use std::{iter, mem, thread};
 
 use quickfuzz_formats::EncodeError;
-use quickfuzz_fuzzers::{Failure, Mutator};
+use quickfuzz_fuzzers::Failure;
 
-use super::{Action, Case, Draft, Draw, Error, InputFile, Recipe, Share, Skips, Source};
+use super::mutators::Mutator;
+use super::{Case, Draft, Draw, Error, InputFile, Recipe, Share, Skips, Source};
 use crate::progress::Progress;
 use crate::workers::{self, Stop, lock};
 
@@ -30,8 +31,7 @@ const SORTED_BURST_SCALE: u32 = 8;
 /// The cases numbered from 0, each given to one worker.
 pub(crate) struct Supply<'a> {
     recipe: &'a Recipe,
-    /// One for each of the recipe's actions.
-    mutators: Vec<Option<Box<dyn Mutator>>>,
+    mutators: Vec<Mutator>,
     share: Share,
     source: &'a dyn Source,
     /// The files that come before the numbered cases.
@@ -53,7 +53,7 @@ struct Cases<'a> {
     has_files: bool,
     /// Whether the latest case was a file.
     was_file: bool,
-    /// For each action, the cases that are yet to be mutated.
+    /// For each mutator, the cases that are yet to be mutated.
     waiting: Vec<Vec<Draft>>,
     ready: VecDeque<Case>,
     /// The length of the latest burst, and when it began.
@@ -69,12 +69,10 @@ impl<'a> Supply<'a> {
         stop: &'a Stop,
         progress: &'a Progress,
     ) -> Result<Self, Error> {
-        let start = |action: &Action| action.mutator().map(|kind| kind.mutator(stop.flag()));
-        let mutators = recipe.actions.iter().map(|action| start(action).transpose());
         recipe.samples.warnings.iter().for_each(|warning| progress.warn(warning.clone()));
         Ok(Self {
             recipe,
-            mutators: mutators.collect::<Result<_, _>>()?,
+            mutators: Mutator::all(recipe, &stop.flag())?,
             share,
             source,
             files: Mutex::default(),
@@ -91,9 +89,9 @@ impl<'a> Supply<'a> {
 
     /// Has these files run as they are, before the numbered cases. If they take longer than
     /// `patience`, the rest of them take turns with those.
-    pub(crate) fn start_with(&mut self, files: Vec<InputFile>, patience: Option<Duration>) {
+    pub(crate) fn start_with(&mut self, files: Vec<InputFile>, patience: Duration) {
         self.files = Mutex::new(files.into());
-        self.files_first_until = patience.map(|patience| Instant::now() + patience);
+        self.files_first_until = Some(Instant::now() + patience);
     }
 
     /// Has a worker's cases with the same options follow each other, as far as a burst goes.
@@ -125,7 +123,7 @@ impl<'a> Supply<'a> {
         if !self.recipe.actions.iter().any(|action| action.is_outside()) {
             return work(&mut cases);
         }
-        let batch = self.mutators.iter().flatten().map(|mutator| mutator.batch_size()).max();
+        let batch = self.mutators.iter().map(Mutator::batch_size).max();
         let (sender, receiver) = mpsc::sync_channel(LEAD + batch.unwrap_or(0));
         thread::scope(|scope| {
             let make = move || cases.try_for_each(|case| sender.send(case).ok());
@@ -203,11 +201,9 @@ impl<'a> Supply<'a> {
         }
     }
 
-    fn mutate(&self, slot: usize, batch: &mut [Draft]) {
-        let Some(mutator) = &self.mutators[slot] else { return };
-        let (action, started) = (self.recipe.actions[slot], Instant::now());
-        let requests: Vec<_> = batch.iter().map(|draft| draft.request(self.recipe)).collect();
-        let answers = mutator.mutate(&requests);
+    fn mutate(&self, mutator: &Mutator, batch: &mut [Draft]) {
+        let (action, started) = (mutator.action, Instant::now());
+        let answers = mutator.mutate(self.recipe, batch);
         let each = started.elapsed() / batch.len() as u32;
         for (Draft { case, .. }, answer) in batch.iter_mut().zip(answers) {
             case.making += each;
@@ -259,19 +255,17 @@ impl Cases<'_> {
             let Some(draft) = supply.next_draft() else {
                 break self.waiting.iter().position(|it| !it.is_empty() && supply.is_open())?;
             };
-            let mutator =
-                draft.action.and_then(|slot| Some((slot, supply.mutators[slot].as_ref()?)));
-            let Some((slot, mutator)) = mutator else {
+            let Some(slot) = supply.mutators.iter().position(|it| it.action == draft.action) else {
                 self.ready.push_back(draft.case);
                 return Some(());
             };
             self.waiting[slot].push(draft);
-            if self.waiting[slot].len() >= mutator.batch_size() {
+            if self.waiting[slot].len() >= supply.mutators[slot].batch_size() {
                 break slot;
             }
         };
         let mut batch = mem::take(&mut self.waiting[slot]);
-        supply.mutate(slot, &mut batch);
+        supply.mutate(&supply.mutators[slot], &mut batch);
         self.ready.extend(batch.into_iter().map(|draft| draft.case));
         Some(())
     }

@@ -1,10 +1,13 @@
 //! The formats that this program knows, by name.
 
+use std::ffi::OsStr;
 use std::iter;
 
 use quickfuzz_formats::Format;
 
 use super::UsageError;
+use super::spelling::nearest_format;
+use crate::cases::modelless::BYTES;
 
 /// The user's own formats, then the built-in ones that they do not replace.
 pub(super) struct Catalogue(Vec<&'static Format>);
@@ -16,8 +19,20 @@ impl Catalogue {
         Self(own.iter().chain(built_in).collect())
     }
 
+    /// Those with a model.
     pub(super) fn formats(&self) -> &[&'static Format] {
         &self.0
+    }
+
+    /// Those, and `bytes`.
+    pub(super) fn all(&self) -> impl Iterator<Item = &'static Format> {
+        self.0.iter().copied().chain([&BYTES])
+    }
+
+    /// Those whose files have this extension.
+    pub(super) fn with_extension(&self, extension: &OsStr) -> Vec<&'static Format> {
+        let has_it = |format: &&Format| extension.eq_ignore_ascii_case(format.extension());
+        self.0.iter().copied().filter(has_it).collect()
     }
 
     pub(super) fn find(&self, name: &str) -> Result<&'static Format, UsageError> {
@@ -30,12 +45,12 @@ impl Catalogue {
         name: &str,
         others: &[&str],
     ) -> Result<&'static Format, UsageError> {
-        let found = self.0.iter().find(|format| is_called(format, name));
-        found.copied().ok_or_else(|| {
-            let known = self.0.iter().flat_map(|format| names(format));
+        self.all().find(|format| is_called(format, name)).ok_or_else(|| {
+            let known = self.all().flat_map(|format| names(format));
             UsageError::UnknownFormat {
                 name: name.to_owned(),
-                suggestion: nearest(name, known.chain(others.iter().copied())).map(str::to_owned),
+                suggestion: nearest_format(name, known.chain(others.iter().copied()))
+                    .map(str::to_owned),
             }
         })
     }
@@ -47,31 +62,4 @@ fn names(format: &Format) -> impl Iterator<Item = &str> {
 
 fn is_called(format: &Format, name: &str) -> bool {
     names(format).any(|known| known.eq_ignore_ascii_case(name))
-}
-
-/// The candidate that one slip, or two in a longer word, would turn into `typed`.
-pub(super) fn nearest<'a>(
-    typed: &str,
-    candidates: impl Iterator<Item = &'a str>,
-) -> Option<&'a str> {
-    let typed = typed.to_ascii_lowercase();
-    let slips = if typed.len() > 4 { 2 } else { 1 };
-    candidates
-        .map(|name| (strsim::osa_distance(&typed, &name.to_ascii_lowercase()), name))
-        .filter(|&(distance, _)| distance <= slips)
-        .min_by_key(|&(distance, _)| distance)
-        .map(|(_, name)| name)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::nearest;
-
-    #[test]
-    fn only_near_names_are_suggested() {
-        let suggest = |typed| nearest(typed, ["gif", "zip", "python"].into_iter());
-        assert_eq!(["GFI", ".gif", "giff"].map(suggest), [Some("gif"); 3]);
-        assert_eq!(suggest("phyton"), Some("python"));
-        assert_eq!(["mp3", "giffix @@", ""].map(suggest), [None; 3]);
-    }
 }

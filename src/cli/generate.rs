@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::args::GenArgs;
 use super::catalogue::Catalogue;
 use super::{Error, options, recipe};
-use crate::cases::{Case, Share, Supply};
+use crate::cases::{Action, Case, Share, Supply};
 use crate::outdir::schema::Skips;
 use crate::progress::Progress;
 use crate::text::{self, counted};
@@ -20,6 +20,9 @@ use crate::{campaign, files, report, terminal};
 #[derive(Serialize)]
 struct Summary {
     format: &'static str,
+    /// What the files are called in a sentence.
+    #[serde(skip)]
+    name: String,
     seed: u64,
     folder: String,
     #[serde(flatten)]
@@ -43,7 +46,7 @@ pub(super) fn run(args: GenArgs, catalogue: &Catalogue, json: bool) -> Result<()
     }
     let mut lines = vec![format!(
         "Wrote {} ({}) to {}, seed {}",
-        counted(summary.written.files, &format!("{} file", summary.format)),
+        counted(summary.written.files, &format!("{} file", summary.name)),
         indicatif::HumanBytes(summary.written.bytes),
         text::path(Path::new(&summary.folder)),
         summary.seed,
@@ -54,7 +57,8 @@ pub(super) fn run(args: GenArgs, catalogue: &Catalogue, json: bool) -> Result<()
 
 fn generate(args: GenArgs, catalogue: &Catalogue) -> Result<Summary, Error> {
     let (stop, progress, started) = (Stop::on_signals()?, Progress::new(), Instant::now());
-    let recipe = recipe::with_actions(args.model, args.action, &args.material, catalogue)?;
+    let usual = &[Action::None];
+    let recipe = recipe::with_actions(args.model, args.action, usual, &args.material, catalogue)?;
     let supply =
         Supply::new(&recipe, &recipe, Share::new(None, Some(args.count)), &stop, &progress)?;
     fs::create_dir_all(&args.outdir).map_err(files::writing(&args.outdir))?;
@@ -62,11 +66,8 @@ fn generate(args: GenArgs, catalogue: &Catalogue) -> Result<Summary, Error> {
     let written = Mutex::new(Written::default());
     let write = |cases: &mut dyn Iterator<Item = Case>| {
         for case in cases {
-            let name = format!(
-                "{:06}.{}",
-                case.purpose.index().unwrap_or_default(),
-                recipe.format.extension()
-            );
+            let name =
+                format!("{:06}.{}", case.purpose.index().unwrap_or_default(), recipe.extension);
             let path = args.outdir.join(name);
             fs::write(&path, case.input()).map_err(files::writing(&path))?;
             let mut written = lock(&written);
@@ -92,6 +93,7 @@ fn generate(args: GenArgs, catalogue: &Catalogue) -> Result<Summary, Error> {
 
     Ok(Summary {
         format: recipe.format.name(),
+        name: recipe.name().to_owned(),
         seed: recipe.seed,
         folder: args.outdir.to_string_lossy().into_owned(),
         written: *lock(&written),

@@ -12,6 +12,7 @@ use super::args::SubjectArgs;
 use super::catalogue::Catalogue;
 use super::pile::{self, Pile};
 use super::{Error, UsageError, options};
+use crate::cases::{Controls, Samples};
 use crate::exec::{Command, HeapGuard, Target};
 use crate::input::{Conditions, Stimulus};
 use crate::oracle::{Priority, Subject, Timing, Verdict};
@@ -191,10 +192,9 @@ impl Builder<'_> {
         let Some(command) = self.command.clone() else {
             return Err(UsageError::FileWithoutCommand(path).into());
         };
-        let extension = path.extension().unwrap_or_default();
-        let formats = self.catalogue.formats().iter().copied();
-        let mut formats = formats.filter(|it| extension.eq_ignore_ascii_case(it.extension()));
-        let (sandbox, format) = (formats.clone().any(Format::needs_sandbox), formats.next());
+        let formats = self.catalogue.with_extension(path.extension().unwrap_or_default());
+        let (sandbox, format) =
+            (formats.iter().any(|it| it.needs_sandbox()), formats.first().copied());
         let target = Target { sandbox, heap_guard: HeapGuard::Auto, ..Target::new(command, &name) };
         let subject = self.subject(format!("{name} {sandbox}"), target.into(), false)?;
         let timing = Arc::clone(&self.timing_of_files);
@@ -279,7 +279,8 @@ impl Item {
         examiner: &mut Examiner<'_>,
         input: Stimulus<'_>,
     ) -> Result<Trial, Error> {
-        examiner.set_format(self.format);
+        let controls = self.format.map(|format| Controls::new(format, &Samples::default()));
+        examiner.set_controls(&controls.unwrap_or_default());
         let is_known_hang = self.saved.as_ref().is_some_and(|it| it.record.kind == Kind::Hang);
         let mut tries_left = self.saved.as_ref().map_or(1, |it| it.record.repeats.tries_to_clear());
         loop {

@@ -16,7 +16,9 @@ pub(super) fn run(catalogue: &Catalogue, json: bool) -> Result<(), terminal::Err
     let heading =
         ["FORMAT", "ALIASES", "FAMILY", "ABOUT"].map(|word| style(word).bold().to_string());
     let rows: Vec<_> = [heading].into_iter().chain(formats.map(to_row)).collect();
-    terminal::print(&text::table(&rows))
+    let other =
+        "For any other format, use files of your own: quickfuzz bytes 'PROGRAM @@' -i FOLDER";
+    terminal::print(&format!("{}\n\n{other}", text::table(&rows)))
 }
 
 fn to_json(format: &Format) -> Value {

@@ -39,7 +39,7 @@ pub(super) fn man(args: &ManArgs, catalogue: &Catalogue, json: bool) -> Result<(
 
 /// The command line with what clap is not told for parsing: the formats, and the short form.
 fn described(catalogue: &Catalogue) -> Command {
-    let names = || PossibleValuesParser::new(catalogue.formats().iter().map(|it| it.name()));
+    let names = || PossibleValuesParser::new(catalogue.all().map(|it| it.name()));
     let name_formats =
         |arg: Arg| if arg.get_id() == "format" { arg.value_parser(names()) } else { arg };
     let short_form = RunArgs::augment_args(Command::new("run"));

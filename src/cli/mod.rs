@@ -17,6 +17,7 @@ mod recipe;
 mod replay;
 mod report;
 mod shrink;
+mod spelling;
 mod text_file;
 mod values;
 mod vary;

@@ -19,7 +19,8 @@ use crate::triage::{IgnoreList, Invocation, Policy};
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum UsageError {
     #[error(
-        "there is no format {name:?}; {}`quickfuzz list` shows them all",
+        "there is no format {name:?}; {}`quickfuzz list` shows them all. For any other, use a few \
+         files of your own: `quickfuzz bytes 'PROGRAM @@' -i FOLDER`",
         .suggestion.as_ref().map_or(String::new(), |name| format!("did you mean `{name}`? "))
     )]
     UnknownFormat { name: String, suggestion: Option<String> },
@@ -52,7 +53,11 @@ pub(crate) enum UsageError {
     ShardWithoutSeed,
     #[error("samples only join the mutators' input, and -a names none; add one, as in `-a havoc`")]
     SamplesWithoutMutator,
-    #[error("only havoc uses a dictionary; add it to -a, as in `-a havoc`")]
+    #[error(
+        "`bytes` has no model, so {0} does not apply; `quickfuzz list` shows the formats that do"
+    )]
+    NoModel(&'static str),
+    #[error("only havoc and structure use a dictionary; add one to -a, as in `-a havoc`")]
     DictionaryWithoutHavoc,
     #[error("{0:?}, {1}")]
     BadDictionary(PathBuf, quickfuzz_fuzzers::BadEntry),
@@ -107,15 +112,15 @@ pub(super) fn plan(mut args: RunArgs, seed: u64, catalogue: &Catalogue) -> Resul
     let tries = campaign.tries.map(NonZeroU64::get);
     let ignore = campaign.ignore.as_deref().map(text_file::read).transpose()?;
     args.target.valgrind |= args.inputs.action.contains(&RunAction::Valgrind);
-    let usual = Target::new(command, format!("input.{}", format.extension()));
-    let mut usual =
-        Target { sandbox: format.needs_sandbox(), heap_guard: HeapGuard::Auto, ..usual };
+    let recipe = recipe::for_campaign(args.model, &args.inputs, catalogue)?;
+    let usual = Target::new(command, format!("input.{}", recipe.extension));
+    let mut usual = Target { sandbox: recipe.needs_sandbox, heap_guard: HeapGuard::Auto, ..usual };
     let vary::Request { variation, is_auto } =
         vary::read(&campaign.vary, &args.target, &mut usual)?;
     Ok(Plan {
         timeout: args.target.timeout,
         subject: subject(usual.into(), &args.target, campaign.fail_on.contains(&Kind::Leak))?,
-        recipe: Recipe { variation, ..recipe::for_campaign(args.model, &args.inputs, catalogue)? },
+        recipe: Recipe { variation, ..recipe },
         finds_switches: is_auto,
         invocation: Invocation { command: typed, folder: here() },
         outdir: campaign.outdir,

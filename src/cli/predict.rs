@@ -35,7 +35,10 @@ struct Construction {
 
 pub(super) fn run(args: PredictArgs, catalogue: &Catalogue, json: bool) -> Result<(), Error> {
     let recipe =
-        recipe::with_actions(args.model, vec![Action::None], &Default::default(), catalogue)?;
+        recipe::with_actions(args.model, vec![Action::None], &[], &Default::default(), catalogue)?;
+    if !recipe.has_model() {
+        return Err(super::UsageError::NoModel("`predict`").into());
+    }
     let sample = args.sample.map(u64::from);
     let observed = sample.map(|count| recipe.model.sample(count, recipe.seed));
     let predicted = recipe.model.predict();

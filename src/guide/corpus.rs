@@ -13,8 +13,15 @@ use crate::cases::{Case, Strategy};
 use crate::exec::Hit;
 use crate::input::{Input, Structure};
 
-/// Of a longer file only the tape is held. An edit of its bytes would hardly hit what matters.
-const LONGEST_HELD: usize = 64 << 10;
+/// Of a longer file only the tape is held, if it has one, and its comparisons are not recorded.
+const LONG: usize = 64 << 10;
+
+/// Long files without a tape are no longer taken once those that are held have so many bytes.
+const MOST_LONG_BYTES: usize = 512 << 20;
+
+/// The least share of the edited trees whose parent the target has accepted. Most of a corpus is
+/// refused, each file in its own way, and so would be nearly all of its children.
+const ACCEPTED_SHARE: f64 = 0.6;
 
 /// After this many children, an entry's weight has halved.
 const PATIENCE: f64 = 64.0;
@@ -28,6 +35,7 @@ pub(super) struct Entry {
     pub tape: Option<Arc<[u8]>>,
     /// Those with which it reached its features.
     pub options: Vec<String>,
+    pub is_accepted: bool,
 }
 
 #[derive(Default)]
@@ -36,8 +44,9 @@ pub(super) struct Corpus {
     owners: HashMap<Feature, u64>,
     /// How many of the tallied runs passed each edge.
     visits: Vec<u32>,
-    /// The entries with a tape and those with bytes, each with the sum of the weights up to it.
-    lots: [Vec<(f64, Arc<Entry>)>; 2],
+    /// The entries with a tape, those with bytes, and those of them that the target has accepted.
+    /// Each has the sum of the weights up to it.
+    lots: [Vec<(f64, Arc<Entry>)>; 3],
     draws_until_weighing: usize,
 }
 
@@ -53,8 +62,8 @@ struct Member {
 
 impl Entry {
     pub(super) fn new(name: u64, bytes: &[u8], tape: Option<Vec<u8>>) -> Self {
-        let bytes = (bytes.len() <= LONGEST_HELD).then(|| bytes.into());
-        Self { name, bytes, tape: tape.map(Arc::from), options: Vec::new() }
+        let bytes = (bytes.len() <= LONG || tape.is_none()).then(|| bytes.into());
+        Self { name, bytes, tape: tape.map(Arc::from), options: Vec::new(), is_accepted: false }
     }
 
     /// That of a case which is not in the corpus, and so has no name.
@@ -62,6 +71,11 @@ impl Entry {
         let tape = case.is_value().then(|| case.original.tape(model)).flatten();
         let options = case.conditions.options.clone();
         Self { options, ..Self::new(0, case.input(), tape.map(|tape| tape.to_bytes())) }
+    }
+
+    /// Its bytes, unless they are too many to search for operands.
+    pub(super) fn short_bytes(&self) -> Option<&[u8]> {
+        self.bytes.as_deref().filter(|bytes| bytes.len() <= LONG)
     }
 
     pub(super) fn input(&self) -> Input {
@@ -73,6 +87,12 @@ impl Entry {
 impl Corpus {
     pub(super) fn len(&self) -> u64 {
         self.members.len() as u64
+    }
+
+    /// Whether it can take this file, which has no tape.
+    pub(super) fn has_room(&self, file: &[u8]) -> bool {
+        let held = self.members.values().filter_map(|it| Some(it.entry.bytes.as_ref()?.len()));
+        file.len() <= LONG || held.filter(|&len| len > LONG).sum::<usize>() < MOST_LONG_BYTES
     }
 
     /// Adds an entry whose run took this long, as the owner of `features`. Gives the names of the
@@ -128,8 +148,10 @@ impl Corpus {
 
     /// The best entry whose comparisons have not been recorded. It counts as recorded from now on.
     pub(super) fn take_unrecorded(&mut self) -> Option<Arc<Entry>> {
-        let open =
-            self.members.values_mut().filter(|it| !it.is_recorded && it.entry.bytes.is_some());
+        let open = self
+            .members
+            .values_mut()
+            .filter(|it| !it.is_recorded && it.entry.short_bytes().is_some());
         let weighed = open.map(|member| (member.weight(&self.visits), member));
         let (_, best) = weighed.max_by(|one, other| one.0.total_cmp(&other.0))?;
         best.is_recorded = true;
@@ -142,16 +164,21 @@ impl Corpus {
         strategy: Strategy,
         rng: &mut impl Rng,
     ) -> Option<[Arc<Entry>; 2]> {
-        let table = match strategy {
-            Strategy::Generate | Strategy::PutOperands => return None,
-            Strategy::MutateTape => 0,
-            Strategy::MutateBytes => 1,
-        };
+        if matches!(strategy, Strategy::Generate | Strategy::PutOperands) {
+            return None;
+        }
         if self.draws_until_weighing == 0 {
             self.weigh();
         }
         self.draws_until_weighing -= 1;
-        let lots = &self.lots[table];
+        let [tapes, files, accepted] = &self.lots;
+        let lots = match strategy {
+            Strategy::MutateTape => tapes,
+            Strategy::MutateTree if !accepted.is_empty() && rng.random_bool(ACCEPTED_SHARE) => {
+                accepted
+            }
+            _ => files,
+        };
         let (total, last) = lots.last()?;
         Some([(); 2].map(|()| {
             let point = rng.random::<f64>() * total;
@@ -166,7 +193,8 @@ impl Corpus {
         self.lots.iter_mut().for_each(Vec::clear);
         for member in self.members.values() {
             let (entry, weight) = (&member.entry, member.weight(&self.visits));
-            let suits = [entry.tape.is_some(), entry.bytes.is_some()];
+            let has_bytes = entry.bytes.is_some();
+            let suits = [entry.tape.is_some(), has_bytes, has_bytes && entry.is_accepted];
             for (lots, _) in self.lots.iter_mut().zip(suits).filter(|&(_, suits)| suits) {
                 lots.push((lots.last().map_or(0.0, |&(sum, _)| sum) + weight, Arc::clone(entry)));
             }
@@ -228,7 +256,7 @@ mod tests {
     fn an_entry_is_drawn_only_for_a_strategy_that_suits_it() {
         let mut corpus = Corpus::default();
         corpus.add(Entry::new(0, b"file", None), features(&[1]), 0.001);
-        corpus.add(Entry::new(1, &[0; LONGEST_HELD + 1], Some(Vec::new())), features(&[2]), 0.001);
+        corpus.add(Entry::new(1, &[0; LONG + 1], Some(Vec::new())), features(&[2]), 0.001);
         assert_eq!(parents(&mut corpus, Strategy::MutateTape), [0, 1000, 0]);
         assert_eq!(parents(&mut corpus, Strategy::MutateBytes), [1000, 0, 0]);
     }

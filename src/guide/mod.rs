@@ -18,7 +18,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::cases::{Case, Draft, Draw, Lineage, Recipe, Source, Strategy};
 use crate::files;
-use crate::oracle::Verdict;
+use crate::oracle::{Outcome, Verdict};
 use crate::outdir::CorpusFolder;
 use crate::outdir::schema::Coverage;
 use crate::workers::lock;
@@ -66,7 +66,7 @@ impl<'a> Guide<'a> {
         tokens: Tokens,
         guarding: Guarding,
     ) -> Self {
-        let scheduler = Scheduler::new(recipe.has_mutator());
+        let scheduler = Scheduler::new(&strategies::all(recipe));
         let state = State { seen: Seen::default(), corpus: Corpus::default(), scheduler };
         let operands = Operands::new(recipe);
         Self { recipe, folder, guarding, state: Mutex::new(state), operands, tokens }
@@ -97,12 +97,16 @@ impl<'a> Guide<'a> {
         case: &Case,
         features: Vec<Feature>,
         seconds: f64,
+        is_accepted: bool,
     ) -> Result<(), files::Error> {
+        if !case.is_value() && !lock(&self.state).corpus.has_room(case.input()) {
+            return Ok(());
+        }
         let tape = case.is_value().then(|| case.original.tape(&self.recipe.model)).flatten();
         let tape = tape.map(|tape| tape.to_bytes());
         let options = case.conditions.options.clone();
         let name = folder.add(case.input(), &options, tape.as_deref())?;
-        let entry = Entry { options, ..Entry::new(name, case.input(), tape) };
+        let entry = Entry { options, is_accepted, ..Entry::new(name, case.input(), tape) };
         let dropped = lock(&self.state).corpus.add(entry, features, seconds);
         dropped.into_iter().for_each(|name| folder.remove(name));
         Ok(())
@@ -140,11 +144,14 @@ impl Source for Guide<'_> {
                 let tokens = self.tokens.draw(rng);
                 (strategy, strategies::mutate_tape(self.recipe, parents, &tokens, draw, rng)?)
             }
-            (Strategy::MutateBytes, Some(parents)) => (
-                strategy,
-                strategies::mutate_bytes(self.recipe, parents, self.tokens.draw(rng), draw),
-            ),
-            _ => (Strategy::Generate, Draft::new(draw, self.recipe.generate(draw.value_seed)?)),
+            (_, Some(parents)) => {
+                let tokens = self.tokens.draw(rng);
+                (
+                    strategy,
+                    strategies::mutate_file(self.recipe, strategy, parents, tokens, draw, rng),
+                )
+            }
+            _ => (Strategy::Generate, strategies::start_anew(self.recipe, draw)?),
         };
         draft.case.conditions.options =
             self.recipe.options(draw, parents.map(|[it, _]| &*it.options));
@@ -190,6 +197,6 @@ impl Observer<'_> {
             return Ok(());
         }
         let features = news.into_iter().map(|(feature, _)| feature).collect();
-        self.guide.keep(folder, case, features, seconds)
+        self.guide.keep(folder, case, features, seconds, verdict.outcome == Outcome::Accepted)
     }
 }

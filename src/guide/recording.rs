@@ -31,11 +31,12 @@ impl Observer<'_> {
         let started = Instant::now();
         let entry = guide.next_to_record(number, case);
         let mut comparisons = Vec::new();
-        if let Some(bytes) = entry.bytes.as_deref() {
+        if let Some(bytes) = entry.short_bytes() {
             let conditions = Conditions { options: entry.options.clone(), is_guarded: false };
             comparisons = tester.comparisons(Stimulus::new(bytes, &conditions), timeout)?;
-            guide.tokens.add_compared(operands::tokens(bytes, &comparisons));
-            guide.operands.study(&entry, &comparisons);
+            let view = guide.operands.view(&entry);
+            guide.tokens.add_compared(operands::tokens(&view, &comparisons));
+            guide.operands.study(&entry, &view, &comparisons);
         }
         let seconds = started.elapsed().as_secs_f64();
         lock(&guide.state).scheduler.pay_recording(seconds, !comparisons.is_empty());

@@ -46,12 +46,9 @@ struct Account {
 }
 
 impl Scheduler {
-    pub(super) fn new(has_mutator: bool) -> Self {
-        let strategies = [Strategy::Generate, Strategy::MutateTape, Strategy::PutOperands]
-            .into_iter()
-            .chain(has_mutator.then_some(Strategy::MutateBytes));
-        let account = |strategy| Account { strategy, cases: 1.0, seconds: 0.001, gain: 0.0 };
-        let accounts = strategies.map(account).collect();
+    pub(super) fn new(strategies: &[Strategy]) -> Self {
+        let account = |&strategy| Account { strategy, cases: 1.0, seconds: 0.001, gain: 0.0 };
+        let accounts = strategies.iter().map(account).collect();
         Self { accounts, seconds: 0.0, credit: 0.0, recordings: 0, has_recorded_any: false }
     }
 
@@ -139,8 +136,8 @@ mod tests {
     use super::*;
 
     /// Each strategy's share of 20 seconds in which only `paying` gains, and bytes are ten times slower.
-    fn shares(scheduler: &mut Scheduler, paying: Strategy) -> [f64; 3] {
-        let (mut rng, mut spent) = (Xoshiro256PlusPlus::seed_from_u64(1), [0.0; 3]);
+    fn shares(scheduler: &mut Scheduler, paying: Strategy) -> [f64; 4] {
+        let (mut rng, mut spent) = (Xoshiro256PlusPlus::seed_from_u64(1), [0.0; 4]);
         while spent.iter().sum::<f64>() < 20.0 {
             let strategy = scheduler.draw(false, &mut rng);
             let seconds = if strategy == Strategy::MutateBytes { 0.01 } else { 0.001 };
@@ -156,17 +153,18 @@ mod tests {
 
     #[test]
     fn the_time_goes_to_what_pays_now_and_no_strategy_starves() {
-        let mut scheduler = Scheduler::new(true);
+        let mut scheduler = Scheduler::new(&Strategy::ALL);
         for paying in [Strategy::Generate, Strategy::MutateBytes] {
             let shares = shares(&mut scheduler, paying);
             assert!(shares[paying as usize] > 0.5, "{shares:?}");
-            assert!(shares.iter().all(|&share| share > 0.05), "{shares:?}");
+            assert!(shares.iter().all(|&share| share > 0.04), "{shares:?}");
         }
     }
 
     /// The part of the time after the first 30 seconds that goes into recordings of 50 ms.
     fn recorded_share(paying: Strategy, gives_operands: bool) -> f64 {
-        let (mut scheduler, mut rng) = (Scheduler::new(true), Xoshiro256PlusPlus::seed_from_u64(1));
+        let (mut scheduler, mut rng) =
+            (Scheduler::new(&Strategy::ALL), Xoshiro256PlusPlus::seed_from_u64(1));
         let mut recorded = 0.0;
         while scheduler.seconds < 130.0 {
             let strategy = scheduler.draw(true, &mut rng);
@@ -190,8 +188,10 @@ mod tests {
     #[test]
     fn no_bytes_are_mutated_without_a_mutator() {
         assert_eq!(
-            shares(&mut Scheduler::new(false), Strategy::MutateBytes)
-                [Strategy::MutateBytes as usize],
+            shares(
+                &mut Scheduler::new(&[Strategy::Generate, Strategy::MutateTape]),
+                Strategy::MutateBytes
+            )[Strategy::MutateBytes as usize],
             0.0
         );
     }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use quickfuzz_formats::{EncodeError, Literal, Model, Tape};
 use quickfuzz_fuzzers::Dictionary;
 use rand::Rng;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::corpus::Entry;
-use crate::cases::{Action, Draft, Draw, Recipe, quiet};
+use crate::cases::{Action, Draft, Draw, Recipe, Source, Strategy, quiet};
 use crate::input::{Input, Structure};
 
 /// How often a tape is edited anew, while that gives its own file again or none.
@@ -16,6 +16,17 @@ const TAPE_ATTEMPTS: u64 = 4;
 
 /// If there are tokens, this share of the edited tapes get one and no other edit.
 const TOKEN_SHARE: f64 = 0.2;
+
+/// The share of the edited trees that borrow from a new file of the model, and not from the corpus.
+const FRESH_DONOR_SHARE: f64 = 0.25;
+
+/// A case that owes nothing to the corpus.
+pub(super) fn start_anew(recipe: &Recipe, draw: &Draw) -> Result<Draft, EncodeError> {
+    if recipe.has_model() {
+        return Ok(Draft::new(draw, recipe.generate(draw.value_seed)?));
+    }
+    recipe.draft(draw)
+}
 
 /// Edits the tape of `parent`, perhaps with parts of `donor` or a token, and encodes it anew.
 pub(super) fn mutate_tape(
@@ -58,18 +69,36 @@ fn put_token(
     model.put(tape, &[(places.choose(rng)?, Literal::Bytes(token.to_vec()))]).transpose()
 }
 
-/// Hands the bytes of `parent` to one of the recipe's mutators, with `donor` to borrow from.
-pub(super) fn mutate_bytes(
+/// Hands the file of `parent` to one of the mutators of this `strategy`, with `donor` or a new file
+/// to borrow from.
+pub(super) fn mutate_file(
     recipe: &Recipe,
+    strategy: Strategy,
     [parent, donor]: [&Entry; 2],
     tokens: Arc<Dictionary>,
     draw: &Draw,
+    rng: &mut impl Rng,
 ) -> Draft {
     let mut draft = Draft::new(draw, parent.input());
+    let actions = recipe.corpus_actions.iter().copied().filter(|&it| of_action(it) == strategy);
+    draft.action = actions.choose(rng).unwrap_or(Action::None);
     draft.dictionary = Some(tokens);
-    let mut mutators = (0..recipe.actions.len()).filter(|&at| recipe.actions[at] != Action::None);
-    let turn = draw.value_seed % mutators.clone().count().max(1) as u64;
-    draft.action = mutators.nth(turn as usize);
-    draft.donor.clone_from(&donor.bytes);
+    let is_fresh = strategy == Strategy::MutateTree && rng.random_bool(FRESH_DONOR_SHARE);
+    let fresh = is_fresh.then(|| recipe.fresh_donor(draw.value_seed)).flatten();
+    draft.donor = fresh.or_else(|| donor.bytes.clone());
     draft
+}
+
+/// Those that can make the cases of `recipe`.
+pub(super) fn all(recipe: &Recipe) -> Vec<Strategy> {
+    let is_possible = |&strategy: &Strategy| match strategy {
+        Strategy::Generate | Strategy::PutOperands => true,
+        Strategy::MutateTape => recipe.has_model(),
+        _ => recipe.corpus_actions.iter().any(|&action| of_action(action) == strategy),
+    };
+    Strategy::ALL.into_iter().filter(is_possible).collect()
+}
+
+fn of_action(action: Action) -> Strategy {
+    if action == Action::Structure { Strategy::MutateTree } else { Strategy::MutateBytes }
 }

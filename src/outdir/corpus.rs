@@ -8,12 +8,9 @@ use std::path::PathBuf;
 
 use super::{Error, Outdir, STAGING, id};
 use crate::files;
-use crate::input::TAPE_EXTENSION as TAPE;
+use crate::input::{OPTIONS_EXTENSION as OPTIONS, TAPE_EXTENSION as TAPE};
 
 pub(super) const CORPUS: &str = "corpus";
-
-/// The extension of the file beside an input that holds its options, a word on each line.
-const OPTIONS: &str = "options";
 
 /// The files of one format in an output folder's corpus.
 pub(crate) struct CorpusFolder<'a> {

@@ -6,10 +6,10 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use super::Signature;
-use super::controls::Controls;
 use super::printed::native;
 use super::signature::kind_of;
 use super::{Diagnosis, debugger};
+use crate::cases::Controls;
 use crate::exec::{Error, Method, Mode};
 use crate::input::Stimulus;
 use crate::oracle::{ALLOWANCE, Cause, Exhaustion, Outcome, Subject, Tester, Verdict};

@@ -34,7 +34,7 @@ impl<'a> Sighting<'a> {
         let record = Record {
             engine: engine.to_string(),
             failing: policy.fails_on(diagnosis.signature.kind),
-            input: format!("input.{}", recipe.format.extension()),
+            input: format!("input.{}", recipe.extension),
             format: recipe.format.name().to_owned(),
             model: model(&recipe.settings),
             vary: recipe.variation.texts(),
@@ -50,7 +50,7 @@ impl<'a> Sighting<'a> {
             original: &case.original.bytes,
             value: tape.map(|tape| value(&recipe.model, &tape)),
             output: &diagnosis.verdict.run.output,
-            is_dangerous: recipe.format.needs_sandbox(),
+            is_dangerous: recipe.needs_sandbox,
         };
         (record, evidence)
     }

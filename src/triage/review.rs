@@ -6,7 +6,6 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use quickfuzz_formats::Format;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::SplitMix64;
@@ -14,6 +13,7 @@ use rand_xoshiro::SplitMix64;
 use super::findings::{Findings, Key};
 use super::{Diagnosis, Error, Examiner, record};
 use crate::cases::InputFile;
+use crate::cases::Recipe;
 use crate::exec::{self, Target};
 use crate::input::Stimulus;
 use crate::oracle::{ALLOWANCE, Subject, Verdict};
@@ -28,7 +28,7 @@ const LEAST_TRIES: u32 = 3;
 pub(crate) struct Review<'a> {
     subject: &'a Subject,
     findings: &'a Findings<'a>,
-    formats: Vec<&'static Format>,
+    recipes: Vec<&'a Recipe>,
     /// The next one is the last.
     waiting: Mutex<Vec<(Key, Saved)>>,
     total: usize,
@@ -73,11 +73,11 @@ impl Suspect {
 }
 
 impl<'a> Review<'a> {
-    /// `formats` are those of the campaign.
+    /// `recipes` are those of the campaign.
     pub(crate) fn new(
         subject: &'a Subject,
         findings: &'a Findings<'a>,
-        formats: Vec<&'static Format>,
+        recipes: Vec<&'a Recipe>,
     ) -> Self {
         let mut locator = Locator::default();
         let waiting = findings.all().into_iter();
@@ -87,7 +87,7 @@ impl<'a> Review<'a> {
         waiting.shuffle(&mut SplitMix64::from_os_rng());
         waiting.sort_by_key(|(_, saved)| std::cmp::Reverse(cost(&saved.record)));
         let (total, waiting) = (waiting.len(), Mutex::new(waiting));
-        Self { subject, findings, formats, waiting, total, news: Mutex::default() }
+        Self { subject, findings, recipes, waiting, total, news: Mutex::default() }
     }
 
     /// How many findings have been replayed, and how many there are.
@@ -134,7 +134,8 @@ impl<'a> Review<'a> {
     /// Says whether the finding has been fixed.
     fn review(&self, examiner: &mut Examiner<'_>, key: Key, saved: &Saved) -> Result<bool, Error> {
         let record = &saved.record;
-        examiner.set_format(self.formats.iter().copied().find(|it| it.name() == record.format));
+        let recipe = self.recipes.iter().find(|it| it.format.name() == record.format);
+        examiner.set_controls(&recipe.map(|it| it.controls.clone()).unwrap_or_default());
         let was_fixed = record.standing.fixed_at.is_some();
         let tries = if was_fixed { 1 } else { record.repeats.tries_to_clear().max(LEAST_TRIES) };
         let (mut passes, mut is_clear) = (Vec::new(), saved.damage.is_empty());

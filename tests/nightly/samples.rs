@@ -20,7 +20,7 @@ fn a_sample_is_mutated_and_its_finding_is_shrunk_on_bytes() {
         .script("picky", &format!("grep -q xyzzy \"$1\" && {is_changed} && kill -SEGV $$; exit 0"));
     folder.write("samples/deep/one.json", format!("[{}\"xyzzy\"]", "1, ".repeat(20)));
     let summary = folder
-        .quickfuzz("json './picky @@' -i samples -t 200 -j 1 --seed 1 --json")
+        .quickfuzz("json './picky @@' -i samples -a none,havoc -t 200 -j 1 --seed 1 --json")
         .exits(1)
         .json();
     assert_eq!(each(&summary, "sample"), ["samples/deep/one.json"]);
@@ -38,7 +38,7 @@ fn a_sample_is_mutated_and_its_finding_is_shrunk_on_bytes() {
 fn samples_that_cannot_be_used_are_reported_and_skipped() {
     let folder = Folder::new();
     folder.write("samples/empty", "");
-    folder.write("samples/huge", vec![0; (1 << 20) + 1]);
+    folder.write("samples/huge", vec![0; (32 << 20) + 1]);
     symlink("nowhere", folder.path("samples/broken")).unwrap();
     Finished::of(folder.program("mkfifo").arg("samples/pipe")).exits(0);
     let line = "gif true -i samples -t 5 --json";

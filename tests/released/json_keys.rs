@@ -17,6 +17,7 @@ tries = 40
 seed = 1
 timeout = '100s'
 no-shrink = true
+blind = true
 [targets.reader]
 formats = 'gif'
 command = './reader @@'

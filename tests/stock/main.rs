@@ -6,5 +6,7 @@ mod common;
 mod blocks;
 mod guard;
 mod operands;
+mod samples;
+mod trees;
 mod vary;
 mod verdicts;

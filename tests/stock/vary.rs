@@ -76,7 +76,9 @@ fn the_options_go_where_the_command_says() {
 fn the_corpus_keeps_the_options_that_reach_more_code_for_the_next_night() {
     let folder = Folder::new();
     let blocks = |rest: &str| {
-        let line = format!("xml 'xmllint --nonet --noout @@' -s 5 -k --no-shrink --json {rest}");
+        let line = format!(
+            "xml 'xmllint --nonet --noout @@' -s 5 -k --guided --seed 1 --no-shrink --json {rest}"
+        );
         folder.quickfuzz(&line).json()["coverage"]["edges"].as_u64().unwrap()
     };
     let lines = "--vary '--sax|--stream|' --vary '--valid|'";

@@ -8,6 +8,7 @@ mod tar;
 pub(crate) mod zip;
 
 use crate::Format;
+use crate::tree::Reader;
 
 pub(crate) const FORMATS: &[Format] = &[
     zip::FORMAT,
@@ -16,3 +17,5 @@ pub(crate) const FORMATS: &[Format] = &[
     cpio::FORMAT,
     // One a line.
 ];
+
+pub(crate) const READERS: &[Reader] = &[tar::tree::read, zip::tree::read, gzip::tree::read];

@@ -7,6 +7,7 @@ mod pdf;
 mod postscript;
 
 use crate::Format;
+use crate::tree::Reader;
 
 pub(crate) const FORMATS: &[Format] = &[
     office::docx::FORMAT,
@@ -18,3 +19,5 @@ pub(crate) const FORMATS: &[Format] = &[
     postscript::PS,
     // One a line.
 ];
+
+pub(crate) const READERS: &[Reader] = &[pdf::tree::read];

@@ -15,6 +15,7 @@ mod tga;
 mod tiff;
 
 use crate::Format;
+use crate::tree::Reader;
 
 pub(crate) const FORMATS: &[Format] = &[
     bmp::FORMAT,
@@ -27,3 +28,6 @@ pub(crate) const FORMATS: &[Format] = &[
     tiff::FORMAT,
     // One a line.
 ];
+
+pub(crate) const READERS: &[Reader] =
+    &[png::tree::read, jpeg::tree::read, gif::tree::read, tiff::tree::read];

@@ -14,6 +14,7 @@ mod xml;
 
 pub(crate) use self::syntax::Slip;
 use crate::Format;
+use crate::tree::Reader;
 
 pub(crate) const FORMATS: &[Format] = &[
     css::FORMAT,
@@ -24,3 +25,5 @@ pub(crate) const FORMATS: &[Format] = &[
     svg::FORMAT,
     xml::FORMAT,
 ];
+
+pub(crate) const READERS: &[Reader] = &[xml::tree::read, json::tree::read];

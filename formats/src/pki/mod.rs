@@ -7,6 +7,7 @@ mod tlv;
 mod x509;
 
 use crate::Format;
+use crate::tree::Reader;
 
 pub(crate) const FORMATS: &[Format] = &[
     asn1::FORMAT,
@@ -15,3 +16,5 @@ pub(crate) const FORMATS: &[Format] = &[
     crl::FORMAT,
     // One a line.
 ];
+
+pub(crate) const READERS: &[Reader] = &[tlv::tree::read_pem, tlv::tree::read];

@@ -8,8 +8,8 @@ use crate::campaign::Plan;
 use crate::exec::Error;
 use crate::input::{Conditions, Stimulus};
 use crate::oracle::{Outcome, Tester, Timing, Verdict};
+use crate::text;
 use crate::workers::Stop;
-use crate::{cases, text};
 
 /// A run with a switch may take this many times as long as one without, and at least this long.
 const TIMES_AS_LONG: u32 = 20;
@@ -53,7 +53,7 @@ enum Conduct {
 
 impl Survey {
     pub(super) fn new(plan: &Plan, stop: &Stop) -> Result<Self, Error> {
-        let mut files = cases::control_files(plan.recipe.format);
+        let mut files = plan.recipe.controls.files().to_vec();
         files.extend([b"\x01 This is no file of any format (\n".to_vec(), Vec::new()]);
         let tester = Tester::new(&plan.subject, None, stop.flag())?;
         let mut survey = Self {

@@ -38,7 +38,7 @@ impl ValueEnum for RunAction {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Files")]
 pub(in crate::cli) struct ModelArgs {
-    /// The file format, as in `quickfuzz list`
+    /// The file format, as in `quickfuzz list`, or `bytes` for any other
     #[arg(help_heading = None)]
     pub format: String,
 
@@ -70,9 +70,10 @@ pub(in crate::cli) struct ModelArgs {
 
 #[derive(Debug, Args)]
 pub(in crate::cli) struct InputArgs {
-    /// Mutators, of which one is drawn for each file
+    /// Mutators, of which one is drawn for each file [default: none,havoc, and structure for
+    /// samples and the corpus]
     #[arg(short, long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
-    #[arg(default_value = "none,havoc", help_heading = "Files")]
+    #[arg(help_heading = "Files")]
     pub action: Vec<RunAction>,
 
     #[command(flatten)]
@@ -82,11 +83,11 @@ pub(in crate::cli) struct InputArgs {
 #[derive(Debug, Default, Args)]
 #[command(next_help_heading = "Files")]
 pub(in crate::cli) struct MaterialArgs {
-    /// A folder of your own samples, which are mutated beside the generated files
+    /// A folder of your own samples, which are mutated beside any generated files
     #[arg(short, long, value_name = "DIR")]
     pub indir: Option<PathBuf>,
 
-    /// Tokens for havoc to put in, in AFL's dictionary format or as a folder of files
+    /// Tokens for havoc and structure to put in, in AFL's dictionary format or as a folder of files
     #[arg(long, value_name = "FILE")]
     pub dict: Option<PathBuf>,
 }
@@ -108,9 +109,10 @@ pub(in crate::cli) struct GenArgs {
     #[command(flatten)]
     pub model: ModelArgs,
 
-    /// Mutators, of which one is drawn for each file
+    /// Mutators, of which one is drawn for each file [default: none; with samples, also havoc and
+    /// structure]
     #[arg(short, long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
-    #[arg(default_value = "none", help_heading = "Files")]
+    #[arg(help_heading = "Files")]
     pub action: Vec<Action>,
 
     #[command(flatten)]

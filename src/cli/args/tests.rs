@@ -24,7 +24,7 @@ fn no_subcommand_flag_value_or_format_is_removed() {
         let spellings = subcommand.get_arguments().flat_map(spellings);
         lines.extend(spellings.map(|spelling| format!("{name} {spelling}")));
     }
-    for format in quickfuzz_formats::all() {
+    for format in quickfuzz_formats::all().chain([&crate::cases::modelless::BYTES]) {
         let names = [format.name()].into_iter().chain(format.aliases().iter().copied());
         lines.extend(names.map(|name| format!("format {name} .{}", format.extension())));
     }

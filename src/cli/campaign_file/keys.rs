@@ -7,7 +7,7 @@ use toml::de::DeValue;
 
 use super::Fault;
 use crate::cli::args::RunArgs;
-use crate::cli::catalogue::nearest;
+use crate::cli::spelling::nearest;
 
 /// The options that a target adds to those at the top of the file. Any other it replaces.
 const ADDITIVE: [&str; 4] = ["env", "weight", "allow-write", "skip-frame"];

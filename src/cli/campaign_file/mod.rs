@@ -10,7 +10,8 @@ use std::env;
 use std::path::{self, Path, PathBuf};
 
 use super::args::{FileArgs, RunArgs};
-use super::catalogue::{Catalogue, nearest};
+use super::catalogue::Catalogue;
+use super::spelling::nearest;
 use super::{options, recipe, text_file};
 use crate::campaign::Plan;
 use crate::campaign::series::{Member, Series};

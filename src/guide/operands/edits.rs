@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use quickfuzz_formats::tree::Part;
 use quickfuzz_formats::{Literal, Place};
 
 use super::fields::{Content, Field};
@@ -54,6 +55,12 @@ impl Patch {
             file.splice(range.clone(), new.iter().copied());
         }
         file
+    }
+
+    /// The same for patches of the content of a file's `tree`.
+    pub(super) fn apply_to_tree(patches: &[Self], tree: &Part) -> Vec<u8> {
+        let patches: Vec<_> = patches.iter().map(|it| (it.range.clone(), &it.new[..])).collect();
+        tree.with_content(&patches).bytes().to_vec()
     }
 }
 

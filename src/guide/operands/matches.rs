@@ -129,7 +129,11 @@ impl Search<'_> {
         let numbers = occurrences(file, have.as_bytes())
             .filter(|&at| !is_digit(at.wrapping_sub(1)) && !is_digit(at + have.len()));
         let patch = |at| Patch { range: at..at + have.len(), new: want.into() };
+        let first = self.found.len();
         self.add(numbers.map(|at| (Fit::Bytes, Edit::Patch(patch(at)))));
+        // A long numeral is hardly there by chance.
+        let length = have.len().clamp(2, 6) as i32;
+        self.found[first..].iter_mut().for_each(|(_, it)| it.evidence += 2 * (length - 2));
     }
 
     /// Adds the edits for one spelling. The more there are, the less each is worth.

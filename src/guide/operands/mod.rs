@@ -16,6 +16,7 @@ mod tests;
 use std::sync::{Arc, Mutex};
 
 use memchr::memmem;
+use quickfuzz_formats::tree::Part;
 use quickfuzz_formats::{EncodeError, Model, Tape};
 
 use super::corpus::Entry;
@@ -32,6 +33,8 @@ pub(super) struct Operands<'a> {
     model: &'a Model,
     /// Whether bytes may be changed, and not only tapes.
     may_patch: bool,
+    /// Whether a file without a tape is changed by its tree.
+    has_trees: bool,
     queue: Mutex<Queue>,
     history: Mutex<History>,
 }
@@ -39,7 +42,8 @@ pub(super) struct Operands<'a> {
 impl<'a> Operands<'a> {
     pub(super) fn new(recipe: &'a Recipe) -> Self {
         let (queue, history) = Default::default();
-        Self { model: &recipe.model, may_patch: recipe.has_mutator(), queue, history }
+        let has_trees = recipe.corpus_actions.contains(&Action::Structure);
+        Self { model: &recipe.model, may_patch: recipe.has_mutator(), has_trees, queue, history }
     }
 
     pub(super) fn has_proposals(&self) -> bool {
@@ -51,9 +55,22 @@ impl<'a> Operands<'a> {
         !lock(&self.queue).has_promise()
     }
 
-    /// Queues what the comparisons of a run of `entry` suggest.
-    pub(super) fn study(&self, entry: &Arc<Entry>, comparisons: &[Comparison]) {
-        let Some(file) = entry.bytes.as_deref().filter(|_| !comparisons.is_empty()) else { return };
+    /// The bytes in which operands are looked for, and which patches refer to: the content of the
+    /// entry's tree, which is unpacked and has no lengths or checksums, or else its file.
+    pub(super) fn view(&self, entry: &Entry) -> Vec<u8> {
+        let file = entry.bytes.as_deref().unwrap_or_default();
+        self.tree(entry).map_or_else(|| file.to_vec(), |tree| tree.content())
+    }
+
+    fn tree(&self, entry: &Entry) -> Option<Part> {
+        entry.bytes.as_deref().filter(|_| self.has_trees && entry.tape.is_none()).map(Part::file)
+    }
+
+    /// Queues what the comparisons of a run of `entry` suggest. `file` is its view.
+    pub(super) fn study(&self, entry: &Arc<Entry>, file: &[u8], comparisons: &[Comparison]) {
+        if comparisons.is_empty() {
+            return;
+        }
         let tape = entry.tape.as_deref().and_then(Tape::from_bytes);
         let fields = tape.map(|tape| Survey { model: self.model, tape: &tape, file }.fields());
         let layout = Layout::new(file, fields.as_deref().unwrap_or_default());
@@ -105,7 +122,10 @@ impl<'a> Operands<'a> {
             }
             Change::Bytes(patches) => {
                 let mut draft = Draft::new(draw, parent.input());
-                let patched = Patch::apply(patches, &draft.case.original.bytes);
+                let patched = match self.tree(parent) {
+                    Some(tree) => Patch::apply_to_tree(patches, &tree),
+                    None => Patch::apply(patches, &draft.case.original.bytes),
+                };
                 draft.case.mutant = Some((Action::Operands, patched));
                 Ok(Some(draft))
             }

@@ -30,7 +30,7 @@ fn delete(search: &mut Search<'_>, part: Range<usize>) -> Answer {
 }
 
 /// A reader never gets to what follows its crash, so bisection finds the shortest start that fails.
-fn cut_end(search: &mut Search<'_>) -> ControlFlow<()> {
+pub(super) fn cut_end(search: &mut Search<'_>) -> ControlFlow<()> {
     let mut too_short = 0;
     while too_short + 1 < search.best().len() {
         let middle = too_short.midpoint(search.best().len());
@@ -86,14 +86,13 @@ fn sweep(search: &mut Search<'_>, length: usize, step: usize) -> ControlFlow<()>
     ControlFlow::Continue(())
 }
 
-fn halves(start: usize) -> impl Iterator<Item = usize> {
+pub(super) fn halves(start: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(start), |n| Some(n / 2)).take_while(|&n| n > 0)
 }
 
 #[cfg(test)]
 mod tests {
     use std::collections::HashSet;
-    use std::time::{Duration, Instant};
 
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
@@ -118,8 +117,7 @@ mod tests {
                 assert!(tried.insert(file.to_vec()));
                 ControlFlow::Continue(needed(file) == needed(&input))
             };
-            let deadline = Instant::now() + Duration::from_secs(3600);
-            let mut search = Search::new(&input, deadline, &mut passes);
+            let mut search = Search::new(&input, None, &mut passes);
             prop_assert!(shrink(&mut search).is_continue());
             prop_assert_eq!(search.best(), needed(&input));
         }

@@ -1,11 +1,12 @@
 //! Finds a small input with a finding's signature.
 //!
-//! A generated file is shrunk on its tape, so that its lengths and checksums stay right. Any other
-//! is shrunk on its bytes.
+//! A generated file is shrunk on its tape, and any other on its tree, so that lengths and checksums
+//! stay right. What is left of a tree is then shrunk on its bytes.
 
 mod bytes;
 mod options;
 mod search;
+mod tree;
 
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
@@ -106,11 +107,14 @@ impl Shrinker<'_> {
         deadline: Instant,
         passes: &mut dyn FnMut(&[u8]) -> ControlFlow<(), bool>,
     ) -> Shrunk {
-        let mut search = Search::new(self.input, deadline, passes);
+        let mut search = Search::new(self.input, Some(deadline), passes);
         let tape = self.value.and_then(|value| self.shrink_tape(value, &mut search));
         let generated = search.best().len();
+        // A break shows in `is_complete`.
+        if tape.is_none() {
+            let _ = tree::shrink(&mut search);
+        }
         if tape.is_none() || self.cuts_bytes {
-            // A break shows in `is_complete`.
             let _ = bytes::shrink(&mut search);
         }
         Shrunk {

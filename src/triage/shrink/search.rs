@@ -13,7 +13,7 @@ pub(super) struct Search<'a> {
     /// By a hash of the bytes, since many edits give the same file.
     answers: HashMap<u64, bool>,
     hasher: RandomState,
-    deadline: Instant,
+    deadline: Option<Instant>,
     is_over: bool,
     passes: &'a mut dyn FnMut(&[u8]) -> Answer,
 }
@@ -22,7 +22,7 @@ impl<'a> Search<'a> {
     /// `input` is known to fail.
     pub(super) fn new(
         input: &[u8],
-        deadline: Instant,
+        deadline: Option<Instant>,
         passes: &'a mut dyn FnMut(&[u8]) -> Answer,
     ) -> Self {
         let hasher = RandomState::new();
@@ -67,8 +67,8 @@ impl<'a> Search<'a> {
         ControlFlow::Continue(fails)
     }
 
-    fn check_clock(&mut self) -> ControlFlow<()> {
-        self.is_over |= Instant::now() >= self.deadline;
+    pub(super) fn check_clock(&mut self) -> ControlFlow<()> {
+        self.is_over |= self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         if self.is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }

@@ -1,6 +1,7 @@
 //! Gzip. Section numbers are those of RFC 1952.
 
 mod encode;
+pub(super) mod tree;
 
 use quickfuzz_generate::Generate;
 

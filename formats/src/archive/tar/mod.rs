@@ -4,6 +4,7 @@ mod encode;
 mod header;
 mod pax;
 mod sparse;
+pub(super) mod tree;
 
 use quickfuzz_generate::Generate;
 

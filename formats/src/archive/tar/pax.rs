@@ -137,11 +137,16 @@ struct Grant {
 #[derive(Generate)]
 struct Junk(#[generate(with = |source| *source.pick(JUNK))] &'static str);
 
-/// Appends `LENGTH KEY=VALUE` and a newline, where the length counts its own digits.
-pub(super) fn put_record(out: &mut Output, key: &str, value: &[u8], len: Claim) {
-    let rest = key.len() + value.len() + 3;
+/// The length of a record with a key and a value of these lengths. It counts its own digits.
+pub(super) fn record_len(key: usize, value: usize) -> usize {
+    let rest = key + value + 3;
     let digits = |number: usize| number.ilog10() as usize + 1;
-    write!(out, "{} {key}=", len.u64(rest + digits(rest + digits(rest))));
+    rest + digits(rest + digits(rest))
+}
+
+/// Appends `LENGTH KEY=VALUE` and a newline.
+pub(super) fn put_record(out: &mut Output, key: &str, value: &[u8], len: Claim) {
+    write!(out, "{} {key}=", len.u64(record_len(key.len(), value.len())));
     out.put(value);
     out.push(b'\n');
 }

@@ -7,6 +7,7 @@ mod extra;
 mod method;
 mod package;
 mod records;
+pub(super) mod tree;
 
 use quickfuzz_generate::Generate;
 

@@ -19,6 +19,7 @@ mod paths;
 mod security;
 mod state;
 mod text;
+pub(super) mod tree;
 mod xref;
 
 use quickfuzz_generate::Generate;

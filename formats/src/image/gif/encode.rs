@@ -7,9 +7,9 @@ use super::{
 use crate::parts::{Part, Put};
 use crate::{Encode, Output};
 
-const EXTENSION: u8 = 0x21;
-const IMAGE: u8 = 0x2c;
-const TRAILER: u8 = 0x3b;
+pub(super) const EXTENSION: u8 = 0x21;
+pub(super) const IMAGE: u8 = 0x2c;
+pub(super) const TRAILER: u8 = 0x3b;
 
 /// Frames keep to this corner of a vast screen, so that they stay quick to compress.
 const MAX_SIDE: u16 = 128;

@@ -2,6 +2,7 @@
 
 mod encode;
 mod lzw;
+pub(super) mod tree;
 
 use quickfuzz_generate::Generate;
 

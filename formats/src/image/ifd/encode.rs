@@ -316,7 +316,7 @@ impl EntryFaultKind {
 
 impl Type {
     /// The bytes of one number; a rational has two.
-    fn len(self) -> usize {
+    pub fn len(self) -> usize {
         match self {
             Self::Byte | Self::Ascii | Self::SignedByte | Self::Undefined => 1,
             Self::Short | Self::SignedShort => 2,

@@ -54,7 +54,7 @@ pub(super) enum Type {
 }
 
 impl Type {
-    const ALL: &[Self] = &[
+    pub const ALL: &[Self] = &[
         Self::Byte,
         Self::Ascii,
         Self::Short,

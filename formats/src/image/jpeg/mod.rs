@@ -14,6 +14,7 @@ mod script;
 mod segment;
 #[cfg(test)]
 mod tests;
+pub(super) mod tree;
 
 use quickfuzz_generate::Generate;
 

@@ -5,8 +5,10 @@ use super::{Colour, Colours, Deep, End, Header, HeaderFault, Png, Signature, Siz
 use crate::parts::Put;
 use crate::{Encode, Output};
 
+pub(super) const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
+
 /// What the header and the palette say, which the other chunks depend on.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Image {
     pub width: usize,
     pub height: usize,
@@ -96,7 +98,7 @@ impl Encode for Png {
 impl Signature {
     fn bytes(&self) -> &'static [u8] {
         match self {
-            Self::Png | Self::CgBi => b"\x89PNG\r\n\x1a\n",
+            Self::Png | Self::CgBi => SIGNATURE,
             Self::LineEndsConverted => b"\x89PNG\n\x1a\n",
             Self::SevenBit => b"\x09PNG\r\n\x1a\n",
             Self::Mng => b"\x8aMNG\r\n\x1a\n",

@@ -7,6 +7,7 @@ mod colour;
 mod encode;
 mod pixels;
 mod text;
+pub(super) mod tree;
 
 use quickfuzz_generate::Generate;
 

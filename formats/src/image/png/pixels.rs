@@ -180,7 +180,7 @@ impl Filters {
 }
 
 /// The width and height of each pass that has pixels.
-fn passes(image: &Image) -> impl Iterator<Item = [usize; 2]> {
+pub(super) fn passes(image: &Image) -> impl Iterator<Item = [usize; 2]> {
     /// The first column and row of each pass, and its steps across and down.
     const ADAM7: &[[usize; 4]] = &[
         [0, 0, 8, 8],

@@ -12,6 +12,7 @@ mod legacy;
 mod tag;
 #[cfg(test)]
 mod tests;
+pub(super) mod tree;
 
 use quickfuzz_generate::Generate;
 

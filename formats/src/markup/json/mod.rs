@@ -1,6 +1,7 @@
 //! JSON. Section numbers are those of RFC 8259.
 
 mod encode;
+pub(super) mod tree;
 
 use quickfuzz_generate::{Generate, Source};
 

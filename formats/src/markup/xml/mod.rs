@@ -4,6 +4,7 @@ mod content;
 mod dtd;
 mod encode;
 mod scope;
+pub(super) mod tree;
 
 use quickfuzz_generate::Generate;
 

@@ -5,6 +5,7 @@ mod opus;
 mod pages;
 #[cfg(test)]
 mod tests;
+pub(super) mod tree;
 mod vorbis;
 
 use quickfuzz_generate::Generate;

@@ -6,9 +6,9 @@ use super::Packets;
 use crate::Output;
 use crate::parts::{Blob, Boundary, Checksum, Put};
 
-const FULL_SEGMENT: usize = 255;
+pub(super) const FULL_SEGMENT: usize = 255;
 
-const CONTINUED: u8 = 1;
+pub(super) const CONTINUED: u8 = 1;
 const FIRST: u8 = 2;
 const LAST: u8 = 4;
 
@@ -102,9 +102,7 @@ impl Paging {
     }
 
     fn lace(&self, pages: &mut Vec<Page>, packet: &[u8], new_page: bool, position: u64, due: Due) {
-        // A packet ends with a segment that is not full, even if that must be an empty one.
-        let closing = packet.len().is_multiple_of(FULL_SEGMENT).then_some(&[][..]);
-        for (at, segment) in packet.chunks(FULL_SEGMENT).chain(closing).enumerate() {
+        for (at, segment) in segments(packet).enumerate() {
             let has_room =
                 |page: &mut Page| page.lacing.len() < self.segments && (at > 0 || !new_page);
             let mut page = pages.pop_if(has_room).unwrap_or_else(|| Page {
@@ -166,8 +164,13 @@ impl Page {
     }
 }
 
+/// A packet ends with a segment that is not full, even if that must be an empty one.
+pub(super) fn segments(packet: &[u8]) -> impl Iterator<Item = &[u8]> {
+    packet.chunks(FULL_SEGMENT).chain(packet.len().is_multiple_of(FULL_SEGMENT).then_some(&[][..]))
+}
+
 /// Ogg's CRC is the usual one with every bit order reversed, and neither end inverted.
-fn crc(bytes: &[u8]) -> u32 {
+pub(super) fn crc(bytes: &[u8]) -> u32 {
     let mut hasher = crc32fast::Hasher::new_with_initial(u32::MAX);
     hasher.update(&bytes.iter().map(|byte| byte.reverse_bits()).collect::<Vec<_>>());
     (!hasher.finalize()).reverse_bits()

@@ -7,8 +7,8 @@ use crate::Output;
 use crate::parts::{Blob, Boundary, Checksum, Claim, Deflate, Order, Put, Times};
 
 /// What `checksumAdjustment` brings the sum of a whole font to, and where it is in `head`.
-const FONT_SUM: u32 = 0xb1b0_afba;
-const ADJUSTMENT: usize = 8;
+pub(super) const FONT_SUM: u32 = 0xb1b0_afba;
+pub(super) const ADJUSTMENT: usize = 8;
 
 #[derive(Generate)]
 pub(super) struct Container {
@@ -236,7 +236,7 @@ fn padded_len(tables: &[Table]) -> usize {
     tables.iter().map(|table| table.data.len().next_multiple_of(4)).sum()
 }
 
-fn checksum(data: &[u8]) -> u32 {
+pub(super) fn checksum(data: &[u8]) -> u32 {
     let (longs, tail) = data.as_chunks();
     let mut last = [0; 4];
     last[..tail.len()].copy_from_slice(tail);

@@ -13,6 +13,7 @@ mod layout;
 mod names;
 mod opcodes;
 mod table;
+pub(super) mod tree;
 mod variations;
 
 use quickfuzz_generate::Generate;

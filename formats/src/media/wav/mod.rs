@@ -4,6 +4,7 @@
 mod codec;
 mod metadata;
 mod riff;
+pub(super) mod tree;
 
 use quickfuzz_generate::Generate;
 

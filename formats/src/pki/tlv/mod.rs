@@ -5,6 +5,7 @@
 
 mod flaw;
 pub(super) mod tag;
+pub(super) mod tree;
 mod write;
 
 pub(super) use self::flaw::{Ber, Excess, Fault, Flaw};

@@ -4,10 +4,10 @@ use super::{Ber, Excess, Fault, Tlv, base128, null, octets, sequence, tag};
 use crate::Output;
 use crate::parts::Times;
 
-const CONSTRUCTED: u8 = 0x20;
-const LONG_TAG: u8 = 0x1f;
-const INDEFINITE: u8 = 0x80;
-const END_OF_CONTENTS: [u8; 2] = [0, 0];
+pub(super) const CONSTRUCTED: u8 = 0x20;
+pub(super) const LONG_TAG: u8 = 0x1f;
+pub(super) const INDEFINITE: u8 = 0x80;
+pub(super) const END_OF_CONTENTS: [u8; 2] = [0, 0];
 
 /// A value can be written twice, as a certificate's issuer is, so an extreme takes half the room.
 fn fitting(times: Times, out: &Output, bytes_each: usize) -> usize {
@@ -159,11 +159,11 @@ fn width(len: u64) -> usize {
 }
 
 /// §8.1.3.
-fn length(len: u64) -> Vec<u8> {
+pub(super) fn length(len: u64) -> Vec<u8> {
     if len < 0x80 { vec![len as u8] } else { long_length(len, width(len)) }
 }
 
-fn long_length(len: u64, width: usize) -> Vec<u8> {
+pub(super) fn long_length(len: u64, width: usize) -> Vec<u8> {
     let byte = |at: usize| len.unbounded_shr(8 * at as u32) as u8;
     [0x80 | width as u8].into_iter().chain((0..width).rev().map(byte)).collect()
 }
