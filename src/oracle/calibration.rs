@@ -53,7 +53,7 @@ impl Calibration for Comparison<'_> {
     /// Runs each sample both ways.
     fn rate(&self, runner: Runner, method: Method) -> Result<Fitness, Error> {
         let (tester, started) = (&mut Tester::with_runner(self.subject, runner), Instant::now());
-        let mut gains = Vec::new();
+        let mut times = Vec::new();
         for (tried, &sample) in self.samples.iter().enumerate() {
             if tried >= ENOUGH_SAMPLES && started.elapsed() > BUDGET {
                 break;
@@ -66,17 +66,24 @@ impl Calibration for Comparison<'_> {
                 Some(forked) if self.differs(tester, method, sample, [&fresh, &forked])? => {
                     return Ok(Fitness::Differs);
                 }
-                Some(forked) => gains.push(fresh.run.elapsed.div_duration_f64(forked.run.elapsed)),
+                Some(forked) => times.push((fresh.run.elapsed, Some(forked.run.elapsed))),
                 None if method.rewinds => return Ok(Fitness::Differs),
-                None => gains.push(0.0),
+                None => times.push((fresh.run.elapsed, None)),
             }
         }
-        gains.sort_by(f64::total_cmp);
-        let gains_enough = gains.get(gains.len() / 2).is_some_and(|&median| median >= LEAST_GAIN);
+        let gains_enough = gain(&times).is_some_and(|gain| gain >= LEAST_GAIN);
         // AFL's server is worth having for its coverage alone.
         let is_worthwhile = gains_enough || method.protocol == Protocol::Afl;
         Ok(if is_worthwhile { Fitness::Sound } else { Fitness::NoGain })
     }
+}
+
+/// How many times as fast the forked runs were as the fresh ones, unless half of them are missing.
+/// The quickest of each count, since a busy machine only ever adds time.
+fn gain(times: &[(Duration, Option<Duration>)]) -> Option<f64> {
+    let forked = times.iter().filter_map(|&(_, forked)| forked);
+    (2 * forked.clone().count() > times.len()).then_some(())?;
+    Some(times.iter().map(|&(fresh, _)| fresh).min()?.div_duration_f64(forked.min()?))
 }
 
 impl Comparison<'_> {
@@ -102,5 +109,21 @@ impl Comparison<'_> {
         let again = tester.run(sample, self.timeout)?;
         Ok(tester.symptom(&again) == tester.symptom(fresh)
             || (again.outcome == fresh.outcome && forked.outcome != fresh.outcome))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runs_that_were_held_up_do_not_hide_a_gain() {
+        let gain_of = |times: [(u64, Option<u64>); 3]| {
+            gain(
+                &times.map(|(fresh, it)| (Duration::from_secs(fresh), it.map(Duration::from_secs))),
+            )
+        };
+        assert_eq!(gain_of([(4, Some(9)), (5, Some(1)), (4, Some(7))]), Some(4.0));
+        assert_eq!(gain_of([(4, None), (5, Some(1)), (4, None)]), None);
     }
 }
