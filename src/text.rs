@@ -7,6 +7,17 @@ use std::time::Duration;
 const EXCERPT_LINES: usize = 10;
 const EXCERPT_WIDTH: usize = 200;
 
+/// A regular expression of our own, which is compiled once.
+macro_rules! pattern {
+    ($text:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($text).expect("the pattern is valid"));
+        &*PATTERN
+    }};
+}
+
+pub(crate) use pattern;
+
 /// Spells out whatever a terminal would obey instead of showing, line feeds included, and what
 /// XML cannot hold.
 pub(crate) fn safe(text: &str) -> String {

@@ -3,9 +3,7 @@
 //! No standard says how that is laid out. A line that starts with a switch has its names, perhaps a
 //! value, and then a description. A usage has switches in brackets.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use crate::text::pattern;
 
 /// A switch's name. Nothing in it needs quotes, or could be a placeholder.
 const NAME: &str = r"--?[[:alnum:]][[:alnum:]_+-]*";
@@ -30,13 +28,12 @@ impl Switch {
 
 /// In the order of the text, each once.
 pub(super) fn switches(help: &str) -> Vec<Switch> {
-    static BRACKETED: LazyLock<Regex> =
-        LazyLock::new(|| regex(&format!(r"[\[|] ?({NAME})\b ?(?:\]|\|)")));
     let mut entries: Vec<_> =
         help.lines().flat_map(spellings).filter_map(|it| entry(&it)).collect();
     // Doubling lets the two switches of `[-a|-b]` each have the bar.
     let usage = help.replace('|', "||");
-    let bracketed = BRACKETED.captures_iter(&usage).map(|found| found[1].to_owned());
+    let in_brackets = pattern!(&format!(r"[\[|] ?({NAME})\b ?(?:\]|\|)"));
+    let bracketed = in_brackets.captures_iter(&usage).map(|found| found[1].to_owned());
     entries.extend(bracketed.map(|name| (Switch(vec![name]), false)));
 
     let (with_value, plain): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| entry.1);
@@ -60,13 +57,10 @@ fn spellings(line: &str) -> Vec<String> {
 
 /// The switch that `line` starts with, and whether it takes a value.
 fn entry(line: &str) -> Option<(Switch, bool)> {
-    static NAMES: LazyLock<Regex> =
-        LazyLock::new(|| regex(&format!(r"^\s*{NAME}(?:(?:\s*[,|/]\s*|\s+or\s+| +){NAME})*")));
-    static ONE_NAME: LazyLock<Regex> = LazyLock::new(|| regex(NAME));
-    static DESCRIPTION: LazyLock<Regex> = LazyLock::new(|| regex(r"\t|  |:(?:\s|$)| - | -- |$"));
-    let names = NAMES.find(line)?;
+    let names =
+        pattern!(&format!(r"^\s*{NAME}(?:(?:\s*[,|/]\s*|\s+or\s+| +){NAME})*")).find(line)?;
     let rest = &line[names.end()..];
-    let between = &rest[..DESCRIPTION.find(rest)?.start()];
+    let between = &rest[..pattern!(r"\t|  |:(?:\s|$)| - | -- |$").find(rest)?.start()];
     let takes_value = match between.split_whitespace().collect::<Vec<_>>()[..] {
         [] => false,
         // Prose that only happens to wrap before a switch.
@@ -74,17 +68,13 @@ fn entry(line: &str) -> Option<(Switch, bool)> {
         [first, ..] if !between.starts_with(' ') || is_placeholder(first) => true,
         ref words => between != rest || words.len() < LEAST_DESCRIPTION_WORDS,
     };
-    let names = ONE_NAME.find_iter(names.as_str()).map(|name| name.as_str().to_owned());
+    let names = pattern!(NAME).find_iter(names.as_str()).map(|name| name.as_str().to_owned());
     Some((Switch(names.collect()), takes_value))
 }
 
 /// Such as `FILE`, `<file>` or `M/N`, which no description starts with.
 fn is_placeholder(word: &str) -> bool {
     !word.starts_with(char::is_alphabetic) || !word.contains(char::is_lowercase)
-}
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("it is valid")
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use super::MOST_FRAMES;
 use crate::stack::Frame;
+use crate::text::pattern;
 
 /// What kind of failure `report` begins with. A panic's message varies, so it is left out.
 pub(in crate::triage) fn error(report: &str) -> String {

@@ -4,6 +4,7 @@ use libcasr::java::JavaStacktrace;
 
 use super::{Exception, MOST_FRAMES, calls};
 use crate::stack::Frame;
+use crate::text::pattern;
 
 fn heading() -> &'static regex::Regex {
     pattern!(r#"(?m)^(?:Exception in thread ".*?"|Caused by:) ([A-Za-z0-9_.$]+)"#)

@@ -14,15 +14,6 @@ use crate::workers::lock;
 const MOST_FRAMES: usize = 256;
 const MOST_REMEMBERED_LINES: usize = 10_000;
 
-/// A regular expression that is compiled once.
-macro_rules! pattern {
-    ($text:literal) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($text).expect("the pattern is valid"));
-        &*PATTERN
-    }};
-}
-
 pub(super) mod go;
 pub(super) mod guard;
 mod java;

@@ -5,6 +5,7 @@ use libcasr::asan::AsanStacktrace;
 use super::{first_block, parse};
 use crate::stack::{self, Address, Frame};
 use crate::text;
+use crate::text::pattern;
 
 /// The first stack in a sanitizer's, libFuzzer's or Valgrind's report.
 pub(in crate::triage) fn sanitizer_stack(report: &str) -> Vec<Frame> {

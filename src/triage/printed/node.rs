@@ -3,6 +3,7 @@
 use libcasr::js::JsStacktrace;
 
 use super::{Exception, calls};
+use crate::text::pattern;
 
 /// The innermost cause, which is printed last.
 pub(super) fn exception(output: &str) -> Option<Exception> {

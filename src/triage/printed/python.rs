@@ -5,6 +5,7 @@ use libcasr::python::PythonStacktrace;
 use super::{Exception, MOST_FRAMES, parse};
 use crate::oracle;
 use crate::stack::Frame;
+use crate::text::pattern;
 
 const HEADING: &str = "Traceback (most recent call last):\n";
 

@@ -5,6 +5,7 @@ use libcasr::stacktrace::ParseStacktrace;
 
 use super::{MOST_FRAMES, parse};
 use crate::stack::Frame;
+use crate::text::pattern;
 
 /// The backtrace that `RUST_BACKTRACE=full` adds to the panic with which `report` begins.
 pub(in crate::triage) fn stack(report: &str) -> Vec<Frame> {

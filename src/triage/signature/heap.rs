@@ -1,10 +1,6 @@
 //! Signs a heap error by where its block was allocated, so that one overrun block is one finding
 //! wherever it is read.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::clues::MEMORY_ERROR;
 use super::helpers::{short_name, skip};
 use super::{Diagnosis, Signature};
@@ -12,6 +8,7 @@ use crate::oracle::{Cause, HeapError, Outcome, Subject};
 use crate::outdir::schema::Record;
 use crate::stack::{self, Frame};
 use crate::text;
+use crate::text::pattern;
 use crate::triage::printed::guard::Report;
 
 /// A function without a name that is no longer than this may only be passing a request on.
@@ -85,19 +82,15 @@ impl Diagnosis {
     }
 
     fn is_in_allocator(&self) -> bool {
-        static FUNCTION: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(r"^(?:__libc_|_int_)?(?:malloc|calloc|realloc|c?free|memalign)")
-        });
+        let function = pattern!(r"^(?:__libc_|_int_)?(?:malloc|calloc|realloc|c?free|memalign)");
         // A tail call may have left no frame with a name.
-        static MESSAGE: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(
-                r"(?:free|malloc|realloc|_chunk)\(\): |double free or corruption|corrupted (?:size|double)",
-            )
-        });
+        let message = pattern!(
+            r"(?:free|malloc|realloc|_chunk)\(\): |double free or corruption|corrupted (?:size|double)"
+        );
         let innermost = self.stack.iter().take_while(|frame| frame.runtime);
-        innermost.filter_map(|frame| frame.function.as_ref()).any(|name| FUNCTION.is_match(name))
+        innermost.filter_map(|frame| frame.function.as_ref()).any(|name| function.is_match(name))
             || (self.verdict.outcome.is_abort()
-                && MESSAGE.is_match(&text::last_lines(&self.verdict.run.output)))
+                && message.is_match(&text::last_lines(&self.verdict.run.output)))
     }
 }
 
@@ -132,20 +125,16 @@ fn places(site: &[&Frame]) -> String {
 
 /// Such as `xmalloc`, `png_malloc_warn` and `g_strdup`, but not `alloc_palette`.
 fn is_named_like_a_wrapper(frame: &Frame) -> bool {
-    static WRAPPER: LazyLock<Regex> = LazyLock::new(|| {
+    let wrapper = pattern!(&{
         let anywhere = "(?:m|c|re|z)alloc|memalign|(?:str|mem)n?dup";
         let last = "alloc(?:ate)?|(?:^x?|_|operator )(?:new|free|delete)";
         let filler =
             r"[0-9_n]|\[\]|array|block|bytes|checked|die|impl|mem|memory|or|safe|zero|zeroed";
-        pattern(&format!(r"(?i){anywhere}|(?:{last})(?:{filler})*$"))
+        format!(r"(?i){anywhere}|(?:{last})(?:{filler})*$")
     });
     // A compiler names its copies of a function `f.constprop.0` and the like.
     let copied = frame.function.as_deref().and_then(|name| Some(name.split_once('.')?.0));
-    short_name(frame).into_iter().chain(copied).any(|name| WRAPPER.is_match(name))
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
+    short_name(frame).into_iter().chain(copied).any(|name| wrapper.is_match(name))
 }
 
 #[cfg(test)]
