@@ -8,6 +8,9 @@ use super::{Samples, modelless, quiet};
 
 const COUNT: usize = 8;
 
+/// No further sample is taken once those before it have so many bytes.
+const MOST_BYTES: usize = 4 << 20;
+
 /// The size of those that a model makes.
 const SIZE: u32 = 10;
 
@@ -26,7 +29,12 @@ impl Controls {
             return Self { format: Some(format), files: Arc::default() };
         }
         let files = samples.smallest_first().into_iter().filter_map(|it| samples.bytes(it));
-        let files: Vec<_> = files.take(COUNT).map(|bytes| bytes.to_vec()).collect();
+        let mut held = 0;
+        let has_room = |bytes: &Arc<[u8]>| {
+            held += bytes.len();
+            held - bytes.len() < MOST_BYTES
+        };
+        let files: Vec<_> = files.take(COUNT).take_while(has_room).map(|it| it.to_vec()).collect();
         Self { format: None, files: Arc::new(files.into()) }
     }
 

@@ -15,6 +15,10 @@ use crate::input::{Conditions, Input, Structure};
 const CALIBRATION_FILES: u64 = 16;
 const TRIES_A_FILE: u64 = 10;
 
+/// So does one that has only large samples.
+const LARGE_SAMPLE: usize = 1 << 20;
+const LARGE_CALIBRATION_FILES: u64 = 3;
+
 pub(crate) struct Draft {
     pub case: Case,
     /// What is still to be done to it.
@@ -65,6 +69,9 @@ impl Recipe {
         let count = CALIBRATION_FILES.min(share.count().unwrap_or(u64::MAX) / TRIES_A_FILE);
         let alternatives = self.variation.alternatives();
         let samples = if self.has_model() { &[] } else { self.controls.files() };
+        // Each case is a copy.
+        let is_large = samples.iter().any(|sample| sample.len() > LARGE_SAMPLE);
+        let count = if is_large { count.min(LARGE_CALIBRATION_FILES) } else { count };
         let case = |index| {
             let draw = &Draw::new(self.seed, index, 1);
             let control = samples.iter().cycle().nth(index as usize).cloned();

@@ -47,7 +47,7 @@ fn a_library_has_its_own_figures_and_the_next_night_starts_from_them() {
     let page = folder.read_text("outdir/report.html");
     assert!(page.contains("Blocks over time") && page.contains("EGifPut"));
 
-    let second = folder.quickfuzz(&format!("{line} -t 30")).exits(0).json();
+    let second = folder.quickfuzz(&format!("{line} -t 30 --guided")).exits(0).json();
     assert!(blocks(&second) >= blocks(&first), "{second}");
 }
 

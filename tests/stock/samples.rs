@@ -62,8 +62,9 @@ fn a_bug_in_one_tag_of_a_tiff_is_found_and_shrunk_also_from_the_file_alone() {
 fn operands_go_into_a_sample_whose_crc_is_then_mended() {
     let folder = with_reader("magic_png", &["-O2", "-s", "-DBRANCHES"]);
     folder.quickfuzz("gen png --profile valid -s 2 -c 1 --seed 1 -o samples").exits(0);
-    let (record, _) = crash(&folder, "bytes './magic_png @@' -i samples --guided --no-shrink");
-    assert_eq!(record["action"], "operands");
+    let (_, path) = crash(&folder, "bytes './magic_png @@' -i samples --guided --no-shrink");
+    let input = folder.read(format!("{path}/input.png"));
+    assert_eq!(input[16..24], 0x5eed_1e55_c0ff_ee42_u64.to_be_bytes());
 }
 
 #[test]

@@ -21,7 +21,7 @@ const READERS: [(&str, &str); 13] = [
     ("zip", "unzip -tqq -P x $1"),
     ("tar", "tar -tf $1"),
     ("gzip", "gzip -t <$1"),
-    ("xml", "xmllint --nonet --noout $1"),
+    ("svg", "xmllint --nonet --noout $1"),
 ];
 
 fn rewritten(part: &Part) -> Part {

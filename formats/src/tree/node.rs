@@ -16,6 +16,7 @@ pub struct Node {
     /// The part that was opened.
     whole: Part,
     is_changed: bool,
+    spare: Option<Part>,
 }
 
 type Write = dyn Fn(&[Part], &mut Writer<'_>);
@@ -27,7 +28,7 @@ impl Node {
         write: impl Fn(&[Part], &mut Writer<'_>) + 'static,
     ) -> Self {
         let whole = Part::leaf("", Bytes::new());
-        Self { parts, write: Rc::new(write), whole, is_changed: false }
+        Self { parts, write: Rc::new(write), whole, is_changed: false, spare: None }
     }
 
     /// Parts that are written one after the other, with nothing to mend.
@@ -44,14 +45,25 @@ impl Node {
         })
     }
 
+    /// Gives it a [spare item](Self::spare).
+    pub(crate) fn with_spare(self, item: Part) -> Self {
+        Self { spare: Some(item.item()), ..self }
+    }
+
     pub(super) fn inside(mut self, whole: &Part, level: Level) -> Self {
-        self.parts.iter_mut().for_each(|part| part.level = level);
+        self.parts.iter_mut().chain(&mut self.spare).for_each(|part| part.level = level);
         Self { whole: whole.clone(), ..self }
     }
 
     /// In the order of the file.
     pub fn parts(&self) -> &[Part] {
         &self.parts
+    }
+
+    /// A blank item that may be put after its last part. Some lists are empty in nearly all files,
+    /// so that there is no item to copy.
+    pub fn spare(&self) -> Option<&Part> {
+        self.spare.as_ref()
     }
 
     /// From now on, closing it writes it anew.

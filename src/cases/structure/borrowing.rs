@@ -1,6 +1,6 @@
 //! Finds a part that can take another's place: in the donor, or elsewhere in the same file.
 
-use quickfuzz_formats::tree::Part;
+use quickfuzz_formats::tree::{Part, is_text};
 use rand::Rng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
@@ -32,7 +32,7 @@ impl Editor<'_> {
 
     /// An item to put beside `item`: a borrowed one, or a token.
     pub(super) fn newcomer(&mut self, item: &Part) -> Part {
-        let takes_token = item.size() <= LONGEST_TOKEN && item.kind().starts_with("text");
+        let takes_token = item.size() <= LONGEST_TOKEN && item.has_bytes() && is_text(item.bytes());
         let token = (takes_token && self.rng.random()).then(|| self.token(item)).flatten();
         token.or_else(|| self.borrow(item)).unwrap_or_else(|| self.edit(item, 1))
     }

@@ -83,7 +83,14 @@ impl Editor<'_> {
     fn edit_node(&mut self, mut node: Node, mut edits: usize, is_root: bool) -> Part {
         while edits > 0 {
             let together = if self.rng.random_bool(TOGETHER) { edits } else { 1 };
-            self.edit_one_of(node.parts_mut(), together);
+            match node.spare().filter(|_| node.parts().is_empty() || self.rng.random_ratio(1, 4)) {
+                Some(spare) => {
+                    let item = self.borrow(spare).filter(|_| self.rng.random());
+                    let item = item.unwrap_or_else(|| self.edit(spare, together));
+                    node.parts_mut().push(item);
+                }
+                None => self.edit_one_of(node.parts_mut(), together),
+            }
             edits -= together;
         }
         let lies_here = self.must_lie && (is_root || self.rng.random());
@@ -135,7 +142,7 @@ impl Editor<'_> {
         self.is_by_size ^= self.rng.random_ratio(1, 4);
         let is_by_size = self.is_by_size;
         let weight = |part: &Part| match part.size() {
-            0 => 1,
+            0 => 2,
             size if is_by_size => 4 * size as u64,
             size => 4 + u64::from(size.ilog2()),
         };

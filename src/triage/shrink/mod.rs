@@ -39,7 +39,7 @@ pub(crate) struct Shrinker<'a> {
     pub conditions: &'a Conditions,
     pub goal: &'a Diagnosis,
     pub value: Option<Value<'a>>,
-    /// Whether to go on with the bytes of a file that has been shrunk on its tape.
+    /// Whether to go on with the tree and the bytes of a file that has been shrunk on its tape.
     pub cuts_bytes: bool,
     /// Whether the input itself fails every time, so that the result can be held to that.
     pub is_reliable: bool,
@@ -110,11 +110,9 @@ impl Shrinker<'_> {
         let mut search = Search::new(self.input, Some(deadline), passes);
         let tape = self.value.and_then(|value| self.shrink_tape(value, &mut search));
         let generated = search.best().len();
-        // A break shows in `is_complete`.
-        if tape.is_none() {
-            let _ = tree::shrink(&mut search);
-        }
         if tape.is_none() || self.cuts_bytes {
+            // A break shows in `is_complete`.
+            let _ = tree::shrink(&mut search);
             let _ = bytes::shrink(&mut search);
         }
         Shrunk {

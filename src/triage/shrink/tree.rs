@@ -12,6 +12,12 @@ use super::search::{Answer, Search};
 const HOISTED_LEVELS: usize = 3;
 const MOST_HOISTED: usize = 8;
 
+/// In one pass, on one way down. Deep nesting is far quicker cut as bytes than level by level.
+const MOST_HOISTS: u8 = 4;
+
+/// A pass is repeated if it has removed at least this fraction of the file.
+const LEAST_GAIN: usize = 64;
+
 /// What a candidate differs by.
 #[derive(Clone, Copy, PartialEq)]
 enum Step {
@@ -31,6 +37,7 @@ type Outcome = ControlFlow<(), Option<Part>>;
 struct Pass {
     /// Whether single bytes are deleted too, which takes by far the most runs.
     is_thorough: bool,
+    hoists_left: u8,
 }
 
 pub(super) fn shrink(search: &mut Search<'_>) -> ControlFlow<()> {
@@ -47,8 +54,8 @@ pub(super) fn shrink(search: &mut Search<'_>) -> ControlFlow<()> {
                 }
                 search.check_clock().map_continue(|()| fails)
             };
-            Pass { is_thorough }.node(&file, root, &mut test)?;
-            if smallest.len() == before {
+            Pass { is_thorough, hoists_left: MOST_HOISTS }.node(&file, root, &mut test)?;
+            if before - smallest.len() <= before / LEAST_GAIN {
                 return Continue(());
             }
         }
@@ -78,9 +85,10 @@ impl Pass {
             return self.leaf(part, test);
         }
         let mut is_changed = delete_items(&mut node, test)?;
-        for inner in hoistable(part, &node) {
+        for inner in if self.hoists_left > 0 { hoistable(part, &node) } else { Vec::new() } {
             if test(&inner, Step::Removal)? {
-                return Continue(self.part(&inner, test)?.or(Some(inner)));
+                let pass = Self { hoists_left: self.hoists_left - 1, ..self };
+                return Continue(pass.part(&inner, test)?.or(Some(inner)));
             }
         }
         let mut order: Vec<_> = (0..node.parts().len()).collect();
@@ -170,6 +178,17 @@ mod tests {
         };
         let input = r#"[1,{"a":[true,{"b":null,"x":7,"c":[2,3]}],"d":"text"},4]"#;
         assert_eq!(shrunk(input, fails), r#"[{"x":7}]"#);
+    }
+
+    #[test]
+    fn deep_nesting_is_not_taken_off_level_by_level() {
+        let (input, runs) = ("[".repeat(3000) + &"]".repeat(3000), std::cell::Cell::new(0));
+        let fails = |text: &str| {
+            runs.set(runs.get() + 1);
+            text.starts_with(&"[".repeat(1000))
+        };
+        assert!(shrunk(&input, fails).len() < 1200);
+        assert!(runs.get() < 2000, "{runs:?}");
     }
 
     #[test]

@@ -6,7 +6,7 @@ pub(crate) struct Prelude(pub &'static [(&'static str, &'static str)]);
 impl Prelude {
     /// The definitions of the names that stand in `program` before one of `.(),`.
     pub fn needed_by(&self, program: &[u8]) -> impl Iterator<Item = &'static str> {
-        debug_assert!(self.0.is_sorted());
+        assert!(self.0.is_sorted_by_key(|&(name, _)| name));
         let mut is_needed = vec![false; self.0.len()];
         let mut start = 0;
         for (at, byte) in program.iter().enumerate() {

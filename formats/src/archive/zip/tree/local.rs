@@ -11,6 +11,9 @@ const SIGNATURE: &[u8] = b"PK\x03\x04";
 const FIELDS: &[(&str, usize)] = &[("version", 2), ("flags", 2), ("method", 2), ("time", 4)];
 const SUMS: Range<usize> = 14..26;
 
+/// An extra field of an unassigned id, with room for the header of most known ones.
+const BLANK_EXTRA: &[u8] = b"\xef\xbe\x10\0\x01abcdefghijklmno";
+
 const IS_ENCRYPTED: u16 = 1;
 const STORED: u16 = 0;
 const DEFLATED: u16 = 8;
@@ -118,6 +121,6 @@ pub(super) fn extra_fields(extra: Bytes) -> Part {
             let (bytes, (id, _)) = cursor.span(take_extra)?;
             Some(Part::framed("extra field", bytes, open).named(id.number()))
         });
-        (!fields.is_empty()).then(|| Node::plain(fields))
+        Some(Node::plain(fields).with_spare(Part::framed("extra field", BLANK_EXTRA, open)))
     })
 }

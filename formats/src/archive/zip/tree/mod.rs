@@ -6,6 +6,7 @@ mod local;
 use self::local::{Local, extra_fields};
 use super::records::{Central, DESCRIPTOR, END, HAS_DESCRIPTOR, Header, Totals};
 use crate::parts::Put;
+use crate::tree::ByteOrder::Little;
 use crate::tree::{Bytes, Cursor, MOST_PARTS, Node, Part, Writer};
 
 const ZIP64_LOCATOR: &[u8] = b"PK\x06\x07";
@@ -17,7 +18,8 @@ const IN_ZIP64: u64 = u32::MAX as u64;
 pub(in crate::archive) fn read(file: &Bytes) -> Option<Node> {
     file.starts_with(b"PK").then_some(())?;
     let (start, end) = (Cursor::little(file), memchr::memmem::rfind(file, END)?);
-    let mut record = start.seek(end as u64 + 10)?;
+    let mut record = start.seek((end + END.len()) as u64)?;
+    let (disks, _) = (record.fields(&[("disk", 2), ("disk", 2)])?, record.skip(2)?);
     let (mut count, _, mut offset) = (record.number(2)?, record.skip(4)?, record.number(4)?);
     let comment = Part::data("comment", record.measured(2)?);
     let zip64 = zip64_end(&start, end);
@@ -27,8 +29,9 @@ pub(in crate::archive) fn read(file: &Bytes) -> Option<Node> {
     (count <= MOST_PARTS as u64).then_some(())?;
     let mut parts =
         (0..count).map(|_| member(&mut directory, &mut room)).collect::<Option<Vec<_>>>()?;
-    parts.push(comment);
-    Some(Node::new(parts, move |parts, out| write(parts, zip64.is_some(), out)))
+    parts.extend(disks);
+    parts.extend([Part::field("has zip64 end", vec![zip64.is_some().into()], Little), comment]);
+    Some(Node::new(parts, write))
 }
 
 /// The count and the offset that a ZIP64 end record gives, if the usual one at `end` has one.
@@ -69,8 +72,8 @@ fn member(directory: &mut Cursor, room: &mut usize) -> Option<Part> {
     Some(Part::group("zip member", parts).named(name).item())
 }
 
-fn write(parts: &[Part], is_zip64: bool, out: &mut Writer<'_>) {
-    let Some((comment, members)) = parts.split_last() else { return };
+fn write(parts: &[Part], out: &mut Writer<'_>) {
+    let [members @ .., disk, directory_disk, has_zip64_end, comment] = parts else { return };
     let (mut directory, mut count) = (Writer::truthful(), 0);
     for member in members.iter().map(Part::members) {
         let offset = out.len();
@@ -102,10 +105,11 @@ fn write(parts: &[Part], is_zip64: bool, out: &mut Writer<'_>) {
         count += 1;
     }
     let [count, size, offset] = [count, directory.len(), out.len()].map(|it| out.claim(it));
+    let [disk, directory_disk] = [disk, directory_disk].map(|it| it.number() as u32);
     let totals =
-        Totals { entries_on_disk: count, entries: count, size, offset, ..Totals::default() };
+        Totals { disk, directory_disk, entries_on_disk: count, entries: count, size, offset };
     out.put(&directory[..]);
-    if is_zip64 {
+    if has_zip64_end.number() != 0 {
         let start = out.len();
         totals.write_zip64_end(out, 44);
         out.put([ZIP64_LOCATOR, &[0; 4], &(start as u64).to_le_bytes(), &[1, 0, 0, 0]].concat());
