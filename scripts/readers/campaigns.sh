@@ -60,25 +60,29 @@ corpus_edges() {
     ) | sort -nu | wc -l
 }
 
+# lane CORE SIDE...: runs on one core those campaigns that no other core has taken.
+lane() {
+    local side
+    core=$1
+    mkdir -p "core$core" && cd "core$core" || exit
+    for side in "${@:2}"; do
+        for ((seed = 1; seed <= repeats; seed++)); do
+            mkdir "$work/$side-$seed" 2>/dev/null || continue
+            "side_$side" >>"$work/figures"
+        done
+    done
+}
+
 # measure WORK SIDE...: runs each side `repeats` times, unless an earlier row has, on all cores.
 measure() {
-    local side lanes=() turn=0
+    local each lanes=()
     work=$results/$1
     mkdir -p "$work"
-    for core in "${cores[@]}"; do
-        (
-            mkdir -p "core$core" && cd "core$core" || exit
-            for side in "${@:2}"; do
-                for ((seed = 1; seed <= repeats; seed++)); do
-                    # Whichever core is free first takes it.
-                    mkdir "$work/$side-$seed" 2>/dev/null || continue
-                    "side_$side" >>"$work/figures"
-                done
-            done
-        ) &
+    for each in "${cores[@]}"; do
+        lane "$each" "${@:2}" &
         lanes+=($!)
     done
-    for turn in "${lanes[@]}"; do wait "$turn"; done
+    for each in "${lanes[@]}"; do wait "$each"; done
 }
 
 median() {
