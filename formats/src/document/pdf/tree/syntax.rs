@@ -132,7 +132,7 @@ pub(super) fn value(text: Bytes) -> Part {
 fn open(text: &Bytes) -> Option<Node> {
     let mut cursor = Cursor::big(text);
     let (start, first) = cursor.span(take_token)?;
-    let (end, item): (&[u8], fn(&mut Cursor) -> Option<Part>) = match &first[..] {
+    let (end, item): (&[u8], fn(&mut Cursor) -> _) = match &first[..] {
         b"<<" => (b">>", entry),
         b"[" => (b"]", |cursor| take_value(cursor).map(value)),
         _ => return text::read(text),
