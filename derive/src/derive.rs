@@ -4,11 +4,12 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
 use syn::{
-    Data, DeriveInput, Error, Fields, GenericArgument, Generics, Ident, Member, Path,
-    PathArguments, Result, Type, WherePredicate, parse_quote,
+    Data, DeriveInput, Error, Fields, GenericArgument, Ident, Member, Path, PathArguments, Result,
+    Type, parse_quote,
 };
 
 use crate::attrs::{Attrs, Place, default_crate};
+use crate::bounds::{bounded, needs};
 use crate::field::{self, Field};
 
 /// A variant, or the one construction of a struct.
@@ -23,12 +24,14 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let krate = attrs.krate.clone().unwrap_or_else(default_crate);
     let ((source, _), hole) = (field::locals(), Ident::new("hole", Span::mixed_site()));
 
+    let is_own = attrs.with.is_none() && attrs.from.is_none();
+    let variants = if is_own { variants(input)? } else { Vec::new() };
     let (shape, generate) = if let Some(with) = &attrs.with {
         let ty = Ident::new("Self", input.ident.span());
         (field::leaf_shape(&parse_quote!(#ty), with, &krate), quote!(#hole.leaf(#source, #with)))
     } else {
-        let variants = if attrs.from.is_some() { Vec::new() } else { variants(input)? };
-        if attrs.from.is_none() && attrs.also.is_empty() {
+        let is_never = matches!(&input.data, Data::Enum(data) if data.variants.is_empty());
+        if is_own && attrs.also.is_empty() && !is_never {
             check_ends(&input.ident, &variants)?;
         }
         (shape(&attrs, &variants, &krate), generate(&variants, &hole))
@@ -47,8 +50,16 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
     };
 
     let name = &input.ident;
-    let generics = bounded(&input.generics, attrs.bounds, &krate)?;
-    let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+    let (impl_generics, type_generics, _) = input.generics.split_for_impl();
+    let own = parse_quote!(#name #type_generics);
+    // What functions and patterns need cannot be seen from here.
+    let is_plain = is_own && attrs.also.is_empty() && !attrs.literal;
+    let is_drawn = |parameter: &Ident| {
+        let mut fields = variants.iter().flat_map(|variant| &variant.fields);
+        attrs.bounds.is_none() && (!is_plain || fields.any(|(_, it)| needs(it, parameter, &own)))
+    };
+    let given = attrs.bounds.clone().unwrap_or_default();
+    let where_clause = bounded(&input.generics, given, is_drawn, &krate).where_clause;
     Ok(quote! {
         #[automatically_derived]
         impl #impl_generics #krate::Generate for #name #type_generics #where_clause {
@@ -61,26 +72,6 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
             }
         }
     })
-}
-
-/// `generics` with `bounds`, or by default with `T: Generate` for each type parameter.
-pub fn bounded(
-    generics: &Generics,
-    bounds: Option<Vec<WherePredicate>>,
-    krate: &Path,
-) -> Result<Generics> {
-    if let Some(lifetime) = generics.lifetimes().next() {
-        let message =
-            "a generated value owns its data; use `String` or `Vec<T>` in place of references";
-        return Err(Error::new_spanned(lifetime, message));
-    }
-    let bound: TokenStream =
-        if bounds.is_some() { quote!('static) } else { quote!(#krate::Generate) };
-    let parameters = generics.type_params().map(|parameter| &parameter.ident);
-    let defaults = parameters.map(|name| -> WherePredicate { parse_quote!(#name: #bound) });
-    let mut bounded = generics.clone();
-    bounded.make_where_clause().predicates.extend(defaults.chain(bounds.into_iter().flatten()));
-    Ok(bounded)
 }
 
 fn variants(input: &DeriveInput) -> Result<Vec<Variant>> {

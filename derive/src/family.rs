@@ -6,7 +6,7 @@ use syn::parse::{Parse, ParseStream};
 use syn::{Error, GenericParam, Generics, Ident, Path, Result, Token, Type, Visibility};
 
 use crate::attrs::default_crate;
-use crate::derive::bounded;
+use crate::bounds::bounded;
 
 /// The arguments of `#[interface(..)]` and `#[patterns(..)]`: `pub Name for Type, crate = path`.
 pub struct Family {
@@ -43,7 +43,7 @@ impl Family {
         variants: &[TokenStream],
     ) -> Result<TokenStream> {
         let Self { vis, name, krate, .. } = self;
-        let bounded = bounded(generics, None, krate)?;
+        let bounded = bounded(generics, Vec::new(), |_| true, krate);
         let (impl_generics, type_generics, where_clause) = bounded.split_for_impl();
         let parameters = generics.params.iter().map(|parameter| match parameter {
             GenericParam::Type(parameter) => {
@@ -53,6 +53,7 @@ impl Family {
             other => quote!(#other),
         });
         let types = generics.type_params().map(|parameter| &parameter.ident);
+        let lifetimes = generics.lifetimes().map(|parameter| &parameter.lifetime);
         let doc = format!("Constructions of `{}`, to be named in a spec.", quote!(#output));
         Ok(quote! {
             #[doc = #doc]
@@ -60,7 +61,7 @@ impl Family {
             #vis enum #name<#(#parameters),*> {
                 #(#members,)*
                 #[doc(hidden)]
-                __Parameters(::core::marker::PhantomData<(#(#types,)*)>),
+                __Parameters(::core::marker::PhantomData<(#(#types,)* #(&#lifetimes (),)*)>),
             }
 
             #[automatically_derived]

@@ -1,6 +1,7 @@
 //! The macros of `quickfuzz-generate`, which re-exports and documents them.
 
 mod attrs;
+mod bounds;
 mod derive;
 mod family;
 mod field;

@@ -4,8 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::generator::Root;
-use crate::plan::{Filter, Plan, Settings};
-use crate::shape::ShapeFn;
+use crate::plan::{Filter, Origin, Plan, Settings};
 use crate::{Error, Generate, Generator, Goal, Profile, Spec};
 
 /// The settings of a [`Generator`], from [`Generator::builder`].
@@ -14,18 +13,22 @@ use crate::{Error, Generate, Generator, Goal, Profile, Spec};
 /// whole type. Generic arguments may be left out, and so may the start of a name.
 #[must_use]
 pub struct Builder<T> {
-    shape: ShapeFn,
+    origin: Origin,
     root: Root<T>,
     settings: Settings,
 }
 
 impl<T: Generate> Builder<T> {
     pub(crate) fn new() -> Self {
-        Self { shape: T::shape, root: Arc::new(T::generate), settings: Settings::default() }
+        Self::from_parts(Origin::Type(T::shape), Arc::new(T::generate))
     }
 }
 
 impl<T> Builder<T> {
+    pub(crate) fn from_parts(origin: Origin, root: Root<T>) -> Self {
+        Self { origin, root, settings: Settings::default() }
+    }
+
     /// How large values are to be, in the terms of the [`Goal`]. The default is 50.
     pub fn size(mut self, size: u32) -> Self {
         self.settings.size = size;
@@ -94,19 +97,23 @@ impl<T> Builder<T> {
     where
         T: 'static,
     {
-        let Self { shape, root, settings } = self;
-        Builder { shape, root: Arc::new(move |source, hole| f(root(source, hole))), settings }
+        let Self { origin, root, settings } = self;
+        Builder { origin, root: Arc::new(move |source, hole| f(root(source, hole))), settings }
     }
 
     /// Checks the settings and tunes the weights.
     pub fn build(self) -> Result<Generator<T>, Error> {
-        Ok(Generator { plan: Arc::new(Plan::new(self.shape, self.settings)?), root: self.root })
+        Ok(Generator { plan: Arc::new(Plan::new(&self.origin, self.settings)?), root: self.root })
     }
 }
 
 impl<T> Clone for Builder<T> {
     fn clone(&self) -> Self {
-        Self { shape: self.shape, root: self.root.clone(), settings: self.settings.clone() }
+        Self {
+            origin: self.origin.clone(),
+            root: self.root.clone(),
+            settings: self.settings.clone(),
+        }
     }
 }
 

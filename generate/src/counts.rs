@@ -76,7 +76,7 @@ pub(crate) fn tally(grammar: &Grammar, tape: &Tape, totals: &mut [f64]) {
     for (at, choice) in tape.0.iter().enumerate() {
         if let &Choice::Span(Span { rule, construction, len }) = choice {
             match grammar.rules[rule as usize].kind {
-                Kind::Leaf(_) => {}
+                Kind::Leaf => {}
                 Kind::List(_) => {
                     let items = siblings(&tape.0[at + 1..][..len as usize]).count();
                     totals[construction as usize] += items as f64;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use rand::{RngCore, SeedableRng};
 
 use crate::plan::Plan;
+use crate::rules::{self, Derivation};
 use crate::sketch::Sketch;
 use crate::source::{Feed, Hole, Rng, Source};
 use crate::tape::{self, Choice, Shrinker};
@@ -87,6 +88,13 @@ impl<T> Generator<T> {
     /// The profile and the filters hold.
     pub fn put(&self, tape: &Tape, literals: &[(&Place, Literal)]) -> Option<(T, Tape)> {
         Some(self.rerecord(&tape::put(&self.plan, tape, literals)?))
+    }
+
+    /// For a generator of run-time rules, the tape of a derivation that a parser has found. `None`
+    /// if the filters, the profile or the budget leave out some part of it.
+    #[doc(hidden)]
+    pub fn tape_of(&self, derivation: &Derivation) -> Option<Tape> {
+        rules::tape_of(&self.plan.grammar, derivation).filter(|tape| self.rerecord(tape).1 == *tape)
     }
 
     /// The value of any bytes, each few of which make one choice, so that a coverage-guided fuzzer

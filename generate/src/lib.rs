@@ -52,6 +52,9 @@ mod macros;
 mod plan;
 mod predict;
 mod profile;
+mod quiet;
+#[doc(hidden)]
+pub mod rules;
 mod shape;
 mod sketch;
 mod source;
@@ -99,6 +102,7 @@ pub trait Generate: Sized + 'static {
 /// What the macros expand to. No part of the stable interface.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::quiet::hushed;
     pub use crate::shape::*;
     pub use crate::source::{Chosen, Hole};
 }

@@ -54,8 +54,25 @@
 /// | | `crate = path` | Where this crate is, if it is reached through another |
 /// | any of them | `alias = "Node::Remark"` | An earlier full name, which keeps working |
 ///
-/// Besides derived types, there are generators for numbers, `bool`, `char`, strings, `Option`,
-/// `Result`, tuples, arrays, pointers, cells and the standard collections.
+/// # Parameters
+///
+/// - A type with lifetimes is generated with each as `'static`. A field such as `&'a str` is
+///   leaked, which a test can afford; `Cow<'a, str>` is owned.
+/// - A type parameter that stands only in `PhantomData` needs no generator. One that is a marker
+///   inside another type, as in `Id<T>`, needs `#[generate(bound())]`.
+/// - An enum may have no variants. A variant, an option or a list that would hold one of its
+///   values, or an `Infallible`, is never generated.
+///
+/// # The standard library
+///
+/// | Types | Note |
+/// |---|---|
+/// | numbers, `bool`, `char`, `NonZero`, `Wrapping`, `Saturating`, atomics | A `NonZero` that is drawn as 0 becomes 1 |
+/// | `String`, `CString`, `OsString`, `PathBuf` | A path may be absolute or hold `..`, so give none to code that writes files |
+/// | `Option`, `Result`, `Bound`, `ControlFlow`, `Ordering`, tuples, arrays, collections | |
+/// | ranges | The start is never past the end |
+/// | addresses, `Duration`, `SystemTime` | A time is from 1970 to 2106 |
+/// | `Box`, `Rc`, `Arc`, `Cow`, `&'static`, cells, locks, `Reverse` | The first five also of slices, strings and paths |
 pub use quickfuzz_derive::Generate;
 /// Derives [`Generate`](macro@Generate) for each struct and enum of a module, and of the modules
 /// inside it. A type marked `#[generate(skip)]` is left out.

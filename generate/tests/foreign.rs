@@ -101,9 +101,9 @@ fn a_type_that_reads_by_content_gives_what_fits_or_an_error() {
         Text(String),
     }
     #[derive(Debug, Deserialize)]
-    #[serde(tag = "kind")]
-    enum Internal {
-        SomeLongName { size: u8 },
+    struct Flat {
+        #[serde(flatten)]
+        binding: Binding<u8>,
     }
     #[derive(Debug, Deserialize)]
     struct Endless(Box<Endless>);
@@ -111,8 +111,67 @@ fn a_type_that_reads_by_content_gives_what_fits_or_an_error() {
     let untagged = Generator::<Deserialized<Untagged>>::new().unwrap();
     let numbers = (0..100).filter(|&seed| matches!(untagged.generate(seed).0, Untagged::Number(_)));
     assert!((10..90).contains(&numbers.count()));
-    assert!(matches!(Generator::<Deserialized<Internal>>::new(), Err(Error::Refused { .. })));
+    assert!(matches!(Generator::<Deserialized<Flat>>::new(), Err(Error::Refused { .. })));
     assert!(matches!(Generator::<Deserialized<Endless>>::new(), Err(Error::Refused { .. })));
+}
+
+#[derive(Debug, Deserialize, PartialEq)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+enum Internal {
+    Group { members: Vec<Internal>, label: Option<String>, mode: Mode },
+    Sum { left: Box<Internal>, right: Box<Adjacent> },
+    Point(Point),
+    Table(BTreeMap<String, i8>),
+    Empty,
+}
+
+#[derive(Debug, Deserialize, PartialEq)]
+#[serde(tag = "t", content = "c")]
+enum Adjacent {
+    Add(Box<Adjacent>, Box<Adjacent>),
+    Named { count: NonZeroU8, letter: char, inner: Option<Box<Internal>> },
+    Number(u16),
+    Nothing,
+}
+
+#[derive(Debug, Deserialize, PartialEq)]
+struct Point {
+    x: i32,
+    flags: [bool; 2],
+}
+
+#[test]
+fn every_variant_of_a_tagged_enum_is_generated_replayed_and_shrunk() {
+    let generator = Generator::<Deserialized<(u8, Vec<Internal>, Adjacent)>>::new().unwrap();
+    let mut printed = String::new();
+    for seed in 0..200 {
+        let (value, tape) = generator.record(seed);
+        assert_eq!(generator.replay(&tape), value);
+        printed += &format!("{value:?}");
+    }
+    for part in [
+        "Group",
+        "label: Some",
+        "Strict",
+        "Sum",
+        "[true, false]",
+        "Table({\"",
+        "Empty",
+        "Add",
+        "inner: Some",
+        "Number",
+        "Nothing",
+    ] {
+        assert!(printed.contains(part), "{part}");
+    }
+
+    let generator =
+        Generator::<Deserialized<Internal>>::builder().without("Internal::sum").build().unwrap();
+    assert!((0..200).all(|seed| !matches!(generator.generate(seed).0, Internal::Sum { .. })));
+    let failure = generator
+        .falsify(0..500, |it| !matches!(it.0, Internal::Point(Point { x: 5.., .. })))
+        .unwrap();
+    assert_eq!(failure.value.0, Internal::Point(Point { x: 5, flags: [false; 2] }));
 }
 
 #[derive(Clone, Debug, PartialEq, Arbitrary, Generate)]

@@ -2,12 +2,10 @@
 
 use std::any::TypeId;
 use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
 
 use super::names::{bare, qualified, short};
-use super::{
-    Body, Construction, ConstructionId, Grammar, Kind, Length, Notation, Row, RowId, Rule, RuleId,
-    Slot,
-};
+use super::{Body, Construction, Grammar, Kind, Length, Notation, RowId, RuleId, Slot};
 use crate::bounds::Bounds;
 use crate::shape::{self, Definition, Family, Field, Pattern, Shape, ShapeFn, Variant};
 use crate::{Error, Role};
@@ -28,17 +26,21 @@ pub(crate) struct GrammarBuilder {
 impl GrammarBuilder {
     /// Builds the rules of `root` and of all that it contains.
     pub fn new(root: ShapeFn) -> Result<Self, Error> {
-        let mut builder = Self {
-            grammar: Grammar::default(),
+        let mut builder = Self::extending(Grammar::default());
+        builder.rule("value", &Field::new("", root))?;
+        builder.drain()?;
+        Ok(builder)
+    }
+
+    pub fn extending(grammar: Grammar) -> Self {
+        Self {
+            grammar,
             types: HashMap::new(),
             families: HashMap::new(),
             own_rows: HashMap::new(),
             undefined: VecDeque::new(),
             patterns: Vec::new(),
-        };
-        builder.rule("value", &Field::new("", root))?;
-        builder.drain()?;
-        Ok(builder)
+        }
     }
 
     pub fn finish(self) -> Grammar {
@@ -119,7 +121,7 @@ impl GrammarBuilder {
             // The alternatives of a pattern, and the instances of a generic function, share a name.
             let row = match rows.last() {
                 Some(&last) if self.grammar.rows[last].name == name => last,
-                _ => *rows.push_mut(self.add_row(rule, name.clone(), variant.role)),
+                _ => *rows.push_mut(self.grammar.add_row(rule, name.clone(), variant.role)),
             };
             let (body, notation) = match variant.body {
                 shape::Body::Arm => (Body::Arm(arm), Notation::Variant(printed)),
@@ -131,12 +133,12 @@ impl GrammarBuilder {
             };
             let fields = variant.fields.iter().map(|field| self.slot(&name, field));
             let fields = fields.collect::<Result<_, _>>()?;
-            self.add_construction(Construction {
+            self.grammar.add_construction(Construction {
                 row: Some(row),
                 role: variant.role,
                 weight: variant.weight,
                 body,
-                ..unnamed(rule, notation, fields)
+                ..Construction::unnamed(rule, notation, fields)
             });
         }
         Ok(rows)
@@ -158,7 +160,7 @@ impl GrammarBuilder {
         match shape {
             Shape::WithLiterals(shape, literals) => {
                 let rule = self.rule_for(name, field, *shape)?;
-                self.grammar.rules[rule].literals = Some(literals);
+                self.grammar.rules[rule].literals = Some(Arc::new(literals));
                 Ok(rule)
             }
             Shape::Type(definition) => Ok(self.named_type(definition)),
@@ -174,12 +176,16 @@ impl GrammarBuilder {
                 self.group(name, Notation::Tuple, shapes.iter().map(|&shape| inner(shape)), 1)
             }
             Shape::Array(shape, len) => self.group(name, Notation::List, [inner(shape)], len),
-            Shape::Leaf(print) => Ok(self.add_rule(name, Kind::Leaf(print))),
+            Shape::Leaf(print) => {
+                let rule = self.grammar.add_rule(name, Kind::Leaf);
+                self.grammar.rules[rule].print = Some(Arc::new(print));
+                Ok(rule)
+            }
             #[cfg(feature = "serde")]
             Shape::Traced(schema) => self.traced(name, &schema),
             Shape::Int(bounds) => match field.range {
                 Some((low, high)) => self.narrowed(name, name, bounds, low, high),
-                None => Ok(self.add_rule(name, Kind::Int(bounds))),
+                None => Ok(self.grammar.add_rule(name, Kind::Int(bounds))),
             },
         }
     }
@@ -192,7 +198,7 @@ impl GrammarBuilder {
         if self.grammar.rules.iter().any(|rule| rule.name == name) {
             name = qualified(definition.name);
         }
-        let rule = self.add_rule(&name, Kind::Type);
+        let rule = self.grammar.add_rule(&name, Kind::Type);
         self.types.insert(definition.id, rule);
         self.undefined.push_back((rule, definition));
         rule
@@ -205,22 +211,22 @@ impl GrammarBuilder {
         [absent, present]: [&'static str; 2],
         content: Option<Field>,
     ) -> Result<RuleId, Error> {
-        let rule = self.add_rule(name, Kind::Optional { pinned: field.chance.is_some() });
+        let rule = self.grammar.add_rule(name, Kind::Optional { pinned: field.chance.is_some() });
         let weights = field.chance.map_or([1.0, field.weight], |chance| [1.0 - chance, chance]);
-        let row = Some(self.add_row(rule, format!("{name}::{absent}"), Role::Plain));
-        self.add_construction(Construction {
+        let row = Some(self.grammar.add_row(rule, format!("{name}::{absent}"), Role::Plain));
+        self.grammar.add_construction(Construction {
             row,
             weight: weights[0],
-            ..unnamed(rule, Notation::Variant(absent), Vec::new())
+            ..Construction::unnamed(rule, Notation::Variant(absent), Vec::new())
         });
-        let row = Some(self.add_row(rule, name.to_owned(), field.role));
+        let row = Some(self.grammar.add_row(rule, name.to_owned(), field.role));
         let content = content.map(|content| self.slot(name, &content)).transpose()?;
-        self.add_construction(Construction {
+        self.grammar.add_construction(Construction {
             row,
             role: field.role,
             weight: weights[1],
             body: Body::Arm(1),
-            ..unnamed(rule, Notation::Variant(present), content.into_iter().collect())
+            ..Construction::unnamed(rule, Notation::Variant(present), content.into_iter().collect())
         });
         Ok(rule)
     }
@@ -234,13 +240,14 @@ impl GrammarBuilder {
     ) -> Result<RuleId, Error> {
         let (min, max) = field.len.unwrap_or((0, Length::UNBOUNDED));
         let is_text = notation == Notation::Text;
-        let rule = self.add_rule(name, Kind::List(Length { min, max, mean: field.mean, is_text }));
-        let row = (!is_text).then(|| self.add_row(rule, name.to_owned(), Role::Plain));
+        let rule =
+            self.grammar.add_rule(name, Kind::List(Length { min, max, mean: field.mean, is_text }));
+        let row = (!is_text).then(|| self.grammar.add_row(rule, name.to_owned(), Role::Plain));
         let item = self.slot(name, item)?;
-        self.add_construction(Construction {
+        self.grammar.add_construction(Construction {
             row,
             weight: field.weight,
-            ..unnamed(rule, notation, vec![item])
+            ..Construction::unnamed(rule, notation, vec![item])
         });
         Ok(rule)
     }
@@ -252,13 +259,17 @@ impl GrammarBuilder {
         members: impl IntoIterator<Item = Field>,
         repeats: usize,
     ) -> Result<RuleId, Error> {
-        let rule = self.add_rule(name, Kind::Group);
+        let rule = self.grammar.add_rule(name, Kind::Group);
         let mut fields = Vec::new();
         for (position, member) in members.into_iter().enumerate() {
             fields
                 .push(Slot { name: "", rule: self.rule(&format!("{name}::{position}"), &member)? });
         }
-        self.add_construction(unnamed(rule, notation, fields.repeat(repeats)));
+        self.grammar.add_construction(Construction::unnamed(
+            rule,
+            notation,
+            fields.repeat(repeats),
+        ));
         Ok(rule)
     }
 
@@ -276,48 +287,10 @@ impl GrammarBuilder {
             wanted: format!("`{low}..={high}`"),
             type_name: type_name.to_owned(),
         })?;
-        Ok(self.add_rule(name, Kind::Int(bounds)))
-    }
-
-    pub(super) fn add_rule(&mut self, name: &str, kind: Kind) -> RuleId {
-        self.grammar.rules.push(Rule {
-            name: name.to_owned(),
-            kind,
-            constructions: Vec::new(),
-            literals: None,
-            #[cfg(feature = "serde")]
-            traced_as: None,
-        });
-        self.grammar.rules.len() - 1
-    }
-
-    pub(super) fn add_construction(&mut self, construction: Construction) -> ConstructionId {
-        let id = self.grammar.constructions.len();
-        self.grammar.rules[construction.rule].constructions.push(id);
-        self.grammar.constructions.push(construction);
-        id
-    }
-
-    pub(super) fn add_row(&mut self, rule: RuleId, name: String, role: Role) -> RowId {
-        self.grammar.rows.push(Row { name, rule, role });
-        self.grammar.rows.len() - 1
+        Ok(self.grammar.add_rule(name, Kind::Int(bounds)))
     }
 
     fn add_aliases(&mut self, aliases: &[&'static str], name: &str) {
         self.grammar.aliases.extend(aliases.iter().map(|&alias| (alias, name.to_owned())));
-    }
-}
-
-/// A plain construction that users cannot name.
-pub(super) fn unnamed(rule: RuleId, notation: Notation, fields: Vec<Slot>) -> Construction {
-    Construction {
-        rule,
-        row: None,
-        counts_as: None,
-        role: Role::Plain,
-        weight: 1.0,
-        fields,
-        body: Body::Arm(0),
-        notation,
     }
 }

@@ -6,11 +6,14 @@ mod patterns;
 #[cfg(feature = "serde")]
 mod traced;
 
+use std::sync::Arc;
+
 pub(crate) use build::GrammarBuilder;
 
-use crate::Role;
 use crate::bounds::Bounds;
-use crate::shape::{Call, Literals, Print};
+use crate::shape::{Call, Literals};
+use crate::source::Hole;
+use crate::{Literal, Role, Source};
 
 pub(crate) type RuleId = usize;
 pub(crate) type ConstructionId = usize;
@@ -37,10 +40,37 @@ pub(crate) struct Rule {
     pub name: String,
     pub kind: Kind,
     pub constructions: Vec<ConstructionId>,
-    pub literals: Option<Literals>,
+    pub literals: Option<Arc<dyn TakesLiterals>>,
+    /// Each leaf has one.
+    pub print: Option<Arc<Print>>,
     /// What a `Deserialize` must ask for to be answered from this rule.
     #[cfg(feature = "serde")]
     pub traced_as: Option<&'static str>,
+    /// How its values become the input of a tagged enum.
+    #[cfg(feature = "serde")]
+    pub recipe: Option<crate::foreign::serde::recipe::Recipe>,
+}
+
+/// Draws a leaf and prints it.
+pub(crate) type Print = dyn Fn(&mut Source<'_>) -> String + Send + Sync;
+
+/// How a rule's values and literals stand for each other.
+pub(crate) trait TakesLiterals: Send + Sync {
+    /// `None` for a literal that the rule does not take.
+    fn role(&self, literal: &Literal) -> Option<Role>;
+
+    /// Generates a value, and tells which literal it stands for.
+    fn read(&self, source: &mut Source<'_>, hole: Hole) -> Option<Literal>;
+}
+
+impl TakesLiterals for Literals {
+    fn role(&self, literal: &Literal) -> Option<Role> {
+        (self.role)(literal)
+    }
+
+    fn read(&self, source: &mut Source<'_>, hole: Hole) -> Option<Literal> {
+        (self.read)(source, hole)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +86,7 @@ pub(crate) enum Kind {
     /// Any number of its single construction.
     List(Length),
     Int(Bounds),
-    Leaf(Print),
+    Leaf,
 }
 
 #[derive(Clone, Copy)]
@@ -107,6 +137,8 @@ pub(crate) enum Body {
 pub(crate) enum Notation {
     Variant(&'static str),
     Call(&'static str),
+    /// As a variant, by the name of its row.
+    Row,
     Tuple,
     List,
     Text,
@@ -121,6 +153,12 @@ pub(crate) struct Row {
 }
 
 impl Construction {
+    /// A plain one that users cannot name.
+    pub fn unnamed(rule: RuleId, notation: Notation, fields: Vec<Slot>) -> Self {
+        let (role, body) = (Role::Plain, Body::Arm(0));
+        Self { rule, row: None, counts_as: None, role, weight: 1.0, fields, body, notation }
+    }
+
     /// The rows that each occurrence adds to.
     pub fn rows(&self) -> impl Iterator<Item = RowId> {
         self.row.into_iter().chain(self.counts_as)
@@ -136,6 +174,33 @@ impl Construction {
 }
 
 impl Grammar {
+    pub fn add_rule(&mut self, name: &str, kind: Kind) -> RuleId {
+        self.rules.push(Rule {
+            name: name.to_owned(),
+            kind,
+            constructions: Vec::new(),
+            literals: None,
+            print: None,
+            #[cfg(feature = "serde")]
+            traced_as: None,
+            #[cfg(feature = "serde")]
+            recipe: None,
+        });
+        self.rules.len() - 1
+    }
+
+    pub fn add_construction(&mut self, construction: Construction) -> ConstructionId {
+        let id = self.constructions.len();
+        self.rules[construction.rule].constructions.push(id);
+        self.constructions.push(construction);
+        id
+    }
+
+    pub fn add_row(&mut self, rule: RuleId, name: String, role: Role) -> RowId {
+        self.rows.push(Row { name, rule, role });
+        self.rows.len() - 1
+    }
+
     pub fn kind_of(&self, construction: ConstructionId) -> Kind {
         self.rules[self.constructions[construction].rule].kind
     }

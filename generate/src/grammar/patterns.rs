@@ -3,7 +3,6 @@
 //! A pattern needs no code of its own. It is a copy of the variant that it matches, whose fields
 //! have narrower rules; the type's derived generator builds it like the original.
 
-use super::build::unnamed;
 use super::{
     Body, Construction, GrammarBuilder, Kind, Length, Notation, REST, RowId, RuleId, Slot,
 };
@@ -19,7 +18,7 @@ impl GrammarBuilder {
     ) -> Result<(), Error> {
         let (name, rule) = (self.grammar.rows[row].name.clone(), self.grammar.rows[row].rule);
         let matched = self.matched(&name, rule, pattern)?;
-        self.add_construction(Construction {
+        self.grammar.add_construction(Construction {
             row: Some(row),
             role: variant.role,
             weight: variant.weight,
@@ -46,8 +45,8 @@ impl GrammarBuilder {
             }
             _ => self.matched(name, rule, pattern)?,
         };
-        let rule = self.add_rule(name, Kind::Group);
-        self.add_construction(Construction { rule, ..construction });
+        let rule = self.grammar.add_rule(name, Kind::Group);
+        self.grammar.add_construction(Construction { rule, ..construction });
         Ok(rule)
     }
 
@@ -112,11 +111,16 @@ impl GrammarBuilder {
         if after.is_some() {
             let max = if length.max == Length::UNBOUNDED { length.max } else { length.max - fixed };
             let shorter = Length { min: length.min.saturating_sub(fixed), max, ..length };
-            let rule = self.add_rule(name, Kind::List(shorter));
-            self.add_construction(Construction { rule, row: None, counts_as: item.row, ..item });
+            let rule = self.grammar.add_rule(name, Kind::List(shorter));
+            self.grammar.add_construction(Construction {
+                rule,
+                row: None,
+                counts_as: item.row,
+                ..item
+            });
             fields.insert(before.len(), Slot { name: REST, rule });
         }
-        Ok(unnamed(list, notation, fields))
+        Ok(Construction::unnamed(list, notation, fields))
     }
 
     fn unbuildable(&self, name: &str, rule: RuleId, wanted: &str) -> Error {

@@ -1,10 +1,9 @@
 //! Turns what tracing has found in a `Deserialize` into rules.
 
-use super::build::unnamed;
 use super::names::short;
 use super::{Body, Construction, GrammarBuilder, Kind, Length, Notation, RuleId, Slot};
 use crate::foreign::serde::trace::{Content, Node, Variant};
-use crate::foreign::serde::{Form, Schema, Site};
+use crate::foreign::serde::{Form, Schema};
 use crate::shape::Field;
 use crate::{Error, Role};
 
@@ -14,9 +13,9 @@ impl GrammarBuilder {
         let rules = schema.nodes.iter().map(|node| self.rule_of_node(node));
         let rules = rules.collect::<Result<Vec<_>, _>>()?;
         for (node, &rule) in schema.nodes.iter().zip(&rules) {
-            let Content::Composite(site) = node.content else { continue };
+            let Content::Composite(form) = node.content else { continue };
             for (arm, variant) in node.variants.iter().enumerate() {
-                self.add_traced(rule, site, arm, variant, &rules);
+                self.add_traced(rule, form, arm, variant, &rules);
             }
         }
         let is_usable =
@@ -27,10 +26,10 @@ impl GrammarBuilder {
 
     fn rule_of_node(&mut self, node: &Node) -> Result<RuleId, Error> {
         let rule = match node.content {
-            Content::Leaf(shape) => self.rule(&short(node.key), &Field::new("", shape))?,
-            Content::Composite(site) => {
-                let kind = match site.form {
-                    Form::Enum(_) | Form::Struct(_) => Kind::Type,
+            Content::Leaf(shape) => self.rule(&short(&node.name), &Field::new("", shape))?,
+            Content::Composite(form) => {
+                let kind = match form {
+                    Form::Enum(_) | Form::Struct(_) | Form::Record => Kind::Type,
                     Form::Tuple => Kind::Group,
                     Form::Option => Kind::Optional { pinned: false },
                     Form::List => Kind::List(Length {
@@ -40,27 +39,31 @@ impl GrammarBuilder {
                         is_text: false,
                     }),
                 };
-                self.add_rule(&short(site.type_name), kind)
+                self.grammar.add_rule(&short(&node.name), kind)
             }
         };
         self.grammar.rules[rule].traced_as = Some(node.key);
+        // The rule of a leaf may serve other nodes too.
+        let recipe = &mut self.grammar.rules[rule].recipe;
+        *recipe = node.recipe.or(*recipe);
         Ok(rule)
     }
 
     fn add_traced(
         &mut self,
         rule: RuleId,
-        site: Site,
+        form: Form,
         arm: usize,
         variant: &Variant,
         rules: &[RuleId],
     ) {
-        let owner = short(site.type_name);
+        let owner = self.grammar.rules[rule].name.clone();
         let of_variant = |name| (Some(format!("{owner}::{name}")), Notation::Variant(name));
-        let (name, notation) = match site.form {
+        let (name, notation) = match form {
             Form::Enum(names) => of_variant(names[arm]),
             Form::Option => of_variant(["None", "Some"][arm]),
             Form::Struct(name) => (Some(owner), Notation::Variant(name)),
+            Form::Record => (Some(owner), Notation::Row),
             Form::Tuple => (None, Notation::Tuple),
             Form::List if arm == 0 => return,
             Form::List => (Some(owner), Notation::List),
@@ -70,16 +73,16 @@ impl GrammarBuilder {
             .zip(&variant.fields)
             .map(|(name, &node)| Slot { name, rule: rules[node] })
             .collect();
-        if site.form == Form::List {
+        if form == Form::List {
             // A list has one field even if its item was never seen; it then has no weight.
             fields.resize(1, Slot { name: "", rule });
         }
-        let row = name.map(|name| self.add_row(rule, name, Role::Plain));
-        self.add_construction(Construction {
+        let row = name.map(|name| self.grammar.add_row(rule, name, Role::Plain));
+        self.grammar.add_construction(Construction {
             row,
             weight: u8::from(variant.is_whole).into(),
             body: Body::Arm(arm as u32),
-            ..unnamed(rule, notation, fields)
+            ..Construction::unnamed(rule, notation, fields)
         });
     }
 }

@@ -2,8 +2,9 @@
 
 use super::graph::{components, postorder};
 use super::selection::Selection;
-use crate::Error;
 use crate::grammar::{ConstructionId, Grammar, Kind, ROOT, RuleId};
+use crate::rules::Least;
+use crate::{Error, Role};
 
 const ENDLESS: u64 = u64::MAX;
 
@@ -78,6 +79,18 @@ impl Analysis {
     }
 }
 
+/// For each rule, its smallest plain values, if it has any.
+pub(crate) fn least_values(grammar: &Grammar) -> Vec<Option<Least>> {
+    let plain: Vec<_> = grammar.constructions.iter().map(|it| it.role == Role::Plain).collect();
+    let heights = least(grammar, &plain, |id, heights| {
+        let fields = grammar.constructions[id].children().map(|rule| heights[rule]);
+        fields.max().unwrap_or(0).saturating_add(1)
+    });
+    let sizes = least(grammar, &plain, |id, sizes| size(grammar, id, sizes));
+    let least = |(size, height)| (height != ENDLESS).then_some(Least { size, height });
+    sizes.into_iter().zip(heights).map(least).collect()
+}
+
 fn edges(grammar: &Grammar, follow: impl Fn(ConstructionId, RuleId) -> bool) -> Vec<Vec<RuleId>> {
     let mut edges = vec![Vec::new(); grammar.rules.len()];
     for (id, construction) in grammar.constructions.iter().enumerate() {
@@ -95,7 +108,7 @@ fn needs_construction(kind: Kind) -> bool {
     match kind {
         Kind::Type | Kind::Optional { .. } | Kind::Group => true,
         Kind::List(length) => length.min > 0,
-        Kind::Int(_) | Kind::Leaf(_) => false,
+        Kind::Int(_) | Kind::Leaf => false,
     }
 }
 

@@ -1,10 +1,12 @@
 //! All that a generator works out before its first value, whatever the type.
 
-mod analysis;
+pub(crate) mod analysis;
 mod graph;
 pub(crate) mod rates;
 mod selection;
 pub(crate) mod tables;
+
+use std::sync::Arc;
 
 pub(crate) use analysis::Analysis;
 pub(crate) use selection::Filter;
@@ -13,13 +15,21 @@ use self::rates::Rates;
 use self::selection::Selection;
 use self::tables::Tables;
 use crate::error::{MAX_DEPTH, check_weight};
-use crate::grammar::{ConstructionId, Grammar, GrammarBuilder, RowId, RuleId};
+use crate::grammar::{ConstructionId, Grammar, GrammarBuilder, RowId, RuleId, TakesLiterals};
 use crate::predict::Process;
 use crate::profile::RoleWeights;
-use crate::shape::{Literals, ShapeFn};
+use crate::rules::{self, Rules};
+use crate::shape::ShapeFn;
 use crate::sketch::Outline;
 use crate::source::find_witnesses;
 use crate::{Error, Goal, Profile, Spec, Tape, tune};
+
+/// Where a generator's rules come from.
+#[derive(Clone)]
+pub(crate) enum Origin {
+    Type(ShapeFn),
+    Rules(Arc<Rules>),
+}
 
 /// What the user has asked of a generator.
 #[derive(Clone, Debug)]
@@ -65,14 +75,19 @@ pub(crate) struct Plan {
     /// For each rule, the value to fall back on when its functions refuse their arguments. An
     /// empty tape stands for the simplest value.
     pub witnesses: Vec<Tape>,
+    /// Up to so many levels, a tape is followed where the depth has run out.
+    pub levels_on_tape: usize,
 }
 
 impl Plan {
-    pub fn new(root: ShapeFn, settings: Settings) -> Result<Self, Error> {
+    pub fn new(origin: &Origin, settings: Settings) -> Result<Self, Error> {
         if settings.depth > MAX_DEPTH {
             return Err(Error::Depth { depth: settings.depth });
         }
-        let mut builder = GrammarBuilder::new(root)?;
+        let (mut builder, levels_on_tape) = match origin {
+            Origin::Type(root) => (GrammarBuilder::new(*root)?, 0),
+            Origin::Rules(rules) => (GrammarBuilder::extending(rules.grammar()), rules::DEEPEST),
+        };
         let weights = settings.spec.clone().unwrap_or_default().weigh(&mut builder)?;
         let grammar = builder.finish();
 
@@ -121,6 +136,7 @@ impl Plan {
             switchable,
             outline,
             witnesses,
+            levels_on_tape,
         };
         find_witnesses(&mut plan)?;
         Ok(plan)
@@ -133,9 +149,11 @@ impl Plan {
 
     /// How a rule takes literals, if it does. One that the user has narrowed takes none, since a
     /// literal could stand for what was left out.
-    pub fn literals(&self, rule: RuleId) -> Option<Literals> {
+    pub fn literals(&self, rule: RuleId) -> Option<&dyn TakesLiterals> {
         let rule = &self.grammar.rules[rule];
-        rule.literals.filter(|_| rule.constructions.iter().all(|&id| self.analysis.possible[id]))
+        rule.literals
+            .as_deref()
+            .filter(|_| rule.constructions.iter().all(|&id| self.analysis.possible[id]))
     }
 
     pub fn process(&self) -> Process<'_> {

@@ -77,7 +77,7 @@ impl Tables {
         for (id, rule) in grammar.rules.iter().enumerate() {
             let node = match rule.kind {
                 Kind::Int(bounds) => Node::Int(bounds),
-                Kind::Leaf(_) => Node::Opaque,
+                Kind::Leaf => Node::Opaque,
                 Kind::List(length) => {
                     let item = rule.constructions[0];
                     Node::List(ListNode::new(grammar, analysis, item, length, log_weights[item]))
@@ -111,7 +111,7 @@ impl Tables {
 
 impl Field {
     pub fn new(grammar: &Grammar, rule: RuleId) -> Self {
-        let has_step = !matches!(grammar.rules[rule].kind, Kind::Int(_) | Kind::Leaf(_));
+        let has_step = !matches!(grammar.rules[rule].kind, Kind::Int(_) | Kind::Leaf);
         Self { rule: rule as u32, has_step }
     }
 }

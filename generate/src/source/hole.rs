@@ -2,12 +2,12 @@
 
 use super::{CHOICE_COST, Feed, Source};
 use crate::bounds::Bounds;
-use crate::grammar::{Construction, REST, ROOT};
+use crate::grammar::{Construction, REST, ROOT, RuleId};
 use crate::plan::Plan;
 use crate::plan::tables::{ChoiceNode, ListNode, Node, Pick};
 use crate::sketch::{NO_STEP, Sketch, Step};
 use crate::tape::{Choice, Span, siblings};
-use crate::{FromLiteral, Generate};
+use crate::{FromLiteral, Generate, Literal};
 
 /// The stack that generation may use: half of what Rust gives a thread by default.
 const STACK: usize = 1 << 20;
@@ -79,18 +79,38 @@ impl Hole {
     /// The value of the literal that the tape has here, if it has one that is allowed.
     #[inline]
     pub fn literal<T: FromLiteral>(self, source: &mut Source<'_>) -> Option<T> {
+        source.journal.as_ref()?;
+        T::from_literal(self.any_literal(source)?).map(|(value, _)| value)
+    }
+
+    /// That literal itself.
+    pub(crate) fn any_literal<'a>(self, source: &mut Source<'a>) -> Option<&'a Literal> {
         let (plan, journal) = (source.plan, source.journal.as_mut()?);
-        let (value, role) = T::from_literal(journal.peek_literal()?)?;
-        plan.literals(self.rule as usize).filter(|_| plan.settings.profile.allows(role))?;
-        let literal = journal.read_plain()?;
-        journal.write(literal.clone());
+        let literal = journal.peek_literal()?;
+        let role = plan.literals(self.rule_id())?.role(literal);
+        role.filter(|&role| plan.settings.profile.allows(role))?;
+        let choice = journal.read_plain()?;
+        journal.write(choice.clone());
         source.fuel -= CHOICE_COST;
-        Some(value)
+        Some(literal)
+    }
+
+    pub(crate) fn rule_id(self) -> RuleId {
+        self.rule as usize
     }
 
     /// Runs a hand-written generator.
     #[inline]
     pub fn leaf<T>(self, source: &mut Source<'_>, draw: fn(&mut Source<'_>) -> T) -> T {
+        self.leaf_with(source, draw)
+    }
+
+    #[inline]
+    pub(crate) fn leaf_with<T>(
+        self,
+        source: &mut Source<'_>,
+        draw: impl FnOnce(&mut Source<'_>) -> T,
+    ) -> T {
         source.fuel -= CHOICE_COST;
         if !source.direct {
             source.enter_leaf(self.rule);
@@ -133,10 +153,11 @@ impl Hole {
     pub(crate) fn open_list(self, source: &mut Source<'_>) -> Items {
         let Node::List(list) = &source.nodes[self.rule as usize] else { mismatch() };
         source.fuel -= CHOICE_COST;
-        let max = list.longest(self.depth, (source.fuel.max(0) / CHOICE_COST) as usize);
         let (len, step) = match source.follow(self) {
-            Some(step) => (step.times.min(max), step.inside),
-            None => (source.enter_list(self.rule, list, max), NO_STEP),
+            Some(step) => {
+                (step.times.min(list.longest(self.depth, source.choices_left())), step.inside)
+            }
+            None => (source.enter_list(self, list), NO_STEP),
         };
         Items {
             len,
@@ -204,6 +225,17 @@ impl<'a> Source<'a> {
         self.fuel <= 0 || stack_position() < self.stack_limit
     }
 
+    #[inline]
+    fn choices_left(&self) -> usize {
+        (self.fuel.max(0) / CHOICE_COST) as usize
+    }
+
+    /// The depth that holds for what a tape has at `depth`. A sample may nest deeper than new values.
+    fn depth_on_tape(&self, depth: u32) -> u32 {
+        let levels = self.journal.as_ref().map_or(0, |journal| journal.levels());
+        depth.max((levels < self.plan.levels_on_tape).into())
+    }
+
     /// Enters the hole's step, if it has one and the value may still grow.
     #[inline]
     fn follow(&mut self, hole: Hole) -> Option<&'a Step> {
@@ -217,11 +249,11 @@ impl<'a> Source<'a> {
     /// Chooses by the tape where it fits, and otherwise by the feed.
     fn choose(&mut self, rule: u32, node: &ChoiceNode, depth: u32) -> u32 {
         let plan = self.plan;
-        let spent = self.is_spent();
+        let (spent, may_recurse) = (self.is_spent(), self.depth_on_tape(depth) > 0);
         let fits = |&id: &usize| {
             plan.grammar.constructions.get(id).is_some_and(|it| it.rule == rule as usize)
                 && plan.allows(id)
-                && (plan.analysis.terminating[id] || (depth > 0 && !spent))
+                && (plan.analysis.terminating[id] || (may_recurse && !spent))
         };
         let recorded = self.read_span(rule);
         let pick = match recorded.map(|(id, _)| id as usize).filter(fits) {
@@ -243,9 +275,11 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Returns the length of the list, which is at most `max`.
-    fn enter_list(&mut self, rule: u32, list: &ListNode, max: u32) -> u32 {
+    /// Returns the length of the list.
+    fn enter_list(&mut self, Hole { rule, depth, .. }: Hole, list: &ListNode) -> u32 {
         let recorded = self.read_span(rule);
+        let depth = if recorded.is_some() { self.depth_on_tape(depth) } else { depth };
+        let max = list.longest(depth, self.choices_left());
         self.enter(rule, list.construction, recorded.map_or(&[], |it| it.1));
         match (recorded, self.feed) {
             (Some((_, items)), _) => (siblings(items).count() as u32).clamp(list.min, max),

@@ -27,6 +27,11 @@ impl<'a> Journal<'a> {
         Tape(self.written)
     }
 
+    /// How many spans are open.
+    pub fn levels(&self) -> usize {
+        self.open.len()
+    }
+
     /// The next span of `rule`, as its construction and contents. Those before it are passed over.
     #[inline]
     pub fn read_span(&mut self, rule: u32) -> Option<(u32, &'a [Choice])> {

@@ -16,10 +16,9 @@ pub use self::hole::{Chosen, Hole};
 use self::journal::Journal;
 use crate::Literal;
 use crate::bounds::{Bounds, up_to};
-use crate::grammar::RuleId;
+use crate::grammar::{RuleId, TakesLiterals};
 use crate::plan::Plan;
 use crate::plan::tables::{Field, Node};
-use crate::shape::{Literals, Print};
 use crate::sketch::{NO_STEP, Step};
 use crate::tape::{Choice, Tape};
 
@@ -112,20 +111,21 @@ impl<'a> Source<'a> {
         self.journal.map(Journal::into_tape).unwrap_or_default()
     }
 
-    /// Prints the leaf whose span holds `choices`.
-    pub(crate) fn print_leaf(plan: &'a Plan, print: Print, choices: &'a [Choice]) -> String {
-        print(&mut Self::new(plan, Feed::SIMPLEST, 0, Some(choices)))
+    /// Prints the leaf of `rule` whose span holds `choices`.
+    pub(crate) fn print_leaf(plan: &'a Plan, rule: RuleId, choices: &'a [Choice]) -> String {
+        let source = &mut Self::new(plan, Feed::SIMPLEST, 0, Some(choices));
+        plan.grammar.rules[rule].print.as_ref().map(|print| print(source)).unwrap_or_default()
     }
 
     /// The literal that the value of `choices`, a span of `rule`, stands for.
     pub(crate) fn read_literal(
         plan: &'a Plan,
         rule: RuleId,
-        literals: Literals,
+        literals: &dyn TakesLiterals,
         choices: &'a [Choice],
     ) -> Option<Literal> {
         let hole = Hole { rule: rule as u32, step: NO_STEP, ..Hole::root(plan) };
-        (literals.read)(&mut Self::new(plan, Feed::SIMPLEST, 0, Some(choices)), hole)
+        literals.read(&mut Self::new(plan, Feed::SIMPLEST, 0, Some(choices)), hole)
     }
 
     /// The generator's [size](crate::Builder::size), for a leaf that is to grow with it.

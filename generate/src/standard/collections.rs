@@ -48,7 +48,6 @@ macro_rules! collected {
 }
 
 collected! {
-    [T: Generate] Box<[T]>, T;
     [T: Generate] VecDeque<T>, T;
     [T: Generate] LinkedList<T>, T;
     [T: Generate + Ord] BinaryHeap<T>, T;
@@ -58,26 +57,20 @@ collected! {
     [K: Generate + Eq + Hash, V: Generate, S: BuildHasher + Default + 'static] HashMap<K, V, S>, (K, V);
 }
 
-macro_rules! strings {
-    ($($string:ty)*) => {$(
-        impl Generate for $string {
-            fn shape() -> Shape {
-                Shape::Text
-            }
+impl Generate for String {
+    fn shape() -> Shape {
+        Shape::Text
+    }
 
-            fn generate(source: &mut Source<'_>, hole: Hole) -> Self {
-                let mut text = String::new();
-                hole.repeat(source, &mut |source, hole, _| text.push(char::generate(source, hole)));
-                text.into()
-            }
-        }
-
-        impl Listed for $string {}
-
-        impl Ranged for $string {
-            type End = char;
-        }
-    )*};
+    fn generate(source: &mut Source<'_>, hole: Hole) -> Self {
+        let mut text = Self::new();
+        hole.repeat(source, &mut |source, hole, _| text.push(char::generate(source, hole)));
+        text
+    }
 }
 
-strings!(String Box<str> std::rc::Rc<str> std::sync::Arc<str>);
+impl Listed for String {}
+
+impl Ranged for String {
+    type End = char;
+}

@@ -1,5 +1,8 @@
 //! Integers, floats and characters.
 
+use std::num::{NonZero, Saturating, Wrapping};
+use std::sync::atomic;
+
 use crate::bounds::Bounds;
 use crate::shape::{Ranged, Shape, print};
 use crate::source::sealed::Widen;
@@ -23,6 +26,10 @@ macro_rules! integers {
             type End = Self;
         }
 
+        impl Ranged for NonZero<$int> {
+            type End = $int;
+        }
+
         impl Integer for $int {}
 
         impl Widen for $int {
@@ -42,6 +49,37 @@ macro_rules! integers {
 }
 
 integers!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
+
+/// Zero becomes one.
+macro_rules! non_zero {
+    ($($int:ty)*) => {
+        converted! {
+            $(for [] NonZero<$int>: $int = |int| Self::new(int).unwrap_or(const { Self::new(1).unwrap() });)*
+        }
+    };
+}
+
+non_zero!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+converted! {
+    for [T: Generate] Wrapping<T>: T = Self;
+    for [T: Generate] Saturating<T>: T = Self;
+    for [] atomic::AtomicBool: bool = Self::new;
+    for [] atomic::AtomicU8: u8 = Self::new;
+    for [] atomic::AtomicU16: u16 = Self::new;
+    for [] atomic::AtomicU32: u32 = Self::new;
+    for [] atomic::AtomicUsize: usize = Self::new;
+    for [] atomic::AtomicI8: i8 = Self::new;
+    for [] atomic::AtomicI16: i16 = Self::new;
+    for [] atomic::AtomicI32: i32 = Self::new;
+    for [] atomic::AtomicIsize: isize = Self::new;
+}
+
+#[cfg(target_has_atomic = "64")]
+converted! {
+    for [] atomic::AtomicU64: u64 = Self::new;
+    for [] atomic::AtomicI64: i64 = Self::new;
+}
 
 impl Generate for char {
     fn shape() -> Shape {

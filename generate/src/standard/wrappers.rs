@@ -1,9 +1,6 @@
-//! `bool`, `Option`, `Result`, and the pointers and cells, which add nothing to a shape.
+//! `bool`, `Option`, `Result` and `PhantomData`.
 
-use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
-use std::rc::Rc;
-use std::sync::{Arc, Mutex};
 
 use crate::shape::{Field, Optional, Ranged, Shape, Variant};
 use crate::source::Hole;
@@ -83,20 +80,3 @@ impl<T: ?Sized + 'static> Generate for PhantomData<T> {
         Self
     }
 }
-
-macro_rules! transparent {
-    ($($wrapper:ident)*) => {$(
-        impl<T: Generate> Generate for $wrapper<T> {
-            fn shape() -> Shape {
-                T::shape()
-            }
-
-            #[inline]
-            fn generate(source: &mut Source<'_>, hole: Hole) -> Self {
-                Self::new(T::generate(source, hole))
-            }
-        }
-    )*};
-}
-
-transparent!(Box Rc Arc Cell RefCell Mutex);

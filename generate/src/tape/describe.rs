@@ -41,7 +41,9 @@ pub(crate) fn departures(plan: &Plan, tape: &Tape) -> Vec<(Role, String)> {
             let holder = &grammar.constructions[holder];
             let name = &grammar.rows[holder.rows().next()?].name;
             Some(match grammar.rules[holder.rule].kind {
-                Kind::Type => format!(" in {name}::{}", holder.fields[position].name),
+                Kind::Type if holder.notation != Notation::Row => {
+                    format!(" in {name}::{}", holder.fields[position].name)
+                }
                 _ => format!(" in {name}"),
             })
         });
@@ -51,7 +53,7 @@ pub(crate) fn departures(plan: &Plan, tape: &Tape) -> Vec<(Role, String)> {
 }
 
 fn literal_role(plan: &Plan, rule: RuleId, literal: &Literal) -> Role {
-    plan.literals(rule).and_then(|literals| (literals.role)(literal)).unwrap_or(Role::Plain)
+    plan.literals(rule).and_then(|literals| literals.role(literal)).unwrap_or(Role::Plain)
 }
 
 /// Text that is written on one line if it fits, and otherwise with a line for each item.
@@ -69,7 +71,7 @@ fn text(plan: &Plan, rule: RuleId, choices: &[Choice]) -> Text {
             Role::Plain => atom(literal.to_string()),
             role => atom(format!("/* {role} */ {literal}")),
         },
-        (Kind::Leaf(print), _) => atom(Source::print_leaf(plan, print, &choices[1..])),
+        (Kind::Leaf, _) => atom(Source::print_leaf(plan, rule, &choices[1..])),
         (Kind::Int(bounds), &Choice::Int(rank)) if bounds.is_char => {
             atom(format!("{:?}", bounds.char(rank)))
         }
@@ -91,7 +93,10 @@ fn composite(plan: &Plan, construction: &Construction, inside: &[Choice]) -> Tex
     let fields = construction.fields.iter().cycle().zip(siblings(inside));
     let is_named = |slot: &Slot| slot.name.starts_with(|first: char| !first.is_ascii_digit());
     let labelled = construction.fields.first().is_some_and(is_named);
+    let row = || construction.row.map_or("", |row| &plan.grammar.rows[row].name);
     let (open, close, labelled) = match construction.notation {
+        Notation::Row if inside.is_empty() => (row().to_owned(), "", false),
+        Notation::Row => (format!("{}(", row()), ")", false),
         Notation::Text => {
             return Text { open: format!("{:?}", string(plan, fields)), ..Text::default() };
         }

@@ -198,7 +198,7 @@ impl Search<'_> {
 }
 
 fn takes_numbers(plan: &Plan, rule: RuleId) -> bool {
-    plan.literals(rule).and_then(|literals| (literals.role)(&Literal::Number(1))).is_some()
+    plan.literals(rule).and_then(|literals| literals.role(&Literal::Number(1))).is_some()
 }
 
 fn routes(plan: &Plan, rule: RuleId, longest: usize) -> Vec<Route> {

@@ -124,7 +124,7 @@ fn items(bounds: Bounds, bytes: &[u8]) -> Option<Vec<Choice>> {
 }
 
 fn along(plan: &Plan, route: &Route, literal: &Literal) -> Option<Vec<Choice>> {
-    let role = (plan.literals(route.end)?.role)(literal)?;
+    let role = plan.literals(route.end)?.role(literal)?;
     let heads = (1..=route.through.len()).rev().zip(&route.through);
     let heads = heads.map(|(len, &id)| head(plan, id, len));
     let choices = heads.chain([Choice::Literal(literal.clone().into())]);

@@ -140,7 +140,7 @@ fn prune(plan: &Plan, tape: &Tape, at: usize) -> Vec<Edit> {
         let rest = siblings(&tape.0[at..end]).map(<[_]>::len);
         let most = match plan.grammar.rules[parent.rule as usize].kind {
             Kind::List(_) => usize::MAX,
-            Kind::Leaf(_) => 2,
+            Kind::Leaf => 2,
             _ => 0,
         };
         for count in halves(rest.clone().take(most).count() as u64) {

@@ -2,6 +2,7 @@
 
 #![allow(dead_code, reason = "most generated values are counted or printed, and never read")]
 
+mod checking;
 mod compile_errors;
 mod derive;
 mod interface;
@@ -11,6 +12,7 @@ mod patterns;
 mod profiles;
 mod selection;
 mod shrinking;
+mod standard;
 mod tapes;
 mod tuning;
 

@@ -1,6 +1,6 @@
 use std::ops::ControlFlow;
 
-use quickfuzz_generate::{Generate, Generator, Profile, Source, check};
+use quickfuzz_generate::{Generate, Generator, Profile, Source};
 
 use crate::{Expr, Program, Statement, Tree};
 
@@ -90,13 +90,4 @@ fn a_break_keeps_the_best_so_far() {
     });
     assert_eq!(Some(generator.replay(&tape)), kept);
     assert!(kept.unwrap().nodes() < tree.nodes());
-}
-
-#[test]
-#[should_panic(expected = "shrinks to:\nNode(Leaf, Leaf)\nTo repeat this, set QUICKFUZZ_SEED=")]
-fn check_reports_a_panic_with_its_seed() {
-    check(&Generator::<Tree>::new().unwrap(), |tree| {
-        assert_eq!(tree.nodes(), 0);
-        true
-    });
 }

@@ -27,7 +27,4 @@ enum Endless {
     Two(Box<Self>, Box<Self>),
 }
 
-#[derive(Generate)]
-struct Borrowed<'a>(&'a str);
-
 fn main() {}

@@ -2,14 +2,13 @@
 
 use std::any::type_name;
 
-use serde::de::value::Error;
 use serde::de::{
     self, DeserializeSeed, Deserializer, EnumAccess, IntoDeserializer, MapAccess, SeqAccess,
     VariantAccess, Visitor,
 };
 
 use super::any::Any;
-use super::{Form, Site, Walker};
+use super::{Fault, Form, Site, Walker};
 
 pub(super) struct Input<'w, W>(pub &'w mut W);
 
@@ -29,8 +28,8 @@ impl<W: Walker> Input<'_, W> {
     fn composite<'de, V: Visitor<'de>>(
         self,
         form: Form,
-        visit: impl FnOnce(&mut W, usize) -> Result<V::Value, Error>,
-    ) -> Result<V::Value, Error> {
+        visit: impl FnOnce(&mut W, usize) -> Result<V::Value, Fault>,
+    ) -> Result<V::Value, Fault> {
         let site = Site { key: type_name::<V>(), type_name: type_name::<V::Value>(), form };
         let entered = self.0.enter(site)?;
         let value = visit(self.0, entered)?;
@@ -39,16 +38,21 @@ impl<W: Walker> Input<'_, W> {
     }
 }
 
+/// Only its words tell a tagged enum from a JSON value or a struct.
+fn expects(visitor: &dyn de::Expected, start: &str) -> bool {
+    visitor.to_string().starts_with(start)
+}
+
 macro_rules! leaves {
     ($($method:ident $visit:ident)*) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
             visitor.$visit(self.0.leaf()?)
         }
     )*};
 }
 
 impl<'de, W: Walker> Deserializer<'de> for Input<'_, W> {
-    type Error = Error;
+    type Error = Fault;
 
     leaves! {
         deserialize_bool visit_bool  deserialize_char visit_char
@@ -62,30 +66,34 @@ impl<'de, W: Walker> Deserializer<'de> for Input<'_, W> {
         deserialize_bytes visit_byte_buf  deserialize_byte_buf visit_byte_buf
     }
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        self.0.leaf::<Any>()?.deserialize_any(visitor)
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        let input = match expects(&visitor, "internally tagged enum") {
+            true => self.0.tagged(type_name::<V>()),
+            false => self.0.leaf::<Any>(),
+        };
+        input?.deserialize_any(visitor)
     }
 
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         self.deserialize_unit(visitor)
     }
 
-    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         self.0.leaf().and_then(|()| visitor.visit_unit())
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         self.composite::<V>(Form::Option, |walker, variant| match variant {
             0 => visitor.visit_none(),
             _ => visitor.visit_some(Input(walker)),
         })
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         self.composite::<V>(Form::List, |walker, left| visitor.visit_seq(Parts { walker, left }))
     }
 
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         let pair = Site { key: type_name::<(V,)>(), type_name: "entry", form: Form::Tuple };
         self.composite::<V>(Form::List, |walker, left| {
             visitor.visit_map(Entries(Parts { walker, left }, pair))
@@ -96,7 +104,7 @@ impl<'de, W: Walker> Deserializer<'de> for Input<'_, W> {
         self,
         left: usize,
         visitor: V,
-    ) -> Result<V::Value, Error> {
+    ) -> Result<V::Value, Fault> {
         self.composite::<V>(Form::Tuple, |walker, _| visitor.visit_seq(Parts { walker, left }))
     }
 
@@ -104,7 +112,7 @@ impl<'de, W: Walker> Deserializer<'de> for Input<'_, W> {
         self,
         name: &'static str,
         visitor: V,
-    ) -> Result<V::Value, Error> {
+    ) -> Result<V::Value, Fault> {
         self.composite::<V>(Form::Struct(name), |_, _| visitor.visit_unit())
     }
 
@@ -112,7 +120,7 @@ impl<'de, W: Walker> Deserializer<'de> for Input<'_, W> {
         self,
         name: &'static str,
         visitor: V,
-    ) -> Result<V::Value, Error> {
+    ) -> Result<V::Value, Fault> {
         self.composite::<V>(Form::Struct(name), |walker, _| {
             visitor.visit_newtype_struct(Input(walker))
         })
@@ -123,7 +131,7 @@ impl<'de, W: Walker> Deserializer<'de> for Input<'_, W> {
         name: &'static str,
         len: usize,
         visitor: V,
-    ) -> Result<V::Value, Error> {
+    ) -> Result<V::Value, Fault> {
         self.composite::<V>(Form::Struct(name), |walker, _| {
             Variant(walker, name).tuple_variant(len, visitor)
         })
@@ -134,7 +142,10 @@ impl<'de, W: Walker> Deserializer<'de> for Input<'_, W> {
         name: &'static str,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Error> {
+    ) -> Result<V::Value, Fault> {
+        if fields.len() == 2 && expects(&visitor, "adjacently tagged enum") {
+            return self.0.tagged(type_name::<V>())?.deserialize_any(visitor);
+        }
         self.composite::<V>(Form::Struct(name), |walker, _| {
             Variant(walker, name).struct_variant(fields, visitor)
         })
@@ -145,7 +156,7 @@ impl<'de, W: Walker> Deserializer<'de> for Input<'_, W> {
         _: &'static str,
         variants: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Error> {
+    ) -> Result<V::Value, Fault> {
         self.composite::<V>(Form::Enum(variants), |walker, variant| {
             visitor.visit_enum(Variant(walker, variants[variant]))
         })
@@ -158,12 +169,12 @@ impl<'de, W: Walker> Deserializer<'de> for Input<'_, W> {
 }
 
 impl<'de, W: Walker> SeqAccess<'de> for Parts<'_, W> {
-    type Error = Error;
+    type Error = Fault;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
-    ) -> Result<Option<S::Value>, Error> {
+    ) -> Result<Option<S::Value>, Fault> {
         let Some(left) = self.left.checked_sub(1) else { return Ok(None) };
         self.left = left;
         seed.deserialize(Input(self.walker)).map(Some)
@@ -171,19 +182,19 @@ impl<'de, W: Walker> SeqAccess<'de> for Parts<'_, W> {
 }
 
 impl<'de, W: Walker> MapAccess<'de> for Entries<'_, W> {
-    type Error = Error;
+    type Error = Fault;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
-    ) -> Result<Option<S::Value>, Error> {
+    ) -> Result<Option<S::Value>, Fault> {
         if self.0.left > 0 {
             self.0.walker.enter(self.1)?;
         }
         self.0.next_element_seed(seed)
     }
 
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
         let value = seed.deserialize(Input(self.0.walker))?;
         self.0.walker.leave();
         Ok(value)
@@ -191,27 +202,27 @@ impl<'de, W: Walker> MapAccess<'de> for Entries<'_, W> {
 }
 
 impl<'de, W: Walker> EnumAccess<'de> for Variant<'_, W> {
-    type Error = Error;
+    type Error = Fault;
     type Variant = Self;
 
-    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Error> {
-        let name: de::value::StrDeserializer<'_, Error> = self.1.into_deserializer();
+    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Fault> {
+        let name: de::value::StrDeserializer<'_, Fault> = self.1.into_deserializer();
         Ok((seed.deserialize(name)?, self))
     }
 }
 
 impl<'de, W: Walker> VariantAccess<'de> for Variant<'_, W> {
-    type Error = Error;
+    type Error = Fault;
 
-    fn unit_variant(self) -> Result<(), Error> {
+    fn unit_variant(self) -> Result<(), Fault> {
         Ok(())
     }
 
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Error> {
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Fault> {
         seed.deserialize(Input(self.0))
     }
 
-    fn tuple_variant<V: Visitor<'de>>(self, left: usize, visitor: V) -> Result<V::Value, Error> {
+    fn tuple_variant<V: Visitor<'de>>(self, left: usize, visitor: V) -> Result<V::Value, Fault> {
         visitor.visit_seq(Parts { walker: self.0, left })
     }
 
@@ -219,7 +230,7 @@ impl<'de, W: Walker> VariantAccess<'de> for Variant<'_, W> {
         self,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Error> {
+    ) -> Result<V::Value, Fault> {
         self.0.name_fields(fields);
         self.tuple_variant(fields.len(), visitor)
     }

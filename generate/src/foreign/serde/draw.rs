@@ -2,10 +2,8 @@
 
 use std::any::type_name;
 
-use serde::de::Error as _;
-use serde::de::value::Error;
-
-use super::{Form, Site, Walker};
+use super::any::Any;
+use super::{Fault, Form, Site, Walker, recipe};
 use crate::source::{Chosen, Hole, Items};
 use crate::{Generate, Source};
 
@@ -28,7 +26,7 @@ impl<'s, 'a> Drawer<'s, 'a> {
     }
 
     /// The next hole, if it is for what tracing saw in this place.
-    fn hole(&mut self, key: &str) -> Result<Hole, Error> {
+    fn hole(&mut self, key: &str) -> Result<Hole, Fault> {
         let hole = match self.open.last_mut() {
             None => self.root.take(),
             Some(Open::Items(items)) => Some(items.hole()),
@@ -38,16 +36,16 @@ impl<'s, 'a> Drawer<'s, 'a> {
             }),
         };
         let traced = |hole: &Hole| hole.rule(self.source).traced_as == Some(key);
-        hole.filter(traced).ok_or_else(|| Error::custom("the type reads something else this time"))
+        hole.filter(traced).ok_or(Fault::Other)
     }
 }
 
 impl Walker for Drawer<'_, '_> {
-    fn leaf<T: Generate>(&mut self) -> Result<T, Error> {
+    fn leaf<T: Generate>(&mut self) -> Result<T, Fault> {
         self.hole(type_name::<T>()).map(|hole| T::generate(self.source, hole))
     }
 
-    fn enter(&mut self, site: Site) -> Result<usize, Error> {
+    fn enter(&mut self, site: Site) -> Result<usize, Fault> {
         let hole = self.hole(site.key)?;
         if site.form == Form::List {
             let items = hole.open_list(self.source);
@@ -57,6 +55,10 @@ impl Walker for Drawer<'_, '_> {
         let chosen = hole.open(self.source);
         self.open.push(Open::Fields(chosen, chosen.construction(self.source).fields.len()));
         Ok(chosen.arm() as usize)
+    }
+
+    fn tagged(&mut self, key: &'static str) -> Result<Any, Fault> {
+        self.hole(key).map(|hole| recipe::draw(self.source, hole))
     }
 
     fn name_fields(&mut self, _: &'static [&'static str]) {}

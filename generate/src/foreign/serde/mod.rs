@@ -7,13 +7,18 @@
 mod any;
 mod deserializer;
 mod draw;
+mod fault;
+mod infer;
+pub(crate) mod recipe;
+mod replay;
 pub(crate) mod trace;
 
 use serde::de::DeserializeOwned;
-use serde::de::value::Error;
 
+use self::any::Any;
 use self::deserializer::Input;
 use self::draw::Drawer;
+use self::fault::Fault;
 pub use self::trace::Schema;
 use crate::shape::{Body, Field, Offer, Shape, Variant};
 use crate::source::{Chosen, Hole};
@@ -22,9 +27,10 @@ use crate::{Generate, Source};
 /// A `T` that its implementation of `Deserialize` has made, with no mirror of its definition.
 ///
 /// Nested and recursive types are found by running it, and their constructions can be named,
-/// predicted and tuned. A value that it refuses is drawn again. Types that decide by content what
-/// to read next (untagged, internally or adjacently tagged enums, and flattened fields) get only
-/// the values that happen to fit. If none does, what needs them is predicted at zero and never
+/// predicted and tuned. A value that it refuses is drawn again. Enums may be tagged in
+/// any of serde's three ways. Untagged enums and flattened fields get only the values that happen
+/// to fit, and so does a type inside an internally or adjacently tagged enum that is parsed from a
+/// string, such as an address. If none does, what needs them is predicted at zero and never
 /// generated, and a generator that cannot do without them is an error.
 ///
 /// ```
@@ -70,10 +76,13 @@ impl<T: DeserializeOwned> Deserialized<T> {
 /// Answers the questions that a `Deserialize` asks.
 trait Walker {
     /// A value with no parts that serde could ask about.
-    fn leaf<T: Generate>(&mut self) -> Result<T, Error>;
+    fn leaf<T: Generate>(&mut self) -> Result<T, Fault>;
 
     /// Starts a composite value. Returns the position of its variant, or a list's length.
-    fn enter(&mut self, site: Site) -> Result<usize, Error>;
+    fn enter(&mut self, site: Site) -> Result<usize, Fault>;
+
+    /// The whole input of an internally or adjacently tagged enum, whose visitor has this `key`.
+    fn tagged(&mut self, key: &'static str) -> Result<Any, Fault>;
 
     /// Tells the names of the present variant's fields.
     fn name_fields(&mut self, names: &'static [&'static str]);
@@ -94,6 +103,8 @@ pub(crate) struct Site {
 pub(crate) enum Form {
     Enum(&'static [&'static str]),
     Struct(&'static str),
+    /// A struct inside a tagged enum, whose name is only known at run time.
+    Record,
     Tuple,
     /// Variant 0 is `None`.
     Option,
