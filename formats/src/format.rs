@@ -4,7 +4,8 @@ use std::fmt;
 
 use quickfuzz_generate::{Builder, Generate, Generator};
 
-use crate::{Error, Model, Options, Output};
+use crate::language::Lasting;
+use crate::{Error, Language, Model, Options, Output};
 
 /// A value that can be written as a file.
 pub trait Encode {
@@ -46,13 +47,35 @@ pub struct Format {
     needs_sandbox: bool,
     pub(crate) density: u32,
     pub(crate) depth: u32,
-    pub(crate) builder: fn() -> Builder<Box<dyn Encode>>,
+    pub(crate) values: Values,
+}
+
+/// Where a format's values come from.
+#[derive(Clone, Copy)]
+pub(crate) enum Values {
+    Type(fn() -> Builder<Box<dyn Encode>>),
+    Language(Lasting),
 }
 
 impl Format {
     /// The format whose files are the values of `T`. `name` is in lower case, and is also the
     /// files' extension unless another is given.
     pub const fn new<T: Generate + Encode>(name: &'static str, about: &'static str) -> Self {
+        let builder = || Generator::<T>::builder().map(|value| Box::new(value) as Box<dyn Encode>);
+        Self::of_values(name, about, Values::Type(builder))
+    }
+
+    /// The format whose files are those of a language, which is never dropped.
+    #[doc(hidden)]
+    pub fn of_language(
+        name: &'static str,
+        about: &'static str,
+        language: Box<dyn Language>,
+    ) -> Self {
+        Self::of_values(name, about, Values::Language(Lasting::new(language)))
+    }
+
+    const fn of_values(name: &'static str, about: &'static str, values: Values) -> Self {
         Self {
             name,
             about,
@@ -62,7 +85,7 @@ impl Format {
             needs_sandbox: false,
             density: 8,
             depth: 12,
-            builder: || Generator::<T>::builder().map(|value| Box::new(value) as Box<dyn Encode>),
+            values,
         }
     }
 

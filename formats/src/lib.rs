@@ -25,6 +25,8 @@ mod document;
 mod format;
 #[cfg(feature = "image")]
 mod image;
+mod language;
+mod lies;
 #[cfg(feature = "markup")]
 mod markup;
 #[cfg(feature = "media")]
@@ -40,6 +42,9 @@ pub mod tree;
 pub use quickfuzz_generate::{Count, Counts, Error, Goal, Literal, Place, Profile, Role, Tape};
 
 pub use crate::format::{Encode, Format};
+#[doc(hidden)]
+pub use crate::language::Language;
+pub use crate::lies::{Checksum, Claim, Fill, Part};
 pub use crate::model::{EncodeError, Model, Options};
 pub use crate::output::Output;
 

@@ -9,6 +9,7 @@ use quickfuzz_generate::{Builder, Generator};
 use rand::{Rng, RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use crate::format::Values;
 use crate::{Counts, Encode, Error, Format, Goal, Literal, Output, Place, Profile, Role, Tape};
 
 /// The size classes, in sixteenths of the size. Each case draws one, so small files stay common.
@@ -71,6 +72,7 @@ pub enum EncodeError {
 /// Generates the files of one format. Each file depends on its seed and the options alone.
 #[derive(Debug)]
 pub struct Model {
+    format: Format,
     builder: Builder<Value>,
     /// The constructions in a value of the largest class.
     constructions: u64,
@@ -81,7 +83,11 @@ pub struct Model {
 
 impl Model {
     pub(crate) fn new(format: &Format, options: &Options) -> Result<Self, Error> {
-        let builder = (format.builder)().depth(format.depth).leaf_size(LEAF_SIZE);
+        let builder = match format.values {
+            Values::Type(builder) => builder(),
+            Values::Language(language) => language.builder(),
+        };
+        let builder = builder.depth(format.depth).leaf_size(LEAF_SIZE);
         let builder =
             builder.budget(options.budget).profile(options.profile).goal(options.goal.clone());
         let builder = options.only.iter().fold(builder, Builder::only);
@@ -89,8 +95,8 @@ impl Model {
         let builder =
             options.weights.iter().fold(builder, |it, (name, factor)| it.weight(name, *factor));
         let constructions = u64::from(options.size) * u64::from(format.density);
-        let model =
-            Self { builder, constructions, budget: options.budget, classes: Default::default() };
+        let (format, budget) = (*format, options.budget);
+        let model = Self { format, builder, constructions, budget, classes: Default::default() };
         let smallest = model.tune(0)?;
         model.classes[0].get_or_init(|| smallest);
         Ok(model)
@@ -110,6 +116,14 @@ impl Model {
     /// The file of a tape.
     pub fn replay(&self, tape: &Tape) -> Result<Vec<u8>, EncodeError> {
         self.encode(|| self.class(0).replay(tape))
+    }
+
+    /// The tape of a file that the format's grammar takes. The tape's own file has the same tokens,
+    /// but may differ in the spaces and comments between them.
+    #[doc(hidden)]
+    pub fn parse(&self, file: &[u8]) -> Option<Tape> {
+        let Values::Language(language) = self.format.values else { return None };
+        self.class(0).tape_of(&language.0.parse(file)?)
     }
 
     /// The file of a neighbour of `tape`, and its tape, as for [`Generator::mutate`].
@@ -188,28 +202,35 @@ impl Model {
         }))
     }
 
-    /// Draws a class and a value's seed, and again from smaller classes while the file is too large.
+    /// Draws a class and a value's seed, and again while the file is too large or unwanted.
     fn settle(&self, seed: u64) -> ((usize, u64), Result<Vec<u8>, EncodeError>) {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let (mut class, mut attempts) = (rng.random_range(0..CLASSES.len()), 1);
         loop {
             let seed = rng.next_u64();
-            let file = self.encode(|| self.class(class).generate(seed));
-            if attempts == ATTEMPTS || !matches!(file, Err(EncodeError::OverBudget(_))) {
-                return ((class, seed), file);
+            let file = self.output(|| self.class(class).generate(seed));
+            let is_unfit = file
+                .as_ref()
+                .map_or_else(|it| matches!(it, EncodeError::OverBudget(_)), |it| it.is_unwanted);
+            if attempts == ATTEMPTS || !is_unfit {
+                return ((class, seed), file.map(Output::into_bytes));
             }
             (class, attempts) = (class.saturating_sub(1), attempts + 1);
         }
     }
 
     fn encode(&self, value: impl FnOnce() -> Value) -> Result<Vec<u8>, EncodeError> {
+        self.output(value).map(Output::into_bytes)
+    }
+
+    fn output(&self, value: impl FnOnce() -> Value) -> Result<Output, EncodeError> {
         let mut out = Output::new(self.budget);
         // After a panic, nothing that the closure could have changed is used again.
         catch_unwind(AssertUnwindSafe(|| value().encode(&mut out))).map_err(panic_error)?;
         if out.len() > self.budget {
             return Err(EncodeError::OverBudget(self.budget));
         }
-        Ok(out.into_bytes())
+        Ok(out)
     }
 
     fn class(&self, class: usize) -> &Generator<Value> {

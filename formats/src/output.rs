@@ -8,12 +8,13 @@ use std::ops::{Deref, DerefMut};
 pub struct Output {
     bytes: Vec<u8>,
     budget: usize,
+    pub(crate) is_unwanted: bool,
 }
 
 impl Output {
     /// An empty file that is to stay within `budget` bytes.
     pub fn new(budget: usize) -> Self {
-        Self { bytes: Vec::new(), budget }
+        Self { bytes: Vec::new(), budget, is_unwanted: false }
     }
 
     /// The bytes that are left of the budget.
@@ -51,6 +52,13 @@ impl Output {
     pub fn write_fmt(&mut self, arguments: fmt::Arguments<'_>) {
         // A `Vec` takes whatever it is given.
         let _ = fmt::write(&mut Text(&mut self.bytes), arguments);
+    }
+
+    /// Says that the value could not be written as it is meant. A seed then draws another, a few
+    /// times at most.
+    #[doc(hidden)]
+    pub fn ask_for_another(&mut self) {
+        self.is_unwanted = true;
     }
 
     /// The file.

@@ -28,7 +28,7 @@ impl fmt::Debug for Seed {
 }
 
 /// A pattern for any number of bytes. Between them, they give a compressor every kind of work.
-#[derive(Clone, Copy, Generate)]
+#[derive(Clone, Copy, Debug, Generate)]
 #[generate(literal)]
 pub(crate) enum Fill {
     Solid(u8),

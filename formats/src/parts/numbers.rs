@@ -3,7 +3,7 @@
 use quickfuzz_generate::{FromLiteral, Generate, Literal, Role};
 
 /// A number at which arithmetic on a field tends to go wrong.
-#[derive(Clone, Copy, Generate)]
+#[derive(Clone, Copy, Debug, Generate)]
 #[generate(literal)]
 pub(crate) enum Boundary {
     Zero,
@@ -62,7 +62,7 @@ fn truncated(value: u64, bits: u32) -> u64 {
 }
 
 /// What a file says of a length, a count or an offset that the encoder works out.
-#[derive(Clone, Copy, Generate)]
+#[derive(Clone, Copy, Debug, Generate)]
 pub(crate) enum Claim {
     True,
     #[generate(lie, weight = 0.5)]
@@ -189,7 +189,7 @@ impl Index {
 }
 
 /// What a file gives as a checksum. Most readers stop at a wrong one, so its lies are rare.
-#[derive(Clone, Copy, Generate)]
+#[derive(Clone, Copy, Debug, Generate)]
 pub(crate) enum Checksum {
     True,
     #[generate(lie, weight = 0.2)]

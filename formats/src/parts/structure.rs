@@ -32,7 +32,7 @@ impl Times {
 }
 
 /// How often a part that belongs in a file once is there.
-#[derive(Clone, Copy, Generate)]
+#[derive(Clone, Copy, Debug, Generate)]
 pub(crate) enum Part {
     Once,
     #[generate(lie, weight = 0.5)]
