@@ -1,0 +1,3 @@
+lexer grammar Letters;
+
+fragment LETTER : [a-z\p{Script=Greek}] ;
