@@ -47,7 +47,7 @@ mod workers;
 
 use std::process::ExitCode;
 
-pub use quickfuzz_formats::{Encode, Format, Output};
+pub use quickfuzz_formats::{Checksum, Claim, Encode, Fill, Format, Output, Part};
 pub use quickfuzz_generate as generate;
 
 /// Runs the quickfuzz command line on this process's arguments, with `formats` beside the built-in

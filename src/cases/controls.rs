@@ -44,7 +44,7 @@ impl Controls {
 
     /// Whether both come from one model, and so have the same files.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
-        self.format.zip(other.format).is_some_and(|(one, other)| one.name() == other.name())
+        self.format.zip(other.format).is_some_and(|(one, other)| std::ptr::eq(one, other))
     }
 }
 

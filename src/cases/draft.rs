@@ -119,9 +119,11 @@ impl Source for Recipe {
         let rng = &mut SplitMix64::seed_from_u64(draw.spare);
         let takes_sample = !self.has_model() || (action != Action::None && rng.random());
         let sample = takes_sample.then(|| self.samples.draw(rng.next_u64())).flatten();
-        let original = match &sample {
-            Some((_, bytes)) => Input::unstructured(bytes.to_vec()),
-            None => self.generate(draw.value_seed)?,
+        let to_splice = sample.as_ref().filter(|_| action == Action::Structure);
+        let (original, action) = match (to_splice.and_then(|it| self.splice(it.0, rng)), &sample) {
+            (Some(value), _) => (value, Action::None),
+            (None, Some((_, bytes))) => (Input::unstructured(bytes.to_vec()), action),
+            (None, None) => (self.generate(draw.value_seed)?, action),
         };
         let mut draft = Draft::new(draw, original);
         draft.case.sample = sample.map(|(sample, _)| sample.path.clone());

@@ -9,6 +9,7 @@ mod controls;
 mod draft;
 pub(crate) mod modelless;
 mod mutators;
+pub(crate) mod parsed;
 pub(crate) mod quiet;
 mod samples;
 mod settings;
@@ -22,6 +23,7 @@ use std::path::PathBuf;
 
 use quickfuzz_formats::{EncodeError, Format, Model};
 use quickfuzz_fuzzers::Dictionary;
+use quickfuzz_grammars::Description;
 
 use crate::{files, workers};
 pub(crate) use action::Action;
@@ -54,6 +56,10 @@ pub(crate) trait Source: Sync {
 /// All that decides the cases of a campaign.
 pub(crate) struct Recipe {
     pub format: &'static Format,
+    /// The grammar or the schema that the format was made from, if any.
+    pub description: Option<Description>,
+    /// About that and the samples.
+    pub warnings: Vec<String>,
     /// That of the files, without the dot.
     pub extension: String,
     /// Whether readers run or unpack the files.

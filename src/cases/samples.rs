@@ -34,6 +34,8 @@ pub(crate) struct Sample {
     pub path: PathBuf,
     len: u64,
     bytes: OnceLock<Arc<[u8]>>,
+    /// Packed, if the model can read it.
+    pub(super) tape: OnceLock<Option<Vec<u8>>>,
 }
 
 impl Samples {
@@ -50,7 +52,9 @@ impl Samples {
                 Err(error) => (error.path().unwrap_or(folder).to_owned(), Err(error.to_string())),
             };
             match len {
-                Ok(len) => files.push(Sample { path, len, bytes: OnceLock::new() }),
+                Ok(len) => {
+                    files.push(Sample { path, len, bytes: OnceLock::new(), tape: OnceLock::new() })
+                }
                 Err(why) => warnings.push(format!("skipped {}: {why}", text::path(&path))),
             }
         }

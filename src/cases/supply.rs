@@ -36,6 +36,8 @@ pub(crate) struct Supply<'a> {
     source: &'a dyn Source,
     /// The files that come before the numbered cases.
     files: Mutex<VecDeque<InputFile>>,
+    /// Those of them that the model can read, which are run as its values too.
+    values: Mutex<Vec<Case>>,
     /// From then on, they only take turns with those.
     files_first_until: Option<Instant>,
     sorts_by_options: bool,
@@ -69,13 +71,14 @@ impl<'a> Supply<'a> {
         stop: &'a Stop,
         progress: &'a Progress,
     ) -> Result<Self, Error> {
-        recipe.samples.warnings.iter().for_each(|warning| progress.warn(warning.clone()));
+        recipe.warnings.iter().for_each(|warning| progress.warn(warning.clone()));
         Ok(Self {
             recipe,
             mutators: Mutator::all(recipe, &stop.flag())?,
             share,
             source,
             files: Mutex::default(),
+            values: Mutex::default(),
             files_first_until: None,
             sorts_by_options: false,
             next: AtomicU64::new(0),
@@ -165,10 +168,17 @@ impl<'a> Supply<'a> {
     }
 
     fn next_file(&self) -> Option<Case> {
+        if let Some(value) = lock(&self.values).pop() {
+            return Some(value);
+        }
         loop {
             let file = lock(&self.files).pop_front()?;
             match Case::of_file(file, &self.recipe.model) {
-                Ok(case) => return Some(case),
+                Ok(case) => {
+                    let value = self.recipe.as_value(&case);
+                    lock(&self.values).extend(value);
+                    return Some(case);
+                }
                 Err(error) => self.progress.warn(error.to_string()),
             }
         }

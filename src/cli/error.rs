@@ -15,6 +15,8 @@ pub(super) enum Error {
     #[error(transparent)]
     Model(#[from] quickfuzz_formats::Error),
     #[error(transparent)]
+    Description(#[from] quickfuzz_grammars::Error),
+    #[error(transparent)]
     Campaign(#[from] campaign::Error),
     #[error(transparent)]
     Cases(#[from] cases::Error),

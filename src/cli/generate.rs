@@ -46,7 +46,7 @@ pub(super) fn run(args: GenArgs, catalogue: &Catalogue, json: bool) -> Result<()
     }
     let mut lines = vec![format!(
         "Wrote {} ({}) to {}, seed {}",
-        counted(summary.written.files, &format!("{} file", summary.name)),
+        counted(summary.written.files, &format!("{} file", text::safe(&summary.name))),
         indicatif::HumanBytes(summary.written.bytes),
         text::path(Path::new(&summary.folder)),
         summary.seed,

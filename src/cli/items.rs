@@ -35,7 +35,7 @@ pub(super) struct Item {
     /// Where the stored command's paths lead, if that is run.
     pub checkout: Option<Checkout>,
     /// That of the finding, or the one that the file's extension names.
-    format: Option<&'static Format>,
+    pub format: Option<&'static Format>,
     /// Whether a file that passes is tried with the heap guard too.
     is_guarded_too: bool,
 }
@@ -174,7 +174,7 @@ impl Builder<'_> {
         let timing = Arc::new(Mutex::new(Timing::new(args.timeout.or(stored))));
         let key = format!("{:?} {is_leak}", record.target);
         let subject = self.subject(key, Subject { target, rules }, is_leak)?;
-        let format = self.catalogue.find(&record.format).ok();
+        let format = self.catalogue.of_finding(&saved);
         let target = &subject.target;
         if let Some(obstacle) = target.guard_obstacle.as_ref().filter(|it| !it.checks_heap())
             && record.needs_guard()

@@ -3,6 +3,7 @@
 mod args;
 mod campaign_file;
 mod catalogue;
+mod described;
 mod doctor;
 mod error;
 mod generate;
@@ -80,7 +81,7 @@ fn expand_short_form(
     {
         return Ok(words);
     }
-    if !first.starts_with('-') {
+    if !first.starts_with('-') && !described::is_path(&first) {
         // Otherwise a mistyped subcommand would be told off for its options.
         catalogue.find_or_suggest(&first, &subcommands)?;
     }

@@ -25,10 +25,18 @@ pub(crate) enum UsageError {
     )]
     UnknownFormat { name: String, suggestion: Option<String> },
     #[error(
+        "{0:?} is no format's name, and as a path it must end in .g4 (ANTLR), .abnf, .json (JSON \
+         Schema) or .proto; rename it, or if it is a sample, use \
+         `quickfuzz bytes 'PROGRAM @@' -i FOLDER`"
+    )]
+    UnknownNotation(PathBuf),
+    #[error("--start picks a rule of a grammar or a schema, and `{0}` is built in; leave it out")]
+    StartWithoutDescription(&'static str),
+    #[error(
         "no command was given; try `quickfuzz {0} 'PROGRAM @@'`, \
          or `quickfuzz gen {0}` to only write the files"
     )]
-    NoCommand(&'static str),
+    NoCommand(String),
     #[error("the command must be one quoted argument, as in {0}, or come after `--`")]
     UnquotedCommand(String),
     #[error("there is a command both before and after `--`; give only one")]
@@ -95,9 +103,9 @@ pub(crate) enum UsageError {
 
 /// `seed` is taken unless the arguments have one.
 pub(super) fn plan(mut args: RunArgs, seed: u64, catalogue: &Catalogue) -> Result<Plan, Error> {
-    let format = catalogue.find(&args.model.format)?;
-    let (typed, command) =
-        command(&args.command, &args.target)?.ok_or(UsageError::NoCommand(format.name()))?;
+    let format = catalogue.spelling(&args.model.format)?;
+    let no_command = UsageError::NoCommand(shell_words::quote(format).into_owned());
+    let (typed, command) = command(&args.command, &args.target)?.ok_or(no_command)?;
     let campaign = args.campaign;
     if campaign.shard.is_some() && args.model.seed.is_none() {
         return Err(UsageError::ShardWithoutSeed.into());

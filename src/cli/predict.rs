@@ -39,6 +39,7 @@ pub(super) fn run(args: PredictArgs, catalogue: &Catalogue, json: bool) -> Resul
     if !recipe.has_model() {
         return Err(super::UsageError::NoModel("`predict`").into());
     }
+    recipe.warnings.iter().for_each(|warning| terminal::warning(warning));
     let sample = args.sample.map(u64::from);
     let observed = sample.map(|count| recipe.model.sample(count, recipe.seed));
     let predicted = recipe.model.predict();
@@ -68,6 +69,7 @@ pub(super) fn run(args: PredictArgs, catalogue: &Catalogue, json: bool) -> Resul
 impl Prediction {
     fn title(&self) -> String {
         let Self { format, profile, size, .. } = self;
+        let format = text::safe(format);
         let mut title =
             format!("Mean counts in one {format} file (profile {profile}, size {size})");
         if let (Some(sample), Some(seed)) = (self.sample, self.seed) {

@@ -10,7 +10,7 @@ use rand_xoshiro::SplitMix64;
 use super::UsageError;
 use super::args::{InputArgs, MaterialArgs, ModelArgs, RunAction};
 use super::catalogue::Catalogue;
-use super::{Error, values};
+use super::{Error, described, values};
 use crate::cases::modelless::{self, BYTES};
 use crate::cases::{Action, Controls, Recipe, Samples, Settings, Variation};
 use crate::input::RESERVED_EXTENSIONS;
@@ -40,7 +40,18 @@ pub(super) fn with_actions(
     material: &MaterialArgs,
     catalogue: &Catalogue,
 ) -> Result<Recipe, Error> {
-    let format = catalogue.find(&args.format)?;
+    let dictionary = material.dict.as_deref().map(dictionary).transpose()?.unwrap_or_default();
+    let (format, description, warnings) = match (catalogue.find(&args.format), args.start) {
+        (Ok(format), None) => (format, None, Vec::new()),
+        (Ok(format), Some(_)) => {
+            return Err(UsageError::StartWithoutDescription(format.name()).into());
+        }
+        (Err(error), _) if !described::is_path(&args.format) => return Err(error.into()),
+        (Err(_), start) => {
+            let imported = described::import(args.format.as_ref(), start, &dictionary)?;
+            (imported.format, Some(imported.description), imported.warnings)
+        }
+    };
     let has_model = modelless::has_model(format);
     let ModelArgs { size, profile, only, without, weight: weights, seed, .. } = args;
     let (only, without) = (values::names(&only), values::names(&without));
@@ -60,18 +71,28 @@ pub(super) fn with_actions(
     if material.indir.is_some() && corpus_actions.is_empty() {
         return Err(UsageError::SamplesWithoutMutator.into());
     }
-    if material.dict.is_some() && !actions.iter().any(|action| MUTATORS.contains(action)) {
+    let takes_words = description.is_some() || actions.iter().any(|it| MUTATORS.contains(it));
+    if material.dict.is_some() && !takes_words {
         return Err(UsageError::DictionaryWithoutHavoc.into());
     }
 
     let mut samples = material.indir.as_deref().map(Samples::find).transpose()?.unwrap_or_default();
     let controls = Controls::new(format, &samples);
     let (extension, needs_sandbox) = match has_model {
+        true if RESERVED_EXTENSIONS.contains(&format.extension()) => {
+            ("txt".into(), format.needs_sandbox())
+        }
         true => (format.extension().to_owned(), format.needs_sandbox()),
         false => (extension(&mut samples), are_dangerous(&samples, &controls, catalogue)),
     };
     Ok(Recipe {
         format,
+        description,
+        warnings: warnings
+            .iter()
+            .map(ToString::to_string)
+            .chain(samples.warnings.drain(..))
+            .collect(),
         extension,
         needs_sandbox,
         model: format.model(&settings.to_options())?,
@@ -80,7 +101,7 @@ pub(super) fn with_actions(
         corpus_actions,
         samples,
         controls,
-        dictionary: material.dict.as_deref().map(dictionary).transpose()?.unwrap_or_default(),
+        dictionary,
         variation: Variation::default(),
         seed: seed.unwrap_or_else(random_seed),
     })

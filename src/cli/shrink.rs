@@ -16,13 +16,12 @@ use super::{Error, UsageError};
 use crate::input::Stimulus;
 use crate::outdir::{Contents, Outdir, Saved};
 use crate::progress::Progress;
-use crate::triage::{Diagnosis, Examiner, OptionShrinker, Shrinker, Shrunk, Value, record};
+use crate::triage::{Diagnosis, Examiner, OptionShrinker, Shrinker, Shrunk, record};
 use crate::workers::{self, Stop, lock};
 use crate::{exec, files, report, terminal, text};
 
 struct Job<'a> {
     args: &'a ShrinkArgs,
-    catalogue: &'a Catalogue,
     stop: &'a Stop,
 }
 
@@ -52,7 +51,7 @@ pub(super) fn run(args: &ShrinkArgs, catalogue: &Catalogue, json: bool) -> Resul
     items.damaged.iter().for_each(|cause| progress.warn(cause.clone()));
     let damage = items.list.iter().filter_map(Item::finding).flat_map(|saved| &saved.damage);
     damage.for_each(|damage| progress.warn(damage.to_string()));
-    let (job, results) = (Job { args, catalogue, stop }, Mutex::new(Vec::new()));
+    let (job, results) = (Job { args, stop }, Mutex::new(Vec::new()));
     let work = || {
         for item in items.list.iter().take_while(|_| !stop.is_raised()) {
             match job.shrink(item, has_command) {
@@ -107,7 +106,7 @@ impl Job<'_> {
 
         let model = item.finding().and_then(|saved| {
             let options = record::settings(&saved.record.model)?.to_options();
-            self.catalogue.find(&saved.record.format).ok()?.model(&options).ok()
+            item.format?.model(&options).ok()
         });
         let tape =
             item.finding().zip(model.as_ref()).and_then(|(it, model)| record::tape(it, model));
@@ -115,7 +114,8 @@ impl Job<'_> {
             input: &input,
             conditions: &conditions,
             goal: &goal,
-            value: model.as_ref().zip(tape.as_ref()).map(|(model, tape)| Value { model, tape }),
+            model: model.as_ref(),
+            tape: tape.as_ref(),
             cuts_bytes: self.args.bytes,
             is_reliable: item.saved.as_ref().is_none_or(|it| !it.record.repeats.is_flaky()),
             timeout,

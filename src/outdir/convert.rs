@@ -1,5 +1,7 @@
 //! Between the schema and the live types of the layers below.
 
+use quickfuzz_grammars::Description;
+
 use super::Saved;
 use super::schema::{self, Listing};
 use crate::exec::{self, Engine, HeapGuard};
@@ -15,6 +17,19 @@ impl From<&Conditions> for schema::Conditions {
 impl From<&schema::Conditions> for Conditions {
     fn from(conditions: &schema::Conditions) -> Self {
         Self { options: conditions.options.clone(), is_guarded: conditions.guarded }
+    }
+}
+
+impl From<&Description> for schema::Description {
+    fn from(description: &Description) -> Self {
+        let Description { main, start, vocabulary, files } = description.clone();
+        Self { main, start, vocabulary, files }
+    }
+}
+
+impl From<schema::Description> for Description {
+    fn from(schema::Description { main, start, vocabulary, files }: schema::Description) -> Self {
+        Self { main, start, vocabulary, files }
     }
 }
 

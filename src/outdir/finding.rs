@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::schema::{Anchor, Record, Shrinking};
+use quickfuzz_grammars::Description;
+
+use super::schema::{self, Anchor, Record, Shrinking};
 use super::{Damage, Entry, RECORD, Refusal, SCRIPT, frames, script};
 use crate::input::Conditions;
 use crate::text;
@@ -13,6 +15,7 @@ pub(crate) const VALUE: &str = "value.txt";
 pub(crate) const MINIMIZED_VALUE: &str = "minimized-value.txt";
 pub(super) const MINIMIZED_TAPE: &str = "minimized-tape";
 pub(crate) const TAPE: &str = "tape";
+pub(super) const DESCRIPTION: &str = "description.json";
 
 const NO_VALUE: &str =
     "The original is not a value of the model, but a sample or a mutated file.\n";
@@ -34,6 +37,8 @@ pub(crate) struct Evidence<'a> {
     pub original: &'a [u8],
     /// That of the original, if the model made it.
     pub value: Option<Value>,
+    /// The grammar or the schema that the format was made from, if any.
+    pub description: Option<&'a Description>,
     pub output: &'a [u8],
     /// Whether readers run or unpack such files.
     pub is_dangerous: bool,
@@ -103,6 +108,11 @@ impl Saved {
         self.record.shrinking.as_ref().map(|_| self.file("minimized"))
     }
 
+    /// Only a finding of a grammar or a schema has one.
+    pub(crate) fn description(&self) -> Result<Description, Refusal> {
+        super::read_json::<schema::Description>(&self.folder.join(DESCRIPTION)).map(Into::into)
+    }
+
     /// Where a tape and its file may be: those of the minimized file, then those of the original.
     pub(crate) fn tapes(&self) -> [(PathBuf, PathBuf); 2] {
         [(MINIMIZED_TAPE, "minimized"), (TAPE, "original")]
@@ -130,6 +140,8 @@ impl Evidence<'_> {
             output_entry(self.output, record),
             Entry::new(SCRIPT, script::write(record, self.is_dangerous)),
         ];
+        let description = self.description.map(|it| super::to_json(&schema::Description::from(it)));
+        entries.extend(description.into_iter().flatten().map(|json| Entry::new(DESCRIPTION, json)));
         match self.value {
             Some(Value { text, tape }) => {
                 entries.extend([Entry::new(VALUE, text), Entry::new(TAPE, tape)]);

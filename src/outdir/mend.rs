@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fs, io};
 
-use super::finding::MINIMIZED_TAPE;
+use super::finding::{DESCRIPTION, MINIMIZED_TAPE};
 use super::schema::Record;
 use super::{Entry, Error, Evidence, MINIMIZED_VALUE, Outdir, RECORD, Saved, TAPE};
 use crate::files;
@@ -48,9 +48,11 @@ impl Outdir {
         let own = [MINIMIZED_VALUE.to_owned(), MINIMIZED_TAPE.to_owned()];
         let stems = ["minimized", "latest"].map(|stem| other.file_name(stem));
         entries.retain(|entry| !own.contains(&entry.name) && !stems.contains(&entry.name));
-        // The new input may have none.
-        let _ = fs::remove_file(saved.folder.join(TAPE));
-        saved.record.unseal(|name| name == TAPE);
+        // The new input may have neither.
+        for stale in [TAPE, DESCRIPTION] {
+            let _ = fs::remove_file(saved.folder.join(stale));
+            saved.record.unseal(|name| name == stale);
+        }
         let old = saved.record.clone();
         let is_alike = old.input == other.input && old.conditions == other.conditions;
         let latest = old.conditions_of(&old.file_name("latest")).clone();

@@ -168,7 +168,17 @@ impl Specimen<'_> {
             ..record::of_failure(diagnosis, self.stimulus(), subject, invocation, self.timeout)
         };
         let (output, is_dangerous) = (&diagnosis.verdict.run.output, subject.target.sandbox);
-        (record, Evidence { input, original: input, value: None, output, is_dangerous })
+        (
+            record,
+            Evidence {
+                input,
+                original: input,
+                value: None,
+                description: None,
+                output,
+                is_dangerous,
+            },
+        )
     }
 
     /// Gives a new finding its readable stack, and measures how reliably it repeats.

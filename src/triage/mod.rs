@@ -39,7 +39,7 @@ pub(crate) use ignore::{IgnoreList, ignore_entries};
 pub(crate) use import::{Import, Specimen};
 use queue::{Queue, Task};
 pub(crate) use review::Unfinished;
-pub(crate) use shrink::{OptionShrinker, Shrinker, Shrunk, Value};
+pub(crate) use shrink::{OptionShrinker, Shrinker, Shrunk};
 pub(crate) use signature::{Diagnosis, Signature, is_same_finding};
 
 #[derive(Debug, thiserror::Error)]

@@ -49,6 +49,7 @@ impl<'a> Sighting<'a> {
             input: case.input(),
             original: &case.original.bytes,
             value: tape.map(|tape| value(&recipe.model, &tape)),
+            description: recipe.description.as_ref(),
             output: &diagnosis.verdict.run.output,
             is_dangerous: recipe.needs_sandbox,
         };

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::examiner::{LongEnd, RERUN_BUDGET};
 use super::findings::Key;
 use super::queue::{Job, Task};
-use super::{Context, Diagnosis, Error, Examiner, OptionShrinker, Shrinker, Triage, Value, record};
+use super::{Context, Diagnosis, Error, Examiner, OptionShrinker, Shrinker, Triage, record};
 use crate::cases::Case;
 use crate::files;
 use crate::input::Stimulus;
@@ -159,7 +159,8 @@ impl Triage<'_> {
             input,
             conditions: &saved.conditions(),
             goal,
-            value: tape.as_ref().map(|tape| Value { model: &recipe.model, tape }),
+            model: Some(&recipe.model),
+            tape: tape.as_ref(),
             cuts_bytes: false,
             is_reliable: !saved.record.repeats.is_flaky(),
             timeout,

@@ -5,6 +5,7 @@ Examples:
   quickfuzz gif 'giffix @@'                      fuzz until the first crash
   quickfuzz png 'pngcheck @@' -k --duration 8h   fuzz all night, past crashes
   quickfuzz bytes './tool @@' -i samples         any other format, from files of your own
+  quickfuzz ./Config.g4 './tool @@'              or from your grammar or schema
   quickfuzz campaign nightly.toml --fail-on-new  many targets, and hear only of new bugs
   quickfuzz replay outdir                        see which findings are still there
   quickfuzz gen zip -c 1000 -o samples           only write the files

@@ -38,9 +38,14 @@ impl ValueEnum for RunAction {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Files")]
 pub(in crate::cli) struct ModelArgs {
-    /// The file format, as in `quickfuzz list`, or `bytes` for any other
+    /// The file format, as in `quickfuzz list`; the path of a grammar or a schema (.g4, .abnf,
+    /// .json, .proto); or `bytes` for any other
     #[arg(help_heading = None)]
     pub format: String,
+
+    /// The rule, definition or message of a whole file, in a grammar or a schema
+    #[arg(long, value_name = "NAME")]
+    pub start: Option<String>,
 
     /// The largest abstract size. Mean file size grows about linearly with it
     #[arg(short, long, value_name = "N", default_value_t = 50)]
@@ -87,7 +92,7 @@ pub(in crate::cli) struct MaterialArgs {
     #[arg(short, long, value_name = "DIR")]
     pub indir: Option<PathBuf>,
 
-    /// Tokens for havoc and structure to put in, in AFL's dictionary format or as a folder of files
+    /// Tokens for havoc, structure and a grammar to put in, in AFL's dictionary format or as a folder of files
     #[arg(long, value_name = "FILE")]
     pub dict: Option<PathBuf>,
 }

@@ -114,10 +114,11 @@ impl Section {
             }
             "formats" | "format" => {
                 for name in entry.texts()?.iter().flat_map(|names| names.split(',')) {
-                    let format =
-                        catalogue.find(name.trim()).map_err(|it| entry.fault(it.to_string()))?;
-                    if !self.formats.iter().any(|known| known == format.name()) {
-                        self.formats.push(format.name().to_owned());
+                    let format = catalogue
+                        .spelling(name.trim())
+                        .map_err(|it| entry.fault(it.to_string()))?;
+                    if !self.formats.iter().any(|known| known == format) {
+                        self.formats.push(format.to_owned());
                     }
                 }
             }
@@ -156,6 +157,7 @@ impl Section {
         };
         let at = match &error {
             Error::Model(_) => line_of(&["only", "without", "weight"]),
+            Error::Usage(UsageError::StartWithoutDescription(_)) => line_of(&["start"]),
             Error::Pattern(_) => line_of(&["crash-output"]),
             Error::Exec(exec::Error::Command(CommandError::Alternatives { .. }))
             | Error::Usage(UsageError::AutoOnWrapper | UsageError::AutoWithoutSandbox) => {

@@ -15,6 +15,16 @@ pub(crate) struct Model {
     pub weights: Vec<(String, f64)>,
 }
 
+/// A grammar or a schema, with all else that its format was made from.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Description {
+    pub main: String,
+    pub start: Option<String>,
+    pub vocabulary: Vec<String>,
+    /// By their paths from the folder of `main`.
+    pub files: BTreeMap<String, String>,
+}
+
 /// A command, with the limits that it ran under and the rules that it was judged by.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Target {

@@ -1,7 +1,7 @@
 //! Finds a small input with a finding's signature.
 //!
-//! A generated file is shrunk on its tape, and any other on its tree, so that lengths and checksums
-//! stay right. What is left of a tree is then shrunk on its bytes.
+//! A file that a model made or can read is shrunk on its tape, and any other on its tree, so that
+//! lengths and checksums stay right. What is left of a tree is then shrunk on its bytes.
 
 mod bytes;
 mod options;
@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use quickfuzz_formats::{Model, Tape};
 
 use super::{Diagnosis, Examiner};
-use crate::cases::quiet;
+use crate::cases::{parsed, quiet};
 use crate::exec::Error;
 use crate::input::{Conditions, Stimulus};
 use crate::oracle::Timing;
@@ -26,19 +26,14 @@ use search::Search;
 /// the very edge of its mapping may crash only where the addresses happen to fall that way.
 const CONFIRMATIONS: u32 = 4;
 
-/// The generated value that an input is, or was mutated from.
-#[derive(Clone, Copy)]
-pub(crate) struct Value<'a> {
-    pub model: &'a Model,
-    pub tape: &'a Tape,
-}
-
 /// One job of shrinking.
 pub(crate) struct Shrinker<'a> {
     pub input: &'a [u8],
     pub conditions: &'a Conditions,
     pub goal: &'a Diagnosis,
-    pub value: Option<Value<'a>>,
+    pub model: Option<&'a Model>,
+    /// That of the value that the input is, or was mutated from.
+    pub tape: Option<&'a Tape>,
     /// Whether to go on with the tree and the bytes of a file that has been shrunk on its tape.
     pub cuts_bytes: bool,
     /// Whether the input itself fails every time, so that the result can be held to that.
@@ -108,7 +103,10 @@ impl Shrinker<'_> {
         passes: &mut dyn FnMut(&[u8]) -> ControlFlow<(), bool>,
     ) -> Shrunk {
         let mut search = Search::new(self.input, Some(deadline), passes);
-        let tape = self.value.and_then(|value| self.shrink_tape(value, &mut search));
+        let tape = self.model.and_then(|model| {
+            let own = self.tape.and_then(|tape| self.shrink_tape(model, tape, &mut search));
+            own.or_else(|| self.shrink_tape(model, &parsed::tape(model, self.input)?, &mut search))
+        });
         let generated = search.best().len();
         if tape.is_none() || self.cuts_bytes {
             // A break shows in `is_complete`.
@@ -124,7 +122,7 @@ impl Shrinker<'_> {
     }
 
     /// The tape of the search's best file, unless the mutation is needed or gives a smaller one.
-    fn shrink_tape(&self, Value { model, tape }: Value<'_>, search: &mut Search) -> Option<Tape> {
+    fn shrink_tape(&self, model: &Model, tape: &Tape, search: &mut Search) -> Option<Tape> {
         let original = quiet::hushed(true, || model.replay(tape)).ok()?;
         if original != self.input && !search.restart_from(&original).continue_value()? {
             return None;
