@@ -81,7 +81,7 @@ impl Catalogue {
         others: &[&str],
     ) -> Result<&'static Format, UsageError> {
         self.all().find(|format| is_called(format, name)).ok_or_else(|| {
-            let known = self.all().flat_map(|format| names(format));
+            let known = self.all().flat_map(names);
             UsageError::UnknownFormat {
                 name: name.to_owned(),
                 suggestion: nearest_format(name, known.chain(others.iter().copied()))

@@ -58,8 +58,8 @@ impl Parser<'_> {
 
     fn branches(&mut self) -> Result<Vec<Branch<Atom>>, Error> {
         let mut branches = Vec::new();
-        // Before RFC 2234, and in HTTP until RFC 7230, the sign was the bar.
-        while branches.is_empty() || self.eat("/") || self.eat("|") {
+        // HTTP had the bar until RFC 7230, and IRC's RFC 2812 goes on with `=/` alone.
+        while branches.is_empty() || ["/", "|", "=/"].iter().any(|sign| self.eat(sign)) {
             let mut items = Vec::new();
             while items.is_empty() || !self.is_at_end() {
                 items.push(self.repetition()?);
@@ -70,7 +70,7 @@ impl Parser<'_> {
     }
 
     fn is_at_end(&mut self) -> bool {
-        self.eat("") && self.0.peek().is_none_or(|next| "/|)]".contains(next))
+        self.eat("") && self.0.peek().is_none_or(|next| "/|)]=".contains(next))
     }
 
     fn repetition(&mut self) -> Result<Expr<Atom>, Error> {

@@ -17,9 +17,9 @@ use quickfuzz_generate::rules::{Derivation, RuleId, Rules};
 
 use self::field::Slot;
 use self::lower::ROOT;
+use self::wire::{Payload, Record};
 use crate::files::Files;
-use crate::sizing::USUAL_DENSITY;
-use crate::{Error, Import, Request};
+use crate::{Error, Import, Request, sizing};
 
 struct Protocol {
     rules: Arc<Rules>,
@@ -30,12 +30,10 @@ struct Protocol {
 pub(crate) fn import(request: Request<'_>, files: &mut Files<'_>) -> Result<Import, Error> {
     let file = compile::compile(request.main, files)?;
     let language = Box::new(lower::protocol(&start(request, &file)?, request)?);
-    Ok(Import {
-        language,
-        extension: "binpb".to_owned(),
-        density: USUAL_DENSITY,
-        warnings: Vec::new(),
-    })
+    let density = sizing::density(&language.rules, |value| {
+        tokens(&language.records(ROOT, &mut value.reader()))
+    });
+    Ok(Import { language, extension: "binpb".to_owned(), density, warnings: Vec::new() })
 }
 
 /// Unless it is named, the file's first message that no other holds, or else its first.
@@ -60,6 +58,14 @@ fn start(request: Request<'_>, file: &FileDescriptor) -> Result<MessageDescripto
     found
         .cloned()
         .ok_or_else(|| Error::no_start(request, "message", all.iter().map(|it| it.name())))
+}
+
+/// As many as the same data would have in JSON.
+fn tokens(records: &[Record]) -> usize {
+    let inside = |record: &Record| {
+        if let Payload::Message(_, inner) = &record.payload { tokens(inner) } else { 0 }
+    };
+    records.iter().map(|record| 4 + inside(record)).sum()
 }
 
 impl Language for Protocol {

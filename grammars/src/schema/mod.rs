@@ -40,8 +40,7 @@ use self::lower::{Lowering, ROOT};
 use self::read::Sample;
 use self::write::Writer;
 use crate::files::Files;
-use crate::sizing::{self, USUAL_DENSITY};
-use crate::{Error, Import, Request};
+use crate::{Error, Import, Request, sizing};
 
 /// How many valid files are checked against the schema, and how many may fail without a warning.
 const PROBES: u64 = 200;
@@ -87,12 +86,10 @@ pub(crate) fn import(request: Request<'_>, files: &mut Files<'_>) -> Result<Impo
             format!("{message}; `enum` or `examples` can give values that meet it"),
         )
     }));
-    Ok(Import {
-        language: Box::new(schema),
-        extension: "json".to_owned(),
-        density: USUAL_DENSITY,
-        warnings,
-    })
+    let density = sizing::density(&schema.rules, |value| {
+        Writer::write(&schema.forms, ROOT, &mut value.reader()).tokens.len()
+    });
+    Ok(Import { language: Box::new(schema), extension: "json".to_owned(), density, warnings })
 }
 
 /// `--start` gives a definition's name, or a reference.
@@ -127,7 +124,7 @@ impl Schema {
     /// The constraint that valid files fail most often, and how many in a hundred fail any.
     fn weak_spot(&self, logic: &Logic) -> Option<(Id, usize)> {
         let builder = self.rules.builder().depth(sizing::depth(&self.rules));
-        let generator = builder.profile(Profile::Valid).size(100).build().ok()?;
+        let generator = builder.profile(Profile::Valid).size(100).budget(1 << 14).build().ok()?;
         let failures = (0..PROBES).filter_map(|seed| {
             let text = Writer::write(&self.forms, ROOT, &mut generator.generate(seed).reader());
             logic.check(0, &serde_json::from_slice(&text.bytes).ok()?).err()

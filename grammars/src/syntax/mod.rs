@@ -17,12 +17,8 @@ use quickfuzz_generate::rules::{Derivation, Reader, RuleId, Rules};
 pub(crate) use self::earley::Input;
 pub(crate) use self::expr::{Branch, Definition, Expr, Meaning, reachable};
 pub(crate) use self::terminal::{Spelling, Terminal, TerminalId};
-use crate::sizing::{self, USUAL_DENSITY};
 use crate::text::Text;
-use crate::{Error, Import};
-
-/// The tokens in a file of the largest class, for each unit of size.
-const TOKENS_A_UNIT: f64 = 6.0;
+use crate::{Error, Import, sizing};
 
 /// What a notation knows of the level below its rules.
 pub(crate) trait Lexis: Send + Sync + 'static {
@@ -77,25 +73,10 @@ pub(crate) fn import(
     let grammar = Grammar { productions: lower::productions(definitions, &lexis)?, lexis };
     let is_plain = (1..=16).contains(&name.len()) && name.chars().all(char::is_alphanumeric);
     let extension = if is_plain { name.to_lowercase() } else { "txt".to_owned() };
-    let density = grammar.density().unwrap_or(USUAL_DENSITY);
+    let density = sizing::density(grammar.rules(), |value| {
+        grammar.productions.words(grammar.lexis.terminals(), &mut value.reader()).0.len()
+    });
     Ok(Import { language: Box::new(grammar), extension, density, warnings })
-}
-
-impl<L: Lexis> Grammar<L> {
-    /// A token takes one construction in some grammars, and dozens in those that have a rule for
-    /// each level of precedence. So that files have a like length, this is measured.
-    fn density(&self) -> Option<u32> {
-        const SEEDS: u64 = 32;
-        let rules = &self.productions.rules;
-        let generator = rules.builder().depth(sizing::depth(rules)).size(1000).build().ok()?;
-        let tokens = (0..SEEDS).map(|seed| {
-            let derivation = generator.generate(seed);
-            self.productions.words(self.lexis.terminals(), &mut derivation.reader()).0.len()
-        });
-        let tokens = tokens.sum::<usize>().max(1) as f64 / SEEDS as f64;
-        let density = TOKENS_A_UNIT * generator.sample(0..SEEDS).total() / tokens;
-        Some((density as u32).clamp(USUAL_DENSITY, 20 * USUAL_DENSITY))
-    }
 }
 
 impl<L: Lexis> Language for Grammar<L> {

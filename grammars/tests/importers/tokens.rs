@@ -61,6 +61,12 @@ fn a_negation_in_a_rule_gives_the_other_tokens() {
 }
 
 #[test]
+fn abnf_takes_the_older_signs_between_alternatives() {
+    let files: HashSet<_> = valid("g.abnf", "a = %x31 | %x32\n  =/ %x33").into_iter().collect();
+    assert_eq!(files, ["1", "2", "3"].map(String::from).into());
+}
+
+#[test]
 fn values_of_abnf_are_bytes_unless_one_is_past_255() {
     assert_eq!(valid("g.abnf", "a = %xC3.A9")[0], "é");
     assert_eq!(valid("g.abnf", "a = %xE9 %x20AC")[0], "é€");
