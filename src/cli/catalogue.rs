@@ -91,7 +91,7 @@ impl Catalogue {
     }
 }
 
-fn names(format: &Format) -> impl Iterator<Item = &str> {
+fn names<'a>(format: &Format) -> impl Iterator<Item = &'a str> + use<'a> {
     iter::once(format.name()).chain(format.aliases().iter().copied())
 }
 

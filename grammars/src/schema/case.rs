@@ -84,19 +84,27 @@ impl Case {
     }
 
     pub fn admits(&self, value: &Value) -> bool {
+        self.admits_besides(None, value)
+    }
+
+    /// Without a look at the fact that it is `known` to meet.
+    fn admits_besides(&self, known: Option<Id>, value: &Value) -> bool {
         let is_true = |&(id, is_met): &Claim| {
-            self.logic[id].is_annotation() || self.logic.holds(id, value) == is_met
+            Some(id) == known
+                || self.logic[id].is_annotation()
+                || self.logic.holds(id, value) == is_met
         };
         self.types.has(Type::of(value)) && self.facts.iter().all(is_true)
     }
 
     /// Its values, if it lists them.
     pub fn listed(&self) -> Option<impl Iterator<Item = &Value>> {
-        let lists = self.constraints().filter_map(|fact| match fact {
-            (Constraint::Enum(values), true) => Some(values),
+        let lists = self.facts.iter().filter_map(|&(id, is_met)| match &self.logic[id] {
+            Constraint::Enum(values) if is_met => Some((id, values)),
             _ => None,
         });
-        Some(lists.min_by_key(|values| values.len())?.iter().filter(|value| self.admits(value)))
+        let (id, values) = lists.min_by_key(|(_, values)| values.len())?;
+        Some(values.iter().filter(move |value| self.admits_besides(Some(id), value)))
     }
 
     /// How many characters, items or members a value of this type may have.

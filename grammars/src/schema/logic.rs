@@ -198,6 +198,9 @@ impl Logic {
         let is_met = match &self[id] {
             Constraint::Size(_, range) => range.contains(&members.len()),
             Constraint::Required(name) => members.contains_key(name),
+            Constraint::Members(Selector::One(name), schema) => {
+                return members.get(name).map_or(Ok(()), |value| self.check(*schema, value));
+            }
             Constraint::Members(selector, schema) => {
                 return each(*schema, &|name| selector.has(name));
             }

@@ -22,6 +22,7 @@ mod read;
 mod scalar;
 mod solver;
 mod strings;
+mod tags;
 mod tour;
 mod types;
 mod write;

@@ -161,7 +161,7 @@ pub(super) fn possible_claims(case: &Case, name: &str, solver: &mut Solver) -> O
 }
 
 /// `None` if there must be no such member.
-fn claims_of(case: &Case, name: &str) -> Option<Claims> {
+pub(super) fn claims_of(case: &Case, name: &str) -> Option<Claims> {
     let mut claims = Claims::new();
     for fact in case.constraints() {
         let schema = match fact {

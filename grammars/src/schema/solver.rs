@@ -13,6 +13,7 @@ use super::case::{Case, Claim, Claims};
 use super::logic::{Constraint, Id, Logic};
 use super::object::Object;
 use super::scalar::Scalars;
+use super::tags::Tags;
 use super::tour::{Arm, Tour};
 use super::types::{Type, Types};
 
@@ -105,6 +106,10 @@ impl Solver {
         let (mut next, mut forks) = (Case::new(&self.logic, self.types, claims), Vec::new());
         for _ in 0..MOST_STEPS {
             if let Some(mut case) = next.take().filter(|case| self.has_value(case)) {
+                if case.open.iter().any(|&(_, is_met)| !is_met) {
+                    let tags = Tags::of(&case);
+                    case.open.retain(|&claim| !tags.imply(&self.logic, claim));
+                }
                 if case.open.is_empty() {
                     forks.iter().filter_map(Fork::arm).for_each(|arm| tour.finish(arm));
                     return Some(case);

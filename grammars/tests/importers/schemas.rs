@@ -34,6 +34,15 @@ fn many_conditions_side_by_side_are_each_met_by_some() {
 }
 
 #[test]
+fn hundreds_of_tagged_alternatives_are_told_apart() {
+    let arms = (0..250).map(
+        |at| json!({"type": "object", "required": ["kind"], "properties": {"kind": {"const": at}}}),
+    );
+    let objects = values(json!({"oneOf": Vec::from_iter(arms)}));
+    assert!(objects.iter().map(|it| &it["kind"]).collect::<HashSet<_>>().len() > 100);
+}
+
+#[test]
 fn what_no_keyword_evaluates_is_left_out() {
     let schema = json!({"type": "object", "allOf": [{"properties": {"a": true}}], "anyOf": [{"properties": {"b": true}}], "unevaluatedProperties": false});
     let objects = values(schema);
