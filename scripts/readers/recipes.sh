@@ -201,6 +201,14 @@ recipe_jansson() {
     program read-json -DHAVE_CONFIG_H -Ib/{,private_}include "$drivers/json.c" src/*.c
 }
 
+recipe_sqlite() {
+    needs tcl
+    unpack sqlite3
+    plain ./configure --disable-tcl
+    plain make sqlite3.c
+    program read-sql -I. -DSQLITE_THREADSAFE=0 -DSQLITE_OMIT_LOAD_EXTENSION "$drivers/sql.c" sqlite3.c
+}
+
 recipe_graphviz() {
     needs bison flex
     unpack graphviz

@@ -14,12 +14,14 @@ const LENGTH: f64 = 3.0;
 /// How often a text is drawn that is read as another token, before an example takes its place.
 const ATTEMPTS: usize = 4;
 
-/// The first of these rows that a token takes is what it is usually spelt as. Since names come
-/// from so few, their uses meet their declarations.
-const USUAL: [([&str; 4], f64); 5] = [
-    (["a", "b", "c", "d"], 0.85),
-    (["A", "B", "C", "D"], 0.85),
-    (["aa", "ab", "ac", "ad"], 0.85),
+/// The first of these rows that a token takes is what it is usually spelt as, and most often as its
+/// first word. Since names come from so few, their uses meet their declarations.
+const USUAL: [([&str; 4], f64); 7] = [
+    (["a", "b", "c", "d"], 0.9),
+    (["A", "B", "C", "D"], 0.9),
+    (["aa", "ab", "ac", "ad"], 0.9),
+    (["\"a\"", "\"b\"", "\"1\"", "\"\""], 0.5),
+    (["'a'", "'b'", "'1'", "''"], 0.5),
     (["0", "1", "2", "3"], 0.6),
     (["1", "2", "3", "4"], 0.6),
 ];
@@ -109,7 +111,7 @@ impl Lexeme for Texts {
             }
             out.truncate(start);
         }
-        out.extend(Dice::pick(source, &self.usual));
+        out.extend(&self.usual[source.count(1.0, self.usual.len() - 1)]);
     }
 
     fn has(&self, text: &[u8]) -> bool {

@@ -8,6 +8,7 @@ use quickfuzz_generate::rules::{Alternative, Body, List, RuleId, Rules};
 
 use super::names::Names;
 use super::terminal::{define_case, has_cases};
+use super::weights::favour_statements;
 use super::{Branch, Definition, Expr, Lexis, Meaning, Productions, Spelling, Symbol, TerminalId};
 use crate::naming::Taken;
 use crate::text::{Words, define_flaws};
@@ -45,6 +46,7 @@ pub(super) fn productions(
     lowering.check()?;
 
     let Lowering { mut rules, mut arms, .. } = lowering;
+    favour_statements(&mut rules, START);
     let mut fields = vec![START];
     fields.extend(has_cases(terminals).then(|| define_case(&mut rules)));
     fields.extend(lexis.define_layout(&mut rules));
