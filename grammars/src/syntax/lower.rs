@@ -17,6 +17,10 @@ use crate::{Error, sizing};
 /// The rule of the first definition. The others follow it, and the root comes before it.
 pub(super) const START: RuleId = 1;
 
+/// The odds that an optional part of the outermost rule is there. It is a list of at most one item,
+/// which is not tuned: tuning would meet the mean size with a few huge files among empty ones.
+const OUTERMOST_ODDS: f64 = 3.0;
+
 pub(super) struct Lowering<'a> {
     pub names: Names<'a>,
     pub rules: Rules,
@@ -24,6 +28,8 @@ pub(super) struct Lowering<'a> {
     /// The rules of the terminals that are fields.
     pub leaves: HashMap<TerminalId, RuleId>,
     sites: u32,
+    /// Whether the present rule is that of a whole file, and of nothing inside it.
+    is_outermost: bool,
 }
 
 pub(super) fn productions(
@@ -33,10 +39,13 @@ pub(super) fn productions(
     let terminals = lexis.terminals();
     let (rules, arms, leaves) = Default::default();
     let names = Names { definitions, terminals };
-    let mut lowering = Lowering { names, rules, arms, leaves, sites: 0 };
+    let mut lowering = Lowering { names, rules, arms, leaves, sites: 0, is_outermost: false };
     let root = lowering.rules.add("file", Body::NOTHING);
     definitions.iter().for_each(|it| _ = lowering.rules.add(&it.name, Body::NOTHING));
+    let mut atoms = definitions.iter().flat_map(|it| &it.branches).flat_map(Branch::atoms);
+    let is_start_used = atoms.any(|atom| matches!(atom, Meaning::Rule(0)));
     for (id, definition) in (START..).zip(definitions) {
+        lowering.is_outermost = id == START && !is_start_used;
         lowering.choice(id, &definition.branches);
         if lowering.rules.all().len() > sizing::MOST_RULES {
             let limit = "a grammar may have 50,000 rules and parts; choose some of it with --start";
@@ -120,7 +129,8 @@ impl Lowering<'_> {
         let name = self.rules[id].name.clone();
         let mut symbols = self.sequence(&name, std::slice::from_ref(item));
         let fields = self.fields(&symbols);
-        if (min, max) == (0, Some(1)) {
+        let is_optional = (min, max) == (0, Some(1));
+        if is_optional && !self.is_outermost {
             return self.define(id, Body::Optional(fields), vec![Vec::new(), symbols]);
         }
         let item = match (&symbols[..], &fields[..]) {
@@ -132,7 +142,11 @@ impl Lowering<'_> {
                 group
             }
         };
-        self.define(id, Body::List(List { item, min, max, mean: None }), vec![symbols]);
+        self.define(
+            id,
+            Body::List(List { item, min, max, mean: is_optional.then_some(OUTERMOST_ODDS) }),
+            vec![symbols],
+        );
     }
 
     fn define(&mut self, id: RuleId, body: Body, arms: Vec<Vec<Symbol>>) {

@@ -87,6 +87,10 @@ impl<L: Lexis> Language for Grammar<L> {
     fn write(&self, derivation: &Derivation, out: &mut Output) {
         let reader = &mut derivation.reader();
         let (words, phrases) = self.productions.words(self.lexis.terminals(), reader);
+        // A small mean size gives many empty files, and one of those is enough.
+        if words.is_empty() {
+            out.ask_for_another();
+        }
         Text { phrases, ..self.lexis.spell(&words, reader) }.write(reader, out);
     }
 

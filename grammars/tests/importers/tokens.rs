@@ -27,6 +27,12 @@ fn a_file_whose_tokens_cannot_be_kept_apart_is_drawn_again() {
 }
 
 #[test]
+fn few_files_are_empty_though_the_grammar_allows_it() {
+    let grammar = "grammar G; file : sum? EOF ; sum : term ('+' term)* ; term : 'a' | '(' sum ')' | '[' sum ']' ;";
+    assert!(valid("G.g4", grammar).iter().filter(|file| file.is_empty()).count() < 5);
+}
+
+#[test]
 fn skipped_tokens_come_now_and_then() {
     let files = valid(
         "G.g4",
