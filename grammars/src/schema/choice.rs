@@ -129,8 +129,11 @@ impl<'l, 'a> Choice<'l, 'a> {
 
     fn add_container(&mut self, name: &str, role: Role, case: Case, of: Type) {
         let name = self.taken.unique(name);
-        let owner =
-            if name == of.name() { self.name.clone() } else { format!("{}.{name}", self.name) };
+        let owner = match case.label {
+            Some(_) => name.clone(),
+            None if name == of.name() => self.name.clone(),
+            None => format!("{}.{name}", self.name),
+        };
         let built = match of {
             Type::Array => self.lowering.array(case, &owner),
             _ => self.lowering.object(case, &owner),

@@ -4,6 +4,7 @@
 mod errors;
 mod flaws;
 mod hostile;
+mod names;
 mod samples;
 mod schemas;
 mod tokens;
