@@ -191,7 +191,7 @@ impl Observer<'_> {
         drop(state);
 
         if case.lineage.is_some_and(|lineage| lineage.strategy == Strategy::PutOperands) {
-            self.guide.operands.hear(case, news.is_empty() && verdict.outcome.is_clean());
+            self.guide.operands.hear(case, &verdict.outcome, is_new);
         }
         if news.is_empty() {
             return Ok(());

@@ -1,4 +1,5 @@
-/* A PNG reader that aborts on one value, behind the chunks' CRCs. A macro chooses the test. */
+/* A PNG reader that aborts on one value, behind the chunks' CRCs. A macro chooses the test.
+   It aborts at the last chunk, or with -DAT_ONCE, at the one that has the value. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,6 +60,9 @@ int main(int argc, char **argv) {
         const unsigned char *type = file + at + 4;
         if (length > size - at - 12 || crc(type, length + 4) != big_endian(type + 4 + length)) return 1;
         is_doomed |= is_fatal(type, length);
+#ifdef AT_ONCE
+        if (is_doomed) abort();
+#endif
         if (memcmp(type, "IEND", 4) == 0) {
             if (is_doomed) abort();
             return 0;

@@ -60,7 +60,8 @@ fn a_bug_in_one_tag_of_a_tiff_is_found_and_shrunk_also_from_the_file_alone() {
 #[test]
 #[cfg(target_arch = "x86_64")]
 fn operands_go_into_a_sample_whose_crc_is_then_mended() {
-    let folder = with_reader("magic_png", &["-O2", "-s", "-DBRANCHES"]);
+    // Whichever input is recorded first will do, though it may have lost its last chunk.
+    let folder = with_reader("magic_png", &["-O2", "-s", "-DSWAPPED", "-DAT_ONCE"]);
     folder.quickfuzz("gen png --profile valid -s 2 -c 1 --seed 1 -o samples").exits(0);
     let (_, path) = crash(&folder, "bytes './magic_png @@' -i samples --guided --no-shrink");
     let input = folder.read(format!("{path}/input.png"));

@@ -23,6 +23,7 @@ use super::corpus::Entry;
 use crate::cases::{Action, Case, Draft, Draw, Lineage, Recipe, Strategy, quiet};
 use crate::exec::Comparison;
 use crate::input::{Input, Structure};
+use crate::oracle::Outcome;
 use crate::workers::lock;
 use edits::{Change, Layout, Patch};
 use fields::Survey;
@@ -132,13 +133,13 @@ impl<'a> Operands<'a> {
         }
     }
 
-    /// Hears how one of its cases has fared. One that had a magic value and still got no further
-    /// becomes a *lead*, to be recorded in its turn.
-    pub(super) fn hear(&self, case: &Case, is_stuck: bool) {
+    /// Hears how one of its cases has fared. A clean one that had a magic value becomes a *lead*,
+    /// to be recorded in its turn. As one input of the corpus among many, it could wait for minutes.
+    pub(super) fn hear(&self, case: &Case, outcome: &Outcome, is_new: bool) {
         let hope = lock(&self.queue).take_hope(fingerprint(case.input()));
-        if let Some(promise) = hope.filter(|_| is_stuck) {
+        if let Some(promise) = hope.filter(|_| outcome.is_clean()) {
             let entry = Entry::unkept(case, self.model);
-            lock(&self.queue).add_lead(promise, entry);
+            lock(&self.queue).add_lead((*outcome == Outcome::Accepted, is_new, promise), entry);
         }
     }
 

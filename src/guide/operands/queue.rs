@@ -24,6 +24,9 @@ const PROMISING: i32 = 6;
 /// A table that has grown to this size starts anew.
 const MOST_REMEMBERED: usize = 1 << 17;
 
+/// Of a lead: whether it was accepted, whether it reached new code, and its promise.
+type Rank = (bool, bool, i32);
+
 pub(super) struct Candidate {
     pub parent: Arc<Entry>,
     pub proposal: Proposal,
@@ -44,9 +47,9 @@ pub(super) struct Queue {
     files: HashSet<u64>,
     /// Those of them that have a magic value, with their promise, until they run.
     hopes: HashMap<u64, i32>,
-    /// Such files that then reached nothing new. The next obstacle may show in their comparisons:
-    /// a checksum, or another test in the same block. The most promising last.
-    leads: Vec<(i32, Arc<Entry>)>,
+    /// Such files, once they have run. The next obstacle may show in their comparisons: a checksum,
+    /// or another test. The most promising last.
+    leads: Vec<(Rank, Arc<Entry>)>,
 }
 
 pub(super) fn fingerprint(value: impl Hash) -> u64 {
@@ -113,9 +116,9 @@ impl Queue {
         self.hopes.remove(&file)
     }
 
-    pub(super) fn add_lead(&mut self, promise: i32, entry: Entry) {
-        let at = self.leads.partition_point(|&(other, _)| other < promise);
-        self.leads.insert(at, (promise, Arc::new(entry)));
+    pub(super) fn add_lead(&mut self, rank: Rank, entry: Entry) {
+        let at = self.leads.partition_point(|&(other, _)| other < rank);
+        self.leads.insert(at, (rank, Arc::new(entry)));
         self.leads.drain(..self.leads.len().saturating_sub(MOST_LEADS));
     }
 
