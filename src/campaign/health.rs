@@ -92,6 +92,11 @@ impl<'a> Health<'a> {
         Self { plan, progress, state: Mutex::default(), hints, refusals }
     }
 
+    /// Tells of what triage has given up since a worker's last run.
+    pub(super) fn conclude(&self, tester: &Tester) {
+        self.hints.tell_losses(tester);
+    }
+
     /// Takes note of one of the tester's latest verdicts.
     pub(super) fn observe(&self, case: &Case, verdict: &Verdict, tester: &Tester) -> Option<Doubt> {
         self.hints.give(verdict, tester);

@@ -64,6 +64,10 @@ impl<'a> Hints<'a> {
                 }
             });
         }
+        self.tell_losses(tester);
+    }
+
+    pub(super) fn tell_losses(&self, tester: &Tester) {
         for ((shortcut, message), once) in LOSSES.iter().zip(&self.losses) {
             if tester.lessons().has_given_up(*shortcut) {
                 once.call_once(|| self.progress.warn((*message).to_owned()));

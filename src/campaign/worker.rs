@@ -45,7 +45,9 @@ impl Worker<'_> {
             health.resolve(doubt, &verdict, &mut examiner.tester, limit)?;
             triage.work(examiner, announce)?;
         }
-        Ok(triage.finish(examiner, announce)?)
+        triage.finish(examiner, announce)?;
+        health.conclude(&examiner.tester);
+        Ok(())
     }
 
     fn examiner(&self) -> Result<Examiner<'_>, Error> {
