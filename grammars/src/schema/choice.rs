@@ -128,12 +128,9 @@ impl<'l, 'a> Choice<'l, 'a> {
     }
 
     fn add_container(&mut self, name: &str, role: Role, case: Case, of: Type) {
+        // The cases of one value share the names of their parts, so that a user's name means all.
+        let owner = if case.label.is_some() { name } else { &self.name }.to_owned();
         let name = self.taken.unique(name);
-        let owner = match case.label {
-            Some(_) => name.clone(),
-            None if name == of.name() => self.name.clone(),
-            None => format!("{}.{name}", self.name),
-        };
         let built = match of {
             Type::Array => self.lowering.array(case, &owner),
             _ => self.lowering.object(case, &owner),

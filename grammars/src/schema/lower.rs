@@ -11,7 +11,7 @@ use super::choice::Choice;
 use super::form::Form;
 use super::logic::{Constraint, Logic};
 use super::solver::Solver;
-use crate::naming::{Taken, plain};
+use crate::naming::plain;
 use crate::sizing::MOST_RULES;
 use crate::text::{Words, define_flaws};
 
@@ -29,15 +29,14 @@ pub(super) struct Lowering<'a> {
     pub forms: HashMap<RuleId, Vec<Form>>,
     ids: HashMap<Claims, RuleId>,
     pending: VecDeque<(RuleId, Claims)>,
-    names: Taken,
 }
 
 impl<'a> Lowering<'a> {
     /// `None` if the schema is past the limits.
     pub fn run(logic: &Arc<Logic>, vocabulary: &'a [String]) -> Option<Self> {
-        let (rules, forms, ids, pending, names) = Default::default();
+        let (rules, forms, ids, pending) = Default::default();
         let mut lowering =
-            Self { solver: Solver::new(logic), vocabulary, rules, forms, ids, pending, names };
+            Self { solver: Solver::new(logic), vocabulary, rules, forms, ids, pending };
         let file = lowering.rules.add("file", Body::NOTHING);
         lowering.value(&Claims::from([(0, true)]), "root");
         while let Some((id, claims)) = lowering.pending.pop_front() {
@@ -67,7 +66,7 @@ impl<'a> Lowering<'a> {
             } else {
                 definition.map_or(path.to_owned(), plain)
             };
-            let id = self.rules.add(self.names.unique(&name), Body::NOTHING);
+            let id = self.rules.add(name, Body::NOTHING);
             self.ids.insert(claims.clone(), id);
             self.pending.push_back((id, claims.clone()));
         }

@@ -49,9 +49,10 @@ struct Fork {
 }
 
 impl Fork {
-    /// `None` if the choice is how to fail a constraint.
+    /// `None` if the choice is how to fail a `oneOf`, which has other alternatives than to meet it.
     fn arm(&self) -> Option<Arm> {
-        self.claim.1.then_some((self.claim.0, self.taken))
+        let (id, is_met) = self.claim;
+        (is_met || matches!(self.case.logic[id], Constraint::All(_))).then_some((id, self.taken))
     }
 }
 
@@ -114,15 +115,12 @@ impl Solver {
                     forks.iter().filter_map(Fork::arm).for_each(|arm| tour.finish(arm));
                     return Some(case);
                 }
-                for &(id, _) in case.open.iter().filter(|&&(_, is_met)| is_met) {
-                    tour.meet(
-                        id,
-                        self.logic[id].operands().len(),
-                        forks.last().and_then(Fork::arm),
-                    );
+                let within = forks.last();
+                for &(id, _) in case.open.iter().filter(|&&claim| self.is_toured(claim, within)) {
+                    tour.meet(id, self.logic[id].operands().len(), within.and_then(Fork::arm));
                 }
                 // What is ruled out is easiest to choose once all else is known.
-                case.open.sort_by_key(|&(id, is_met)| (!is_met, !tour.leads_to_goal(id)));
+                case.open.sort_by_key(|&(id, is_met)| (!tour.leads_to_goal(id), !is_met));
                 let claim = case.open.remove(0);
                 forks.push(Fork { left: self.arms(&case, claim, tour), taken: 0, case, claim });
             }
@@ -134,12 +132,23 @@ impl Solver {
         None
     }
 
+    /// One way to fail a schema will do, but for the condition of an `if`: there, a property that
+    /// is absent and one that has another value are both worth having.
+    fn is_toured(&self, claim @ (id, is_met): Claim, within: Option<&Fork>) -> bool {
+        let is_condition = |fork: &Fork| {
+            self.logic.0[fork.claim.0].keyword == "if" && !fork.case.open.contains(&claim)
+        };
+        is_met || (matches!(self.logic[id], Constraint::All(_)) && within.is_some_and(is_condition))
+    }
+
     fn arms(&self, case: &Case, (id, is_met): Claim, tour: &Tour) -> Vec<usize> {
         let operands = self.logic[id].operands();
         let mut arms: Vec<_> = (0..operands.len()).collect();
         match (&self.logic[id], is_met) {
             (_, true) => arms.sort_by_key(|&arm| tour.rank((id, arm))),
-            (Constraint::All(_), _) => arms.sort_by_key(|&arm| self.harm(case, operands[arm])),
+            (Constraint::All(_), _) => {
+                arms.sort_by_key(|&arm| (tour.rank((id, arm)), self.harm(case, operands[arm])))
+            }
             _ => arms.insert(0, operands.len()),
         }
         arms.reverse();
