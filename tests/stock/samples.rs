@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::common::{Finished, Folder};
 
-const OPTIONS: &str = "--seed 1 -j 1 --timeout 100s --shrink-time 500s --heap-guard off --json";
+const OPTIONS: &str = "-j 1 --timeout 100s --shrink-time 500s --heap-guard off --json";
 
 /// From Debian's python3-docx.
 const DOCX: &str = "/usr/lib/python3/dist-packages/docx/templates/default.docx";
@@ -21,19 +21,21 @@ fn with_reader(name: &str, flags: &[&str]) -> Folder {
 /// The record of the crash that a campaign finds, and the folder that it is in.
 #[track_caller]
 fn crash(folder: &Folder, arguments: &str) -> (Value, String) {
-    let summary = folder.quickfuzz(&format!("{arguments} {OPTIONS} -t 50000")).exits(1).json();
+    let seed = if arguments.contains("--seed") { "" } else { "--seed 1" };
+    let summary =
+        folder.quickfuzz(&format!("{arguments} {seed} {OPTIONS} -t 50000")).exits(1).json();
     let path = summary["findings"][0]["path"].as_str().unwrap().to_owned();
     (folder.read_json(format!("{path}/finding.json")), path)
 }
 
 #[test]
-#[cfg(target_arch = "x86_64")]
 fn a_bug_behind_a_crc_in_a_real_docx_is_found_and_shrunk() {
     let folder = with_reader("docx_reader", &["-O1", "-lz"]);
     let sample = fs::read(DOCX).unwrap();
     assert!(sample.len() > 20_000);
     folder.write("samples/default.docx", sample);
-    let (record, path) = crash(&folder, "bytes './docx_reader @@' -i samples --guided");
+    // A guided campaign shares out time, so its cases depend on the machine's load.
+    let (record, path) = crash(&folder, "bytes './docx_reader @@' -i samples --blind --seed 2");
     assert_eq!([&record["format"], &record["input"]], ["bytes", "input.docx"]);
     assert_eq!(record["target"]["sandbox"], true);
     assert!(folder.read(format!("{path}/minimized.docx")).len() < 400, "{record}");
