@@ -4,8 +4,8 @@ use core::ffi::c_int;
 use core::{ptr, slice};
 
 use crate::Strings;
-use crate::protocol::{ARGUMENTS, FLAG_BITS, UNREADABLE};
-use crate::system::{MAP_PRIVATE_ANONYMOUS, MMAP, PREAD, PROT_READ, PROT_WRITE, at, exit};
+use crate::protocol::{FLAG_BITS, UNREADABLE};
+use crate::system::{MAP_PRIVATE_ANONYMOUS, MMAP, PROT_READ, PROT_WRITE, exit, fetch};
 
 /// The first two parameters of `main`.
 #[derive(Clone, Copy)]
@@ -32,11 +32,10 @@ impl Arguments {
         // No word is shorter than a byte. The nulls that are left end the variables, and stand for
         // an empty auxiliary vector.
         let (list, file) = allocate(own.len() + length + variables.len(), length);
-        // SAFETY: the call writes no more than `file` holds.
-        let read = unsafe { PREAD.make([ARGUMENTS as usize, at(file.as_mut_ptr()), length]) };
+        fetch(file);
         let Some((replaced, words)) = file.split_first_chunk_mut() else { exit() };
         let kept = own.len().checked_sub(u32::from_ne_bytes(*replaced) as usize);
-        let Some(kept) = kept.filter(|_| read == length as isize) else { exit() };
+        let Some(kept) = kept else { exit() };
 
         let words = words.split_inclusive_mut(|&byte| byte == 0).map(|word| {
             let is_unreadable = word.strip_suffix(&[0]) == Some(UNREADABLE.as_bytes());

@@ -1,7 +1,8 @@
 //! A fork server for programs that were not built with one.
 //!
 //! Loaded through `LD_PRELOAD`, it stops the program just before `main`, when loading, linking and
-//! constructors are done, and forks one copy for each run. `build.rs` compiles it.
+//! constructors are done, and forks one copy for each run. It can also stop [later](late), or drive a
+//! libFuzzer [harness]. `build.rs` compiles it.
 
 #![no_std]
 #![deny(clippy::undocumented_unsafe_blocks)]
@@ -12,6 +13,9 @@ mod filter;
 #[allow(dead_code, reason = "the guard and the supervisor use the rest")]
 #[path = "guard/protocol.rs"]
 mod guard;
+mod harness;
+#[cfg(target_arch = "x86_64")]
+mod late;
 #[cfg(target_arch = "x86_64")]
 mod listener;
 #[allow(dead_code, reason = "the supervisor uses the rest")]
@@ -27,10 +31,10 @@ use core::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 use core::{mem, ptr};
 
 use arguments::Arguments;
-use protocol::{ARGUMENTS, CONTROL, FOR_LOADER, GREETING, LIBRARY, STATUS, SUPERVISOR};
+use protocol::{CONTROL, EXCHANGE, FOR_LOADER, GREETING, LIBRARY, STATUS, SUPERVISOR};
 use system::{CLONE, GET_ROBUST_LIST, PRCTL, SET_ROBUST_LIST, SETPGID};
 use system::{
-    SCHED_GETAFFINITY, SCHED_SETAFFINITY, at, close, exit, parent_id, process_id, receive, send,
+    SCHED_GETAFFINITY, SCHED_SETAFFINITY, at, close, exit, fetch, parent_id, process_id, receive, send,
 };
 
 type Strings = *mut *mut c_char;
@@ -106,17 +110,37 @@ unsafe fn become_a_run(own: Arguments, variables: Strings) -> Arguments {
     let supervisor = unsafe { take_our_variables(variables) };
     close(LIBRARY);
     // A process that a constructor started has the variables too, but is no server.
-    let order = if supervisor == Some(parent_id()) { serve() } else { 0 };
+    let order = match (supervisor == Some(parent_id())).then(role) {
+        None => 0,
+        // SAFETY: the supervisor has found that the program is one.
+        Some(protocol::HARNESS) => unsafe { harness::serve(own) },
+        #[cfg(target_arch = "x86_64")]
+        Some(protocol::AT_INPUT) => {
+            late::announce();
+            return own;
+        }
+        Some(_) => serve(),
+    };
     if order & protocol::GUARD != 0 {
         // SAFETY: a new run has one thread, and our variables have left their room.
         unsafe { wake_guard(variables, order & protocol::THOROUGH != 0) };
     }
     // SAFETY: passed on from the caller.
     let arguments = unsafe { own.for_order(order, variables) };
-    for descriptor in [ARGUMENTS, LIBRARY, CONTROL, STATUS] {
+    close_our_descriptors();
+    arguments
+}
+
+fn role() -> u64 {
+    let mut role = [0];
+    fetch(&mut role);
+    role[0]
+}
+
+fn close_our_descriptors() {
+    for descriptor in [EXCHANGE, LIBRARY, CONTROL, STATUS] {
         close(descriptor);
     }
-    arguments
 }
 
 /// # Safety

@@ -15,11 +15,10 @@ use crate::filter::{Filter, OWN_CALL};
 use crate::listener::Listener;
 use crate::snapshot::Snapshot;
 use crate::system::{
-    Call, MAP_PRIVATE_ANONYMOUS, MMAP, PROT_READ, PROT_WRITE, at, close, exit, receive,
+    Call, MAP_PRIVATE_ANONYMOUS, MMAP, MPROTECT, PROT_READ, PROT_WRITE, at, close, exit, receive,
 };
 use crate::{NEW_RUN, Thread, dlsym};
 
-const MPROTECT: Call = Call::numbered(10);
 const MUNMAP: Call = Call::numbered(11);
 const SIGALTSTACK: Call = Call::numbered(131);
 const SET_TID_ADDRESS: Call = Call::numbered(218);

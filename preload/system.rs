@@ -2,7 +2,7 @@
 
 use core::ffi::c_int;
 
-use crate::protocol::{CONTROL, STATUS};
+use crate::protocol::{CONTROL, EXCHANGE, STATUS};
 
 /// A call, by its numbers on x86-64 and on the newer processors.
 #[derive(Clone, Copy)]
@@ -12,9 +12,13 @@ pub(crate) const READ: Call = Call(0, 63);
 pub(crate) const WRITE: Call = Call(1, 64);
 pub(crate) const CLOSE: Call = Call(3, 57);
 pub(crate) const MMAP: Call = Call(9, 222);
+pub(crate) const MPROTECT: Call = Call(10, 226);
 pub(crate) const PREAD: Call = Call(17, 67);
+pub(crate) const PWRITE: Call = Call(18, 68);
+pub(crate) const SHMAT: Call = Call(30, 196);
 const GETPID: Call = Call(39, 172);
 pub(crate) const CLONE: Call = Call(56, 220);
+pub(crate) const FCNTL: Call = Call(72, 25);
 pub(crate) const SETPGID: Call = Call(109, 154);
 const GETPPID: Call = Call(110, 173);
 pub(crate) const PRCTL: Call = Call(157, 167);
@@ -96,6 +100,21 @@ pub(crate) fn exit() -> ! {
 pub(crate) fn send(word: u32) {
     // SAFETY: the call reads the four bytes of `word`.
     unsafe { WRITE.make([STATUS as usize, at(&raw const word), 4]) };
+}
+
+/// A type of which any bits make a value.
+pub(crate) trait Unsigned {}
+impl Unsigned for u8 {}
+impl Unsigned for u64 {}
+
+/// Fills `place` from the start of the file that the supervisor shares, or exits.
+pub(crate) fn fetch<T: Unsigned>(place: &mut [T]) {
+    let length = size_of_val(place);
+    // SAFETY: the call writes no more than `place` holds, and any bits make an unsigned number.
+    if unsafe { PREAD.make([EXCHANGE as usize, at(place.as_mut_ptr()), length]) } != length as isize
+    {
+        exit();
+    }
 }
 
 /// Waits for the supervisor's next word, and exits if it has gone.

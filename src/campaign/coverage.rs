@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Plan;
-use crate::exec::{self, BlockMap, Choice, Reach};
+use crate::exec::{self, BlockMap, Choice, Engine, Reach};
 use crate::input::Stimulus;
 use crate::oracle::{self, Tester};
 use crate::outdir::schema::{Coverage, CoverageSource, Function, Module};
@@ -36,7 +36,7 @@ pub(super) enum Sight {
     /// With the reason, unless the user has asked for it.
     Blind(Option<&'static str>),
     /// The program counts its own edges.
-    Afl,
+    Counted(CoverageSource),
     /// With the time that it took to try them.
     Blocks(Arc<BlockMap>, Duration),
 }
@@ -48,10 +48,12 @@ impl Sight {
         samples: &[Stimulus<'_>],
         stop: &Stop,
     ) -> Result<Self, exec::Error> {
-        let is_forced = match plan.guidance {
-            _ if engine.has_coverage() => return Ok(Self::Afl),
-            Guidance::Off | Guidance::Seeded => return Ok(Self::Blind(None)),
-            guidance => guidance == Guidance::Forced,
+        let is_forced = match (engine.engine, plan.guidance) {
+            (Engine::Afl, _) => return Ok(Self::Counted(CoverageSource::Afl)),
+            (Engine::Libfuzzer, _) => return Ok(Self::Counted(CoverageSource::Counters)),
+            (Engine::Call, _) => return Ok(Self::Counted(CoverageSource::Runtime)),
+            (_, Guidance::Off | Guidance::Seeded) => return Ok(Self::Blind(None)),
+            (_, guidance) => guidance == Guidance::Forced,
         };
         let started = Instant::now();
         match oracle::try_breakpoints(&plan.subject, engine.method, samples, is_forced, stop.flag())
@@ -97,7 +99,7 @@ impl Sight {
         };
         match self {
             Self::Blind(_) => None,
-            Self::Afl => Some(counted),
+            &Self::Counted(source) => Some(Coverage { source, ..counted }),
             Self::Blocks(blocks, _) => Some(Coverage {
                 source: CoverageSource::Blocks,
                 modules: blocks.reach().into_iter().map(module).collect(),

@@ -2,8 +2,9 @@
 
 use std::sync::Once;
 
-use crate::exec::{Event, Shortcut};
-use crate::oracle::{Language, Outcome, Subject, Tester, Verdict};
+use crate::exec::call::{Call, REJECTED, UNLOADABLE};
+use crate::exec::{Event, Shortcut, Status};
+use crate::oracle::{Cause, Language, Outcome, Subject, Tester, Verdict};
 use crate::progress::Progress;
 use crate::text;
 
@@ -11,7 +12,7 @@ const NO_SERVER: &str = "the fork server keeps failing, so runs are spawned, whi
     gives no coverage; if the target was rebuilt in another way, start quickfuzz again";
 
 /// What giving up each shortcut means to the user.
-const LOSSES: [(Shortcut, &str); 4] = [
+const LOSSES: [(Shortcut, &str); 5] = [
     (
         Shortcut::Breakpoints,
         "the target behaves otherwise with breakpoints in its code, so the campaign goes on without \
@@ -20,6 +21,11 @@ const LOSSES: [(Shortcut, &str); 4] = [
     (
         Shortcut::Rewinding,
         "a rewound run ended otherwise than a fresh process, so runs are now forked",
+    ),
+    (
+        Shortcut::LateStop,
+        "a run that was forked at its input ended otherwise than a fresh process, so runs are now \
+         forked before main",
     ),
     (
         Shortcut::Server,
@@ -38,19 +44,22 @@ pub(super) struct Hints<'a> {
     progress: &'a Progress,
     exception_hint: Once,
     wrapper_hint: Once,
+    exit_hint: Once,
     outage: Once,
     losses: [Once; LOSSES.len()],
 }
 
 impl<'a> Hints<'a> {
     pub(super) fn new(subject: &'a Subject, progress: &'a Progress) -> Self {
-        let [exception_hint, wrapper_hint, outage] = [const { Once::new() }; 3];
+        let [exception_hint, wrapper_hint, exit_hint, outage] = [const { Once::new() }; 4];
         let losses = [const { Once::new() }; LOSSES.len()];
-        Self { subject, progress, exception_hint, wrapper_hint, outage, losses }
+        Self { subject, progress, exception_hint, wrapper_hint, exit_hint, outage, losses }
     }
 
     pub(super) fn give(&self, verdict: &Verdict, tester: &Tester) {
-        if let Some(language) = verdict.uncaught_exception {
+        if let Some(call) = &self.subject.target.command.call {
+            self.explain_call(call, &verdict.outcome);
+        } else if let Some(language) = verdict.uncaught_exception {
             self.exception_hint.call_once(|| self.hint_at_crash_output(language, verdict));
         }
         let event = verdict.run.trace.as_ref().map(|trace| trace.event);
@@ -75,6 +84,28 @@ impl<'a> Hints<'a> {
         }
         if tester.lacks_its_server() {
             self.outage.call_once(|| self.progress.warn(NO_SERVER.to_owned()));
+        }
+    }
+
+    fn explain_call(&self, call: &Call, outcome: &Outcome) {
+        match *outcome {
+            Outcome::Crash(Cause::Exception(ref name)) if call.expected.is_empty() => {
+                self.exception_hint.call_once(|| {
+                    self.progress.note(&format!(
+                        "Every exception is a crash. If the function rejects bad input by one, \
+                         name it, as in --expect {}",
+                        text::words([name])
+                    ));
+                });
+            }
+            Outcome::Rejected(Status::Exit(REJECTED | UNLOADABLE)) => {}
+            Outcome::Rejected(Status::Exit(code)) => self.exit_hint.call_once(|| {
+                self.progress.warn(format!(
+                    "the function ended its process with status {code}, which counts as rejecting \
+                     the input; --crash-exit {code} makes it a crash"
+                ));
+            }),
+            _ => {}
         }
     }
 

@@ -1,5 +1,6 @@
 //! Fuzzes one target, or several in turn. `worker.rs` has the loop.
 
+mod advice;
 mod audit;
 mod coverage;
 mod health;

@@ -85,7 +85,7 @@ pub(super) fn fuzz<'a>(
         budget.spend(past.spent * plan.jobs.get() as u32);
         budget
     });
-    let rationing = Rationing { jobs: plan.jobs, is_guided, has_tries: plan.tries.is_some() };
+    let rationing = Rationing { jobs: plan.jobs, is_guided, has_tries: plan.tries.is_some(), cost_of_killing: engine.cost_of_killing() };
     let timing = &Mutex::new(timing.rationed(rationing, Instant::now()));
     let context = Context {
         recipe,

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::journal::Journal;
 use super::pipeline::Pipeline;
 use super::worker::Worker;
-use super::{Error, Plan};
+use super::{Error, Plan, advice};
 use crate::exec::{Engine, FileWatch, Shortcut, probe};
 use crate::outdir::schema::{StopReason, Summary, Totals};
 use crate::progress::Progress;
@@ -71,6 +71,11 @@ impl Watch<'_> {
         let Pipeline { engine, sight, guide, .. } = self.pipeline;
         self.progress.note(&self.plan.heading(engine, guide.is_guiding()));
         sight.remark().iter().for_each(|remark| self.progress.note(remark));
+        // Whoever has chosen an engine knows of the others, and one format's turn is enough.
+        if self.plan.engine.is_none() && self.earlier.is_none() {
+            let advice = advice::faster_way(&subject.target.command, engine.engine);
+            advice.iter().for_each(|advice| self.progress.note(advice));
+        }
         if let Some(gap) = probe::sandbox_gap().filter(|_| subject.target.sandbox) {
             self.progress.warn(gap.to_owned());
         }

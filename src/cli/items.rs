@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use quickfuzz_formats::Format;
 
-use super::args::SubjectArgs;
+use super::args::{SubjectArgs, TargetArgs};
 use super::catalogue::Catalogue;
 use super::pile::{self, Pile};
 use super::{Error, UsageError, options};
@@ -89,7 +89,8 @@ impl Items {
     ) -> Result<Self, Error> {
         let path = &args.path;
         let (typed, command) = options::command(&args.command, &args.target)?.unzip();
-        if command.is_none() && (args.target.cwd.is_some() || !args.target.env.is_empty()) {
+        let TargetArgs { cwd, env, call, .. } = &args.target;
+        if command.is_none() && (cwd.is_some() || !env.is_empty() || call.is_some()) {
             return Err(UsageError::PlaceWithoutCommand.into());
         }
         let mut builder = Builder {
@@ -162,6 +163,7 @@ impl Builder<'_> {
             if target.command.uses_valgrind() {
                 command.use_valgrind(is_leak)?;
             }
+            command.take_over_call(&target.command);
             target.command = command;
         }
         if let Some(checkout) = &checkout {

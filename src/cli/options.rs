@@ -88,7 +88,9 @@ pub(crate) enum UsageError {
          (Landlock, Linux 5.13); name the switches, as in --vary '--fast|'"
     )]
     AutoWithoutLandlock,
-    #[error("--env and --cwd are part of a command; give the command too")]
+    #[error("--pass and --expect are about a function; name one with --call MODULE:FUNCTION")]
+    NoCall,
+    #[error("--env, --cwd and --call are part of a command; give the command too")]
     PlaceWithoutCommand,
     #[error("a command or --output goes with one finding or file, and not with an output folder")]
     OneFindingOnly,
@@ -167,6 +169,19 @@ pub(super) fn command(
     args: &CommandArgs,
     target: &TargetArgs,
 ) -> Result<Option<(String, Command)>, Error> {
+    let Some((mut typed, mut command)) = plain_command(args, target)? else { return Ok(None) };
+    if let Some(function) = &target.call {
+        command.set_call(function, here().as_ref())?;
+        // Another function is another target.
+        typed = format!("{typed} --call {}", shell_words::quote(function));
+    }
+    Ok(Some((typed, command)))
+}
+
+fn plain_command(
+    args: &CommandArgs,
+    target: &TargetArgs,
+) -> Result<Option<(String, Command)>, Error> {
     let (env, cwd) = (&target.env, target.cwd.as_deref());
     match (&args.command, &args.words[..]) {
         (None, []) => Ok(None),
@@ -195,6 +210,14 @@ pub(super) fn subject(
     target.sandbox = args.sandbox || (target.sandbox && !args.no_sandbox);
     for folder in &args.allow_write {
         target.allow_write.push(absolute(folder.clone())?);
+    }
+    match &mut target.command.call {
+        Some(call) => {
+            call.pass = args.pass.unwrap_or(call.pass);
+            call.expected.extend(args.expect.iter().map(|name| name.trim().to_owned()));
+        }
+        None if args.pass.is_none() && args.expect.is_empty() => {}
+        None => return Err(UsageError::NoCall.into()),
     }
     rules.crash_exit.extend(&args.crash_exit);
     let pattern = args.crash_output.as_deref().map(Rules::pattern).transpose()?;

@@ -22,6 +22,19 @@ pub(crate) enum Comparison {
     Bytes([Vec<u8>; 2]),
 }
 
+impl Comparison {
+    /// `None` if the operands are equal or are pointers.
+    pub(crate) fn of_numbers(bytes: u8, operands: [u64; 2], is_constant: bool) -> Option<Self> {
+        (operands[0] != operands[1] && !operands.iter().any(|it| POINTERS.contains(it)))
+            .then_some(Self::Numbers { bytes, operands, is_constant })
+    }
+
+    /// `None` if they are equal.
+    pub(crate) fn of_bytes(both: [Vec<u8>; 2]) -> Option<Self> {
+        (both[0] != both[1]).then_some(Self::Bytes(both))
+    }
+}
+
 /// A thread that is stopped just before an instruction.
 pub(crate) trait Machine {
     /// The general register with this number in the instructions' own encoding, in which `rax` is
@@ -78,9 +91,7 @@ impl<M: Machine> Stop<'_, M> {
             operands[1] = operands[1].wrapping_neg();
         }
         let operands = operands.map(|it| it & (u64::MAX >> (64 - 8 * bytes)));
-        let is_constant = self.site.constant.is_some();
-        (operands[0] != operands[1] && !operands.iter().any(|it| POINTERS.contains(it)))
-            .then_some(Comparison::Numbers { bytes: bytes as u8, operands, is_constant })
+        Comparison::of_numbers(bytes as u8, operands, self.site.constant.is_some())
     }
 
     /// By the System V calling convention.
@@ -92,9 +103,8 @@ impl<M: Machine> Stop<'_, M> {
             Routine::Memory | Routine::Prefix => count?.min(MOST_BYTES as u64) as usize,
         };
         let is_wanted = |byte: &u8| *byte != 0 || routine == Routine::Memory;
-        let both: [Vec<u8>; 2] =
-            [left?, right?].map(|at| self.bytes(at).take(length).take_while(is_wanted).collect());
-        (both[0] != both[1]).then_some(Comparison::Bytes(both))
+        let read = |at| self.bytes(at).take(length).take_while(is_wanted).collect();
+        Comparison::of_bytes([left?, right?].map(read))
     }
 
     fn operand(&self, index: u32, bytes: usize) -> Option<u64> {

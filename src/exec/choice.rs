@@ -3,16 +3,21 @@
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
 
-use super::method::{self, AflBuild, Method, Protocol, START_PATIENCE, protocol};
-use super::{Ending, Error, Event, Runner, Status, Target};
+use super::method::{self, AflBuild, Method, Protocol, StoppingPoint, protocol};
+use super::{Ending, Error, Event, Runner, Status, Target, harness};
 use crate::input::{Conditions, Stimulus};
 
 /// A server that is only tried for its speed, and takes longer to start, would save little.
 const TRIAL_START: Duration = Duration::from_secs(2);
+
+/// A program whose forks take this long may be spending that on its set-up.
+const SLOW_RUN: Duration = Duration::from_millis(3);
+/// Stopping late costs the heap guard its forks, and so must gain this much over stopping early.
+const LEAST_LATE_GAIN: f64 = 1.3;
 
 /// A way of starting runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -20,10 +25,14 @@ pub(crate) enum Engine {
     /// Start the program afresh for each run
     #[default]
     Spawn,
-    /// Load a dynamically linked program once, and fork it just before main
+    /// Load a dynamically linked program once, and fork it for each run
     Preload,
     /// Use the fork server and the coverage of a program built with AFL++
     Afl,
+    /// Call a libFuzzer harness in a loop, and follow its counters
+    Libfuzzer,
+    /// Make the calls of --call in one process, and follow the code that they run
+    Call,
 }
 
 /// The engine of a campaign.
@@ -33,8 +42,10 @@ pub(crate) struct Choice {
     /// Why it is not a faster one, or in which way it works.
     pub remark: Option<String>,
     pub method: Option<Method>,
-    /// AFL++'s own dictionary for the program.
+    /// The server's own dictionary for the program.
     pub tokens: Vec<Vec<u8>>,
+    /// How long the server took to start.
+    start_time: Duration,
 }
 
 /// Compares a server's runs with fresh ones, which takes an oracle.
@@ -53,7 +64,7 @@ pub(crate) trait Calibration {
 }
 
 pub(crate) enum Fitness {
-    Sound,
+    Sound { quickest: Option<Duration> },
     Differs,
     NoGain,
 }
@@ -69,6 +80,9 @@ struct Trial<'a> {
     stop: Arc<AtomicBool>,
 }
 
+/// A way to have a server, and how long its quickest run took, if that was measured.
+type Candidate = (Choice, Option<Duration>);
+
 impl Choice {
     /// Takes `forced`, or else the fastest engine that `calibration` finds sound.
     pub(crate) fn make(
@@ -78,25 +92,26 @@ impl Choice {
         timeout: Duration,
         stop: Arc<AtomicBool>,
     ) -> Result<Self, Error> {
-        let build = AflBuild::of(target.command.program());
-        let protocols: &[Protocol] = match (forced, build) {
-            (Some(Engine::Spawn), _) => &[],
-            (Some(Engine::Afl), _) => &[Protocol::Afl],
-            (Some(Engine::Preload), _) | (None, None) => &[Protocol::Preload],
-            (None, Some(_)) => &[Protocol::Afl, Protocol::Preload],
+        let command = &target.command;
+        let build = AflBuild::of(command.program());
+        let protocols: &[Protocol] = match forced {
+            Some(Engine::Spawn) => &[],
+            Some(Engine::Preload) => &[Protocol::Preload],
+            Some(Engine::Afl) => &[Protocol::Afl],
+            Some(Engine::Libfuzzer) => &[Protocol::Libfuzzer],
+            Some(Engine::Call) => &[Protocol::Call],
+            None if command.call.is_some() => &[Protocol::Call],
+            None if command.is_libfuzzer_harness() => &[Protocol::Libfuzzer, Protocol::Preload],
+            None if build.is_some() => &[Protocol::Afl, Protocol::Preload],
+            None => &[Protocol::Preload],
         };
         let trial =
             Trial { target, build, calibration, timeout, is_forced: forced.is_some(), stop };
         let mut remark = None;
         for &protocol in protocols {
             let engine = Engine::from(protocol);
-            match trial.find_method(protocol) {
-                Ok(Ok(choice)) => {
-                    if protocol == Protocol::Afl && build.is_some_and(|build| build.is_persistent) {
-                        remark = Some("persistent mode".to_owned());
-                    }
-                    return Ok(Self { remark, ..choice });
-                }
+            match trial.choose(protocol) {
+                Ok(Ok(choice)) => return Ok(Self { remark: remark.or(choice.remark), ..choice }),
                 Ok(Err(cause)) if trial.is_forced => return Err(Error::Engine { engine, cause }),
                 Ok(Err(cause)) => remark = remark.or(Some(format!("not {engine}: {cause}"))),
                 // The campaign will see the flag, and end in good order.
@@ -107,23 +122,43 @@ impl Choice {
         Ok(Self { remark, ..Self::default() })
     }
 
-    /// Whether its runs come with feedback.
-    pub(crate) fn has_coverage(&self) -> bool {
-        self.engine == Engine::Afl
+    /// What it costs to kill a run, beyond the run.
+    pub(crate) fn cost_of_killing(&self) -> Duration {
+        let loses_server = self.method.is_some_and(|method| method.protocol.is_persistent());
+        if loses_server { self.start_time } else { Duration::ZERO }
     }
 }
 
 impl Trial<'_> {
-    /// A way to have a server of this protocol, or the reason why there is none.
-    fn find_method(&self, protocol: Protocol) -> Result<Result<Choice, String>, Error> {
-        if let Some(obstacle) = self.obstacle(protocol) {
-            return Ok(Err(obstacle.to_owned()));
+    /// The best way to have a server of this protocol, or the reason why there is none.
+    fn choose(&self, protocol: Protocol) -> Result<Result<Choice, String>, Error> {
+        let early = match self.obstacle(protocol) {
+            Some(obstacle) => Err(obstacle.to_owned()),
+            None => self.find_method(protocol, StoppingPoint::Main)?,
+        };
+        let to_beat = early.as_ref().ok().and_then(|&(_, quickest)| quickest);
+        if protocol == Protocol::Preload
+            && self.may_stop_late()
+            && to_beat.is_none_or(|time| time >= SLOW_RUN)
+            && let Ok((late, Some(time))) = self.find_method(protocol, StoppingPoint::Input)?
+            && to_beat.is_none_or(|early| time.mul_f64(LEAST_LATE_GAIN) <= early)
+        {
+            return Ok(Ok(late));
         }
+        Ok(early.map(|(choice, _)| choice))
+    }
+
+    fn find_method(
+        &self,
+        protocol: Protocol,
+        stops_at: StoppingPoint,
+    ) -> Result<Result<Candidate, String>, Error> {
         let mut cause = String::new();
         for method in Method::all(protocol, self.may_rewind(protocol)) {
+            let method = Method { stops_at, ..method };
             let landmarks = self.calibration.landmarks();
             let mut runner = Runner::new(self.target, landmarks, Some(method), self.stop.clone())?;
-            let first = self.calibration.first_input();
+            let (first, started) = (self.calibration.first_input(), Instant::now());
             let tokens = match runner.probe(first, self.time_to_start(protocol))? {
                 Ok(tokens) => tokens,
                 Err(refusal) => {
@@ -131,23 +166,44 @@ impl Trial<'_> {
                     continue;
                 }
             };
+            let start_time = started.elapsed();
             let has_options = !first.conditions.options.is_empty();
             if has_options && method.passes_options() && !self.main_reads_options(&mut runner)? {
                 cause = "it does not take its options from main's arguments".to_owned();
                 continue;
             }
-            let engine = protocol.into();
-            let choice = Choice { engine, remark: None, method: Some(method), tokens };
+            let (engine, remark) = (protocol.into(), self.remark(method).map(str::to_owned));
+            let choice = Choice { engine, remark, method: Some(method), tokens, start_time };
             if self.is_forced {
-                return Ok(Ok(choice));
+                return Ok(Ok((choice, None)));
             }
             match self.calibration.rate(runner, method)? {
-                Fitness::Sound => return Ok(Ok(choice)),
+                Fitness::Sound { quickest } => return Ok(Ok((choice, quickest))),
                 Fitness::NoGain => return Ok(Err("it is no faster that way".to_owned())),
                 Fitness::Differs => cause = "its results differ that way".to_owned(),
             }
         }
         Ok(Err(cause))
+    }
+
+    fn remark(&self, method: Method) -> Option<&'static str> {
+        match (method.protocol, method.stops_at) {
+            (_, StoppingPoint::Input) => Some("forking where it first reads its input"),
+            (Protocol::Afl, _) if self.build?.is_persistent => Some("persistent mode"),
+            _ => None,
+        }
+    }
+
+    /// A script gains as much as any program. A shell starts processes, which no fork has.
+    fn may_stop_late(&self) -> bool {
+        let command = &self.target.command;
+        cfg!(target_arch = "x86_64")
+            && !self.is_forced
+            && self.calibration.can_measure()
+            && self.calibration.first_input().conditions.options.is_empty()
+            && !command.uses_valgrind()
+            && !command.is_wrapped_in_shell()
+            && method::preload_obstacle(command).is_none()
     }
 
     /// Our server can give a run options only through the arguments of `main`. Comparing runs would
@@ -169,30 +225,41 @@ impl Trial<'_> {
         if command.uses_valgrind() {
             return Some("it runs under Valgrind");
         }
-        if protocol == Protocol::Afl {
-            return None;
+        match protocol {
+            Protocol::Afl => None,
+            Protocol::Call => command.call.is_none().then_some("no --call names a function"),
+            Protocol::Libfuzzer => method::preload_obstacle(command).or_else(|| {
+                let is_stripped = harness::distances(command.program()).is_none();
+                is_stripped.then_some("it has no symbol for LLVMFuzzerTestOneInput")
+            }),
+            Protocol::Preload => method::preload_obstacle(command).or(self.reason_not_to_fork()),
         }
-        method::preload_obstacle(command).or(if self.is_forced {
+    }
+
+    fn reason_not_to_fork(&self) -> Option<&'static str> {
+        let command = &self.target.command;
+        if self.is_forced {
             None
         } else if command.is_wrapped_in_shell() || method::is_script(command.program()) {
             // Only the interpreter's own start would be saved.
             Some("it is a script")
         } else {
             (!self.calibration.can_measure()).then_some("too few runs to gain from it")
-        })
+        }
     }
 
     /// For AFL, only if the program's own server has nothing to add, and a trial can vouch for ours.
     fn may_rewind(&self, protocol: Protocol) -> bool {
         protocol == Protocol::Preload
-            || (self.build.is_some_and(|build| !build.is_persistent && !build.is_deferred)
+            || (protocol == Protocol::Afl
+                && self.build.is_some_and(|build| !build.is_persistent && !build.is_deferred)
                 && !self.is_forced
                 && self.obstacle(Protocol::Preload).is_none())
     }
 
     fn time_to_start(&self, protocol: Protocol) -> Duration {
-        if self.is_forced || protocol == Protocol::Afl {
-            self.timeout.max(START_PATIENCE)
+        if self.is_forced || protocol.has_coverage() {
+            self.timeout.max(protocol.start_patience())
         } else {
             TRIAL_START
         }
@@ -204,6 +271,8 @@ impl From<Protocol> for Engine {
         match protocol {
             Protocol::Preload => Self::Preload,
             Protocol::Afl => Self::Afl,
+            Protocol::Libfuzzer => Self::Libfuzzer,
+            Protocol::Call => Self::Call,
         }
     }
 }
@@ -214,6 +283,8 @@ impl fmt::Display for Engine {
             Self::Spawn => "spawn",
             Self::Preload => "preload",
             Self::Afl => "afl",
+            Self::Libfuzzer => "libfuzzer",
+            Self::Call => "call",
         })
     }
 }

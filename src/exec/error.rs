@@ -60,6 +60,15 @@ pub(crate) enum CommandError {
          give it - as its one argument"
     )]
     DriverWithoutDash(PathBuf),
+    #[error("--call {0:?} names no function; write MODULE:FUNCTION, or for Java CLASS:METHOD")]
+    CallName(String),
+    #[error(
+        "with --call, the command is the runtime and nothing else: python3, node, or \
+         'java -cp lib.jar'"
+    )]
+    NoRuntime,
+    #[error("with --call the function gets the input, so leave out @@; --pass path gives it a file")]
+    InputInCall,
     #[error("valgrind was not found on PATH; install it, or leave out --valgrind")]
     NoValgrind,
 }
@@ -95,6 +104,7 @@ pub(crate) enum Error {
 fn engine_advice(engine: Engine) -> &'static str {
     match engine {
         Engine::Afl => "build it with afl-clang-fast, or leave out --engine",
+        Engine::Libfuzzer => "build it with -fsanitize=fuzzer, or leave out --engine",
         _ => "leave out --engine",
     }
 }

@@ -1,4 +1,4 @@
-//! The kinds of fork server, and what a program's file tells of whether one suits it.
+//! The kinds of server, and what a program's file tells of whether one suits it.
 
 #[path = "../../preload/protocol.rs"]
 pub(super) mod protocol;
@@ -22,32 +22,41 @@ use super::command::find_in_file;
 /// `preload/lib.rs`, compiled. Empty on a platform that it does not support.
 pub(super) static PRELOAD_LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/preload.so"));
 
-/// The least time that a server gets to start, since that may include a deferred set-up.
-pub(super) const START_PATIENCE: Duration = Duration::from_secs(10);
-
 /// Where an ELF file names its processor.
 const MACHINE_FIELD: Range<usize> = 18..20;
 
-/// How to get a fork server out of a target.
+/// How to get a server out of a target.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Method {
     pub protocol: Protocol,
     /// Whether the loader binds every function at the start, and so not again in each run. That
     /// breaks a program that names a function which it neither has nor calls.
-    pub(super) binds_now: bool,
+    pub binds_now: bool,
     /// Whether runs borrow the memory of our server, which then puts it back: `preload/rewind.rs`.
     /// A program with AFL's runtime gets our server for this, and its own only tells its edges.
     pub rewinds: bool,
+    pub stops_at: StoppingPoint,
+}
+
+/// How far the program has come when our server takes over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum StoppingPoint {
+    Main,
+    /// The first system call that touches the input: `preload/late.rs`.
+    Input,
 }
 
 impl Method {
     /// The methods of one protocol, the fastest first.
     pub(crate) fn all(protocol: Protocol, may_rewind: bool) -> impl Iterator<Item = Self> {
         let may_rewind = may_rewind && cfg!(target_arch = "x86_64");
+        let stops_at = StoppingPoint::Main;
         [(true, true), (true, false), (false, false)]
-            .map(|(binds_now, rewinds)| Self { protocol, binds_now, rewinds })
+            .map(|(binds_now, rewinds)| Self { protocol, binds_now, rewinds, stops_at })
             .into_iter()
             .filter(move |method| may_rewind || !method.rewinds)
+            // One process binds each function once in any case.
+            .filter(move |method| !(protocol.is_persistent() && method.binds_now))
     }
 
     /// Whether a fork can have the heap guard. If not, a guarded run is a fresh process.
@@ -57,15 +66,42 @@ impl Method {
 
     /// Whether each run can have options of its own. If not, other options take a new server.
     pub(crate) fn passes_options(self) -> bool {
+        self.stops_at == StoppingPoint::Main && self.is_exact()
+    }
+
+    /// Whether a run should end and print just as a fresh process does. Other servers have their
+    /// own idea of a run, which leaves out the program's start and perhaps its exit.
+    pub(crate) fn is_exact(self) -> bool {
         self.protocol == Protocol::Preload || self.rewinds
     }
 }
 
-/// What a server speaks: our own protocol, or that of AFL, which also gives coverage.
+/// What a server speaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Protocol {
     Preload,
     Afl,
+    Libfuzzer,
+    /// That of the drivers of `--call`.
+    Call,
+}
+
+impl Protocol {
+    /// Whether the target counts its own edges.
+    pub(crate) fn has_coverage(self) -> bool {
+        self != Self::Preload
+    }
+
+    /// Whether each run is a call in the server's own process.
+    pub(crate) fn is_persistent(self) -> bool {
+        matches!(self, Self::Libfuzzer | Self::Call)
+    }
+
+    /// The least time that its server gets to start, since that may include a deferred set-up, or
+    /// putting probes into a whole library.
+    pub(super) fn start_patience(self) -> Duration {
+        Duration::from_secs(if self == Self::Call { 60 } else { 10 })
+    }
 }
 
 /// What AFL++'s compiler has marked a program with.

@@ -6,12 +6,14 @@
 //! Each runner has processes of its own, which are this executable started again. So `main` must
 //! call [`supervise_if_asked`] before anything else.
 
+pub(crate) mod call;
 mod channel;
 mod choice;
 mod command;
 mod coverage;
 mod error;
 pub(crate) mod guard;
+mod harness;
 mod method;
 pub(crate) mod probe;
 mod run;
@@ -29,7 +31,7 @@ pub(crate) use command::{Command, FileWatch, split_alternatives};
 pub(crate) use coverage::{BlockMap, Feedback, Hit, Reach};
 pub(crate) use error::{CommandError, Error};
 pub(crate) use guard::HeapGuard;
-pub(crate) use method::{Method, Protocol};
+pub(crate) use method::{Method, Protocol, StoppingPoint};
 pub(crate) use run::{Ending, Event, Run, Status, Trace};
 pub(crate) use runner::Runner;
 pub(crate) use supervisor::supervise_if_asked;
@@ -59,7 +61,9 @@ pub(crate) enum Mode {
 pub(crate) enum Shortcut {
     /// The fork server puts its memory back, in place of forking.
     Rewinding,
-    /// Runs are forked by a server.
+    /// The fork server waits until the program first touches its input.
+    LateStop,
+    /// Runs are made by a server.
     Server,
     /// Runs are watched through `ptrace`.
     Watching,

@@ -10,9 +10,9 @@ use std::{io, thread};
 
 use super::channel::{Channel, Finished, Job, Probes, Reply, Request, Service, Setup, Stage};
 use super::coverage::{BlockMap, Map};
-use super::method::{Method, Protocol};
+use super::method::{Method, StoppingPoint};
 use super::{
-    Comparison, Ending, Error, Feedback, Mode, Run, Shortcut, Status, Target, probe, supervisor,
+    Comparison, Ending, Error, Feedback, Mode, Run, Shortcut, Status, Target, call, probe, supervisor,
 };
 use crate::input::Stimulus;
 use crate::linux::affinity;
@@ -58,7 +58,7 @@ impl Runner {
         method: Option<Method>,
         stop: Arc<AtomicBool>,
     ) -> Result<Self, Error> {
-        let has_coverage = method.is_some_and(|method| method.protocol == Protocol::Afl);
+        let has_coverage = method.is_some_and(|method| method.protocol.has_coverage());
         let map = has_coverage.then(Map::new).transpose().map_err(Error::SharedMemory)?;
         let service = method.map(|method| Service { method, map_id: map.as_ref().map(Map::id) });
         let (target, given_up) = (target.clone(), Vec::new());
@@ -163,6 +163,8 @@ impl Runner {
         timeout: Duration,
     ) -> Result<Run, Error> {
         affinity::unpin();
+        let is_call = self.setup.target.command.call.is_some();
+        let timeout = if is_call { timeout + call::START_TIME } else { timeout };
         self.run_with_retries(Request::new(Job::Fresh(mode), input, timeout), input.bytes)
     }
 
@@ -173,7 +175,11 @@ impl Runner {
             Shortcut::Rewinding => service.iter_mut().for_each(|it| it.method.rewinds = false),
             Shortcut::Server => *service = None,
             Shortcut::Watching | Shortcut::Breakpoints => *finds_blocks = false,
-            Shortcut::BareAddresses | Shortcut::SanitizerHandlers => {}
+            Shortcut::LateStop | Shortcut::BareAddresses | Shortcut::SanitizerHandlers => {}
+        }
+        // Only a tracer finds the late stop.
+        if matches!(shortcut, Shortcut::LateStop | Shortcut::Watching) {
+            service.iter_mut().for_each(|it| it.method.stops_at = StoppingPoint::Main);
         }
         given_up.push(shortcut);
         self.supervisor = None;

@@ -15,6 +15,8 @@ use crate::workers::lock;
 const ONE_IN: u64 = 64;
 /// For an engine that has to start each guarded run afresh.
 const ONE_IN_WITHOUT_FORKS: u64 = 512;
+/// For one whose other runs are only calls.
+const ONE_IN_CALLS: u64 = 8192;
 
 /// By default, no run has it.
 #[derive(Default)]
@@ -37,6 +39,9 @@ impl Guarding {
         let rule = match target.heap_guard {
             _ if !target.can_be_guarded() => Rule::Never,
             HeapGuard::Always => Rule::Always,
+            // A runtime has an allocator of its own, and its start alone uses up the guard's blocks.
+            _ if target.command.call.is_some() => Rule::Never,
+            _ if method.is_some_and(|it| it.protocol.is_persistent()) => Rule::OneIn(ONE_IN_CALLS),
             _ if method.is_none_or(Method::guards_forks) => Rule::OneIn(ONE_IN),
             _ => Rule::OneIn(ONE_IN_WITHOUT_FORKS),
         };

@@ -51,6 +51,7 @@ pub(crate) fn follow_descendants(thread: Pid, stops_at_exit: bool) -> io::Result
         | libc::PTRACE_O_TRACEVFORK
         | libc::PTRACE_O_TRACEEXEC
         | libc::PTRACE_O_EXITKILL
+        | libc::PTRACE_O_TRACESYSGOOD
         | if stops_at_exit { libc::PTRACE_O_TRACEEXIT } else { 0 };
     // SAFETY: this request takes numbers.
     unsafe { request(libc::PTRACE_SETOPTIONS as _, thread, 0, options as usize) }
@@ -60,6 +61,12 @@ pub(crate) fn follow_descendants(thread: Pid, stops_at_exit: bool) -> io::Result
 pub(crate) fn resume(thread: Pid, signal: c_int) -> io::Result<()> {
     // SAFETY: this request takes numbers.
     unsafe { request(libc::PTRACE_CONT as _, thread, 0, signal as usize) }
+}
+
+/// As [`resume`], until the thread next enters or leaves a system call.
+pub(crate) fn resume_to_system_call(thread: Pid, signal: c_int) -> io::Result<()> {
+    // SAFETY: this request takes numbers.
+    unsafe { request(libc::PTRACE_SYSCALL as _, thread, 0, signal as usize) }
 }
 
 /// As [`resume`], but the thread is traced no longer.

@@ -36,6 +36,8 @@ pub(crate) struct Ended {
 pub(crate) enum Stop {
     /// It is about to be given this signal.
     Signal(Signal),
+    /// It is entering or leaving a system call, as it was asked to tell.
+    SystemCall,
     /// It has started a thread or a process.
     Clone,
     /// It has loaded a program, of which nothing has run yet.
@@ -50,6 +52,7 @@ impl Stop {
     fn decode(status: c_int) -> Self {
         let signal = libc::WSTOPSIG(status);
         match status >> 16 {
+            0 if signal == libc::SIGTRAP | 0x80 => Self::SystemCall,
             0 => Self::Signal(Signal(signal)),
             libc::PTRACE_EVENT_EXEC => Self::Exec,
             libc::PTRACE_EVENT_EXIT => Self::Exit,

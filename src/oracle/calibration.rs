@@ -72,9 +72,10 @@ impl Calibration for Comparison<'_> {
             }
         }
         let gains_enough = gain(&times).is_some_and(|gain| gain >= LEAST_GAIN);
-        // AFL's server is worth having for its coverage alone.
-        let is_worthwhile = gains_enough || method.protocol == Protocol::Afl;
-        Ok(if is_worthwhile { Fitness::Sound } else { Fitness::NoGain })
+        // A server is worth having for its coverage alone.
+        let is_worthwhile = gains_enough || method.protocol.has_coverage();
+        let quickest = times.iter().filter_map(|&(_, forked)| forked).min();
+        Ok(if is_worthwhile { Fitness::Sound { quickest } } else { Fitness::NoGain })
     }
 }
 
@@ -95,12 +96,11 @@ impl Comparison<'_> {
         sample: Stimulus<'_>,
         [fresh, forked]: [&Verdict; 2],
     ) -> Result<bool, Error> {
-        // AFL's runs are a program's own idea of a run: a deferred one skips its set-up's output.
         let agrees = match method.protocol {
-            Protocol::Afl if !method.rewinds => {
-                !fresh.outcome.is_clean() || forked.outcome.is_clean()
-            }
-            _ => tester.symptom(forked) == tester.symptom(fresh),
+            _ if method.is_exact() => tester.symptom(forked) == tester.symptom(fresh),
+            _ if !fresh.outcome.is_clean() => true,
+            Protocol::Call => forked.outcome == fresh.outcome,
+            _ => forked.outcome.is_clean(),
         };
         if agrees {
             return Ok(false);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Outcome, Tester, Verdict};
-use crate::exec::{Error, Method, Mode, Protocol, Shortcut};
+use crate::exec::{Error, Method, Mode, Shortcut, StoppingPoint};
 use crate::input::Stimulus;
 
 /// How often both sides must repeat themselves, for a difference not to be the target's whim.
@@ -30,9 +30,10 @@ pub(crate) fn find_drift(
     }
     let rewinds =
         method.is_some_and(|it| it.rewinds) && !tester.lessons().has_given_up(Shortcut::Rewinding);
-    // AFL's runs are a program's own idea of a run: a persistent one has no exit status.
+    let stops_late = method.is_some_and(|it| it.stops_at == StoppingPoint::Input)
+        && !tester.lessons().has_given_up(Shortcut::LateStop);
     let is_loose =
-        verdict.run.is_forked && !rewinds && method.is_some_and(|it| it.protocol == Protocol::Afl);
+        verdict.run.is_forked && method.is_some_and(|it| !Method { rewinds, ..it }.is_exact());
     let agree = |tester: &Tester, ours: &Verdict, plain: &Verdict| {
         let [is_clean, was_clean] = [ours, plain].map(|it| it.outcome.is_clean());
         match (ours.run.ending == plain.run.ending, is_clean) {
@@ -43,7 +44,9 @@ pub(crate) fn find_drift(
         }
     };
     let plain = &tester.run_as(Mode::Unwatched, input, timeout)?;
-    if plain.outcome == Outcome::Hang || agree(tester, verdict, plain) {
+    // A process that never exits is checked for leaks only now and then.
+    let is_unseen = plain.outcome == Outcome::Hang || (is_loose && plain.outcome == Outcome::Leak);
+    if is_unseen || agree(tester, verdict, plain) {
         return Ok(None);
     }
     for _ in 0..CONFIRMATIONS {
@@ -58,6 +61,7 @@ pub(crate) fn find_drift(
         _ if !agree(tester, watched, plain) => Some(Shortcut::Watching),
         _ if tester.has_breakpoints() => Some(Shortcut::Breakpoints),
         true if rewinds => Some(Shortcut::Rewinding),
+        true if stops_late => Some(Shortcut::LateStop),
         is_forked => is_forked.then_some(Shortcut::Server),
     })
 }

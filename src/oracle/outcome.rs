@@ -45,6 +45,8 @@ pub(crate) enum Cause {
     Panic,
     /// A panic or a fatal error of Go's runtime.
     GoPanic,
+    /// The function of `--call` has raised an exception of this class, which is plain ASCII.
+    Exception(String),
     /// An exit status listed in `--crash-exit`.
     CrashExit(u8),
     /// Output that matches `--crash-output`.
@@ -162,6 +164,7 @@ impl fmt::Display for Cause {
             Self::Sanitizer { name, error } => write!(f, "{name}: {error}"),
             Self::Heap(error) => error.fmt(f),
             Self::Panic => f.write_str("Rust panic"),
+            Self::Exception(name) => write!(f, "uncaught {name}"),
             Self::CrashExit(code) => write!(f, "exit status {code} (--crash-exit)"),
             Self::CrashOutput => f.write_str("output matches --crash-output"),
         }

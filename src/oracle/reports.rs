@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::bytes::{Captures, Regex};
 
 use super::{Cause, Exhaustion, HeapError, Outcome, valgrind};
+use crate::exec::call;
 
 /// The first line of a report. `\x1b[...m` is a colour, which the user's options may turn on.
 pub(super) static REPORT: LazyLock<Regex> = LazyLock::new(|| {
@@ -13,6 +14,7 @@ pub(super) static REPORT: LazyLock<Regex> = LazyLock::new(|| {
         r"(?<undefined>(?::[0-9]+:[0-9]+|<unknown>|\+0x[0-9a-f]+\)):(?:\x1b\[[0-9]*m)* runtime error: .*)",
         r"thread '(?<thread>[^\n]{0,200}?)' (?:\([0-9]+\) )?panicked at .*",
         r"^(?<go>(?:panic|fatal error): .*|SIG(?:SEGV|BUS|ILL|FPE|ABRT|TRAP|SYS): .*\nPC=)",
+        call::HEADING,
         &HeapError::heading(),
         &valgrind::known_headings(),
     ])
@@ -110,6 +112,10 @@ pub(super) fn explains_abort(rest: &[u8]) -> bool {
 fn read_report(report: &Captures<'_>, output: &[u8]) -> Option<Outcome> {
     if report.name("thread").is_some() {
         Some(Outcome::Crash(Cause::Panic))
+    } else if let Some(name) = report.name("exception") {
+        Some(Outcome::Crash(Cause::Exception(String::from_utf8_lossy(name.as_bytes()).into())))
+    } else if report.name("exhausted").is_some() {
+        Some(Outcome::Oom(Exhaustion::Allocation))
     } else if let Some(name) = report.name("heap") {
         Some(Outcome::Crash(Cause::Heap(HeapError::named(name.as_bytes())?)))
     } else if let Some(heading) = report.name("go") {

@@ -55,6 +55,7 @@ pub(crate) struct Timing {
     repeats: Option<Ration>,
     /// For [`Stage::Longer`], once a run has hung.
     longer_runs: Option<Ration>,
+    least_short_limit: Duration,
     has_hung: bool,
     slow_runs: u64,
     cut_runs: u64,
@@ -67,6 +68,8 @@ pub(crate) struct Rationing {
     pub is_guided: bool,
     /// Whether the number of runs is fixed, so that they should give the same on any machine.
     pub has_tries: bool,
+    /// What it takes to replace a server that is killed with its run.
+    pub cost_of_killing: Duration,
 }
 
 /// Whether a run may be cut short to save time.
@@ -134,6 +137,7 @@ impl Timing {
             samples: chosen.is_none().then(Vec::new),
             repeats: None,
             longer_runs: None,
+            least_short_limit: LEAST_SHORT_LIMIT,
             has_hung: false,
             slow_runs: 0,
             cut_runs: 0,
@@ -142,13 +146,14 @@ impl Timing {
 
     /// Rations slow runs, for a campaign that starts `now`.
     pub(crate) fn rationed(self, rationing: Rationing, now: Instant) -> Self {
-        let Rationing { jobs, is_guided, has_tries } = rationing;
+        let Rationing { jobs, is_guided, has_tries, cost_of_killing } = rationing;
         let ration = |share: f64| Ration { share: share * jobs.get() as f64, free_at: now };
         let blind_share = (!has_tries).then_some(BLIND_SHARE);
         // Whoever sets both the limit and the number of runs knows the cost.
         let is_patient = self.samples.is_none() && has_tries;
         Self {
             repeats: if is_guided { Some(GUIDED_SHARE) } else { blind_share }.map(ration),
+            least_short_limit: LEAST_SHORT_LIMIT.max(cost_of_killing),
             longer_runs: (!is_patient).then(|| ration(LONGER_SHARE)),
             ..self
         }
@@ -248,7 +253,7 @@ impl Timing {
     fn short_limit(&self) -> Option<Duration> {
         self.repeats.as_ref()?;
         let median = self.samples.as_ref().filter(|_| self.is_settled())?[SAMPLES / 2];
-        Some(LEAST_SHORT_LIMIT.max(median * SHORT_TIMES_MEDIAN)).filter(|&it| it < self.limit)
+        Some(self.least_short_limit.max(median * SHORT_TIMES_MEDIAN)).filter(|&it| it < self.limit)
     }
 
     /// Whether the limit will change no more.

@@ -4,6 +4,7 @@ use quickfuzz_grammars::Description;
 
 use super::Saved;
 use super::schema::{self, Listing};
+use crate::exec::call::{Call, Pass, Runtime};
 use crate::exec::{self, Engine, HeapGuard};
 use crate::input::Conditions;
 use crate::stack;
@@ -53,10 +54,55 @@ pub(crate) fn frames(stack: &[schema::Frame]) -> Vec<stack::Frame> {
     stack.iter().map(Into::into).collect()
 }
 
+/// Both ways between a live enum and the schema's, whose variants have the same names.
+macro_rules! mirror {
+    ($name:ident: $($variant:ident),+) => {
+        impl From<$name> for schema::$name {
+            fn from(live: $name) -> Self {
+                match live {
+                    $($name::$variant => Self::$variant),+
+                }
+            }
+        }
+
+        impl From<schema::$name> for $name {
+            fn from(stored: schema::$name) -> Self {
+                match stored {
+                    $(schema::$name::$variant => Self::$variant),+
+                }
+            }
+        }
+    };
+}
+
+mirror!(HeapGuard: Auto, Always, Off);
+mirror!(Pass: Bytes, Text, Path, Stream);
+mirror!(Runtime: Python, Node, Java);
+
+impl From<Call> for schema::Call {
+    fn from(Call { runtime, folder, module, function, pass, expected, .. }: Call) -> Self {
+        let (runtime, pass) = (runtime.into(), pass.into());
+        Self { runtime, folder, module, function, pass, expect: expected }
+    }
+}
+
+impl From<schema::Call> for Call {
+    fn from(schema::Call { runtime, folder, module, function, pass, expect }: schema::Call) -> Self {
+        let (runtime, pass, driver) = (runtime.into(), pass.into(), Vec::new());
+        Self { runtime, folder, module, function, pass, expected: expect, driver }
+    }
+}
+
 impl From<&exec::Command> for schema::Command {
     fn from(command: &exec::Command) -> Self {
-        let exec::Command { program, args, env, cwd, valgrind, .. } = command.clone();
-        Self { program, args, env, cwd, valgrind }
+        let exec::Command { program, args, env, cwd, valgrind, call, .. } = command.clone();
+        Self { program, args, env, cwd, valgrind, call: call.map(Into::into) }
+    }
+}
+
+impl From<schema::Command> for exec::Command {
+    fn from(schema::Command { program, args, env, cwd, valgrind, call }: schema::Command) -> Self {
+        Self { program, args, env, cwd, valgrind, call: call.map(Into::into), ..Self::default() }
     }
 }
 
@@ -64,24 +110,8 @@ impl From<&schema::Target> for exec::Target {
     fn from(target: &schema::Target) -> Self {
         let schema::Target { command, input_name, memory_limit, sandbox, allow_write, .. } =
             target.clone();
-        let schema::Command { program, args, env, cwd, valgrind } = command;
-        let command = exec::Command { program, args, env, cwd, valgrind, ..Default::default() };
-        let heap_guard = match target.heap_guard {
-            schema::HeapGuard::Auto => HeapGuard::Auto,
-            schema::HeapGuard::Always => HeapGuard::Always,
-            schema::HeapGuard::Off => HeapGuard::Off,
-        };
-        Self { memory_limit, sandbox, allow_write, heap_guard, ..Self::new(command, input_name) }
-    }
-}
-
-impl From<HeapGuard> for schema::HeapGuard {
-    fn from(heap_guard: HeapGuard) -> Self {
-        match heap_guard {
-            HeapGuard::Auto => Self::Auto,
-            HeapGuard::Always => Self::Always,
-            HeapGuard::Off => Self::Off,
-        }
+        let (usual, heap_guard) = (Self::new(command.into(), input_name), target.heap_guard.into());
+        Self { memory_limit, sandbox, allow_write, heap_guard, ..usual }
     }
 }
 

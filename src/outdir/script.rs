@@ -8,6 +8,7 @@ use shell_words::quote;
 
 use super::checkout;
 use super::schema::{Anchor, Kind, Record};
+use crate::exec::call::{Runtime, Source};
 use crate::exec::guard::{self, REPORT_NAME};
 use crate::exec::{Command, Target};
 use crate::text;
@@ -37,6 +38,8 @@ pub(super) fn write(record: &Record, is_dangerous: bool) -> String {
         command = command.rebased_on_variable(&record.folder, PROJECT);
         search = search_for_checkout(anchor, record.folder.as_ref());
     }
+    let driver = command.call.as_ref().map(|it| write_driver(it.runtime)).unwrap_or_default();
+    let command = command.driven_by("driver");
     let run = |command: Command| command.script_line("scratch", &record.target.input_name);
     let command = match record.conditions.guarded {
         true => under_guard(&run(command.guarded_by("guard", "report")), &record.message),
@@ -51,8 +54,17 @@ scratch=$(mktemp -d) || exit 2
 trap 'rm -rf -- "$scratch"' EXIT
 trap 'exit 130' INT TERM
 cp -- "$input" "$scratch"/{name} || exit 2
-{command}
+{driver}{command}
 "#
+    )
+}
+
+/// The lines that leave the driver of `--call` in a folder of its own.
+fn write_driver(runtime: Runtime) -> String {
+    let Source { name, text } = runtime.driver();
+    format!(
+        "\n# This program makes the call.\nmkdir \"$scratch\"/.driver || exit 2\n\
+         driver=$scratch/.driver/{name}\ncat >\"$driver\" <<'DRIVER'\n{text}DRIVER\n\n"
     )
 }
 

@@ -166,9 +166,10 @@ fn details(setting: &Setting<'_>, finding: &Listing, number: usize, count: usize
     }
     field("saved", text::path(&finding.path));
     field("repeat", findings::script_command(&finding.path));
-    // Outside the script there is no scratch folder, no --name, no heap guard and no warning.
+    // Outside the script there is no scratch folder, no --name, no heap guard, no driver and no warning.
     if !setting.target.sandbox
         && !finding.guarded
+        && setting.target.command.call.is_none()
         && finding.input.ends_with(&setting.target.input_name)
     {
         let command =

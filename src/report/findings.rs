@@ -8,6 +8,7 @@ use console::style;
 
 use super::groups;
 use crate::cases::Action;
+use crate::exec::Engine;
 use crate::outdir::schema::{Listing, Repeats, Standing};
 use crate::outdir::{self, Contents, PAGE, SCRIPT};
 use crate::stack::Frame;
@@ -95,7 +96,11 @@ pub(super) fn repeats(finding: &Listing) -> String {
 /// Why it may not repeat for the reader.
 pub(super) fn caveat(finding: &Listing) -> Option<String> {
     if finding.engine_only {
-        return Some(format!("only under the {} engine", text::safe(&finding.engine)));
+        let is_persistent = [Engine::Libfuzzer, Engine::Call].map(|it| it.to_string());
+        return Some(match is_persistent.contains(&finding.engine) {
+            true => "needs earlier inputs in the same process".to_owned(),
+            false => format!("only under the {} engine", text::safe(&finding.engine)),
+        });
     }
     finding.repeats.is_flaky().then(|| "flaky".to_owned())
 }

@@ -14,7 +14,7 @@ static LIBRARY: LazyLock<Regex> = LazyLock::new(|| {
     any_at_start(&[
         r"lib(?:c|m|dl|pthread|gcc_s|stdc\+\+|c\+\+|c\+\+abi|[almt]san|ubsan)(?:-[0-9.]+)?\.so",
         r"ld-(?:linux|musl|[0-9])|libclang_rt\.|libstd-[0-9a-f]+\.so|vgpreload_",
-        r"quickfuzz-scratch-.*\.guard\.so$",
+        r"quickfuzz-scratch-.*\.guard\.so$|memfd:qf-preload",
     ])
 });
 

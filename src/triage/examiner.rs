@@ -34,6 +34,8 @@ pub(crate) struct Examiner<'a> {
     /// The hangs that have had their long run, and have not failed otherwise in it.
     true_hangs: BTreeSet<Signature>,
     stop: Arc<AtomicBool>,
+    /// Whether its engine makes a run by a call.
+    is_persistent: bool,
     /// Halved by each crash that gives no stack, so that such a target is not run many times over.
     attempts: u32,
 }
@@ -55,7 +57,7 @@ pub(super) enum LongEnd {
 }
 
 impl<'a> Examiner<'a> {
-    /// `method` serves only [`Tester::test`]: all examining is done on fresh processes.
+    /// `method` serves [`Tester::test`] and shrinking. All examining is done on fresh processes.
     pub(crate) fn new(
         subject: &'a Subject,
         method: Option<Method>,
@@ -69,6 +71,7 @@ impl<'a> Examiner<'a> {
             subject,
             vetted: BTreeSet::new(),
             stop,
+            is_persistent: method.is_some_and(|method| method.protocol.is_persistent()),
             attempts: MOST_ATTEMPTS,
         })
     }
@@ -148,6 +151,27 @@ impl<'a> Examiner<'a> {
             found = self.complete(input, found, timeout)?;
         }
         Ok(found.is_same(goal))
+    }
+
+    /// As [`Examiner::matches`], by a call in the engine's own process. Says nothing where a fresh
+    /// process is about as quick, or is needed to tell.
+    pub(super) fn matches_in_server(
+        &mut self,
+        input: Stimulus<'_>,
+        goal: &Diagnosis,
+        timeout: Duration,
+    ) -> Result<Option<bool>, Error> {
+        let is_crash = goal.signature.kind == Kind::Crash && !input.conditions.is_guarded;
+        if !(self.is_persistent && is_crash) {
+            return Ok(None);
+        }
+        let found = Diagnosis::of(&self.tester.fuzz(input, timeout)?, self.subject);
+        Ok(match found {
+            None => Some(false),
+            Some(found) if found.is_same(goal) => Some(true),
+            Some(found) if found.verdict.outcome.is_abort() || fuller_mode(&found).is_some() => None,
+            Some(_) => Some(false),
+        })
     }
 
     /// The crash or oom that `input` ends in within `limit`, if `found` is a hang that is new to

@@ -16,6 +16,9 @@ use crate::{files, text};
 
 const MOST_FRAMES: usize = 48;
 
+/// How the report of a driver of `--call` begins.
+const DRIVER: &str = "==quickfuzz== ";
+
 /// A run that is a finding, and its circumstances.
 #[derive(Clone, Copy)]
 pub(super) struct Sighting<'a> {
@@ -195,6 +198,9 @@ pub(super) fn message(diagnosis: &Diagnosis) -> String {
     let Some(report) = diagnosis.report() else {
         return text::last_lines(&diagnosis.verdict.run.output);
     };
+    if report.contains(DRIVER) {
+        return exception_message(&report);
+    }
     let is_stack = |line: &str| {
         line.starts_with("    #")
             || line.contains("==    at 0x")
@@ -203,4 +209,13 @@ pub(super) fn message(diagnosis: &Diagnosis) -> String {
     };
     let heading = report.lines().take_while(|line| !is_stack(line)).filter(|line| !line.is_empty());
     text::last_lines(heading.take(4).collect::<Vec<_>>().join("\n").as_bytes())
+}
+
+/// Each runtime indents its stack, and nothing else that matters.
+fn exception_message(report: &str) -> String {
+    let is_message = |line: &&str| {
+        !line.is_empty() && !line.starts_with([' ', '\t', '}']) && !line.starts_with("Traceback ")
+    };
+    let lines: Vec<_> = report.lines().skip(1).filter(is_message).take(4).collect();
+    text::last_lines(lines.join("\n").as_bytes())
 }

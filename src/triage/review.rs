@@ -219,6 +219,9 @@ pub(super) fn try_file(
 /// Under other rules, a file may pass although nothing was fixed.
 fn judges_alike(then: &schema::Target, now: &schema::Target) -> bool {
     then.command.valgrind.is_empty() == now.command.valgrind.is_empty()
+        && then.command.call.iter().zip(&now.command.call).all(|(then, now)| {
+            then.pass == now.pass && now.expect.iter().all(|name| then.expect.contains(name))
+        })
         && then.memory_limit >= now.memory_limit
         && then.crash_exit.iter().all(|code| now.crash_exit.contains(code))
         && (then.crash_output.is_none() || then.crash_output == now.crash_output)

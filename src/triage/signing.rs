@@ -30,7 +30,19 @@ impl Triage<'_> {
             return Ok(None);
         }
         match self.confirm(examiner, case.stimulus(), first.clone()) {
-            Ok(Some(diagnosis)) => self.add_or_twin(examiner, case, diagnosis),
+            Ok(Some(diagnosis)) => {
+                let confirmed = diagnosis.signature.clone();
+                // In a fresh process, libFuzzer has other words for an abort than its engine has.
+                let is_renamed = first.verdict.run.is_forked
+                    && first.verdict.outcome != diagnosis.verdict.outcome
+                    && first.verdict.outcome.is_abort()
+                    && !first.is_vague;
+                let added = self.add_or_twin(examiner, case, diagnosis);
+                if is_renamed {
+                    self.findings.count_as(&first.signature, &confirmed);
+                }
+                added
+            }
             Ok(None) => Ok(None),
             Err(error) => self.keep_unsigned(case, first).and(Err(error)),
         }

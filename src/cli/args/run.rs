@@ -9,6 +9,7 @@ use clap::Args;
 use super::{InputArgs, ModelArgs};
 use crate::cases::Shard;
 use crate::cli::values;
+use crate::exec::call::Pass;
 use crate::exec::{Engine, HeapGuard};
 use crate::outdir::schema::Kind;
 
@@ -123,6 +124,19 @@ pub(in crate::cli) struct CampaignArgs {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Target")]
 pub(in crate::cli) struct TargetArgs {
+    /// Call this function on each input. COMMAND is then its runtime: python3, node, or
+    /// 'java -cp lib.jar' with CLASS:METHOD
+    #[arg(long, value_name = "MODULE:FUNCTION")]
+    pub call: Option<String>,
+
+    /// How that function gets the input [default: bytes]
+    #[arg(long, value_name = "HOW", value_enum, ignore_case = true)]
+    pub pass: Option<Pass>,
+
+    /// The exceptions by which it rejects an input, with their subclasses. Any other is a crash
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    pub expect: Vec<String>,
+
     /// The input's file name [default: input.EXT]
     #[arg(short, long)]
     pub name: Option<String>,

@@ -8,6 +8,7 @@ mod placeholder;
 mod program;
 mod rebase;
 mod render;
+mod runtime;
 mod shell;
 mod syntax;
 #[cfg(test)]
@@ -23,6 +24,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::CommandError;
+use super::call::Call;
 pub(crate) use alternatives::split_alternatives;
 use paths::UserFolder;
 use program::Harness;
@@ -52,6 +54,8 @@ pub(crate) struct Command {
     pub cwd: Option<PathBuf>,
     /// The words that come before the program to run it under Valgrind, or none.
     pub valgrind: Vec<String>,
+    /// The function that the program, a runtime, is to call on the input.
+    pub call: Option<Call>,
     /// The existing files that the arguments name.
     #[serde(skip)]
     pub files: Vec<PathBuf>,
@@ -122,7 +126,13 @@ impl Command {
 
     /// Whether the input arrives on standard input, for want of an `@@`.
     pub(crate) fn reads_stdin(&self) -> bool {
-        !self.args.iter().chain(self.env.values()).any(|word| placeholder::has_input(word))
+        let mut words = self.args.iter().chain(self.env.values());
+        self.call.is_none() && !words.any(|word| placeholder::has_input(word))
+    }
+
+    /// Whether the program is built around `LLVMFuzzerTestOneInput`, with libFuzzer's `main`.
+    pub(crate) fn is_libfuzzer_harness(&self) -> bool {
+        matches!(program::harness(self.program()), Some(Harness::LibFuzzer))
     }
 
     /// Whether a `@vary@` tells where the options go.

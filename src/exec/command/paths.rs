@@ -10,7 +10,8 @@ use crate::exec::CommandError;
 use crate::text;
 
 /// Options of Java's whose value is a list of paths.
-const PATH_LIST_OPTIONS: [&str; 4] = ["-cp", "-classpath", "--class-path", "--module-path"];
+pub(super) const PATH_LIST_OPTIONS: [&str; 4] =
+    ["-cp", "-classpath", "--class-path", "--module-path"];
 
 /// The folder that the user typed the command in.
 pub(super) struct UserFolder {

@@ -87,8 +87,13 @@ fn check_script(script: &Path, header: &str, search_path: &str) -> Result<(), Co
 }
 
 pub(super) fn is_shell_script(program: &Path) -> bool {
-    header(program)
-        .is_some_and(|header| interpreter_words(&header).into_iter().any(shell::is_shell))
+    interpreter(program).iter().any(|word| shell::is_shell(word))
+}
+
+/// The words of its `#!` line, if it has one.
+pub(super) fn interpreter(program: &Path) -> Vec<String> {
+    let header = header(program).unwrap_or_default();
+    interpreter_words(&header).into_iter().map(str::to_owned).collect()
 }
 
 /// The start of the file, or `None` if it may be run but not read.

@@ -67,6 +67,12 @@ impl Command {
         self
     }
 
+    /// The same command, for a script that has the path of its call's driver in this variable.
+    pub(crate) fn driven_by(mut self, driver: &str) -> Self {
+        self.call.iter_mut().for_each(|call| call.driver = vec![variable(driver)]);
+        self
+    }
+
     /// The command as it runs with `scratch` for its scratch folder.
     pub(in crate::exec) fn in_scratch(&self, scratch: &str, input_name: &str) -> Filled {
         let [input, output] = &paths_in(scratch, input_name);
@@ -106,6 +112,7 @@ impl Command {
                 _ => words.push(values.in_word(arg)),
             }
         }
+        words.extend(self.call.iter().flat_map(|call| call.words(values.input)));
         words
     }
 

@@ -70,6 +70,8 @@ impl BlockMap {
             Some("blocks are found only on x86-64")
         } else if command.uses_valgrind() {
             Some("it runs under Valgrind")
+        } else if command.call.is_some() && !is_forced {
+            Some("only the call engine sees into a runtime")
         } else if !is_forced
             && (command.is_wrapped_in_shell() || method::is_script(command.program()))
         {

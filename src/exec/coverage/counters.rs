@@ -1,4 +1,4 @@
-//! The map in which a program that was built with AFL++ counts its edges.
+//! The map in which a program that counts its own edges leaves them.
 //!
 //! The runner owns the map. The engine attaches it in the supervisor, leaves one hit count for each
 //! edge at its start, and reports how many edges there are.
@@ -34,6 +34,13 @@ impl Counters {
 
     pub(in crate::exec) fn edges(&self) -> usize {
         self.edges
+    }
+
+    /// An edge beyond the map is passed over.
+    pub(in crate::exec) fn set(&mut self, edge: usize, count: u8) {
+        if edge < self.edges {
+            self.memory.write(edge, &[count]);
+        }
     }
 
     pub(in crate::exec) fn clear(&mut self) {

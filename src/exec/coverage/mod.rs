@@ -1,4 +1,4 @@
-//! A run's feedback, and the two ways in which it comes: by AFL's counters, or by breakpoints.
+//! A run's feedback, and the two ways in which it comes: by the target's counters, or by breakpoints.
 
 mod blocks;
 mod counters;

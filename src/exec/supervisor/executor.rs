@@ -5,7 +5,7 @@ use std::os::fd::BorrowedFd;
 
 use rustix::process::Pid;
 
-use crate::exec::Status;
+use crate::exec::{Comparison, Status};
 use crate::input::Stimulus;
 use crate::linux::Ended;
 
@@ -52,6 +52,24 @@ pub(super) trait Executor {
     /// Whether the next run is an old process that takes its input from shared memory.
     fn resumes_from_memory(&self) -> bool {
         false
+    }
+
+    /// Whether the latest run has taken its server with it.
+    fn is_spent(&self) -> bool {
+        false
+    }
+
+    /// Whether it takes a fresh process to judge the latest run.
+    fn is_inconclusive(&self) -> bool {
+        false
+    }
+
+    /// Has the next run record its comparisons, if this executor can.
+    fn record_next(&mut self) {}
+
+    /// Those that the latest run has recorded.
+    fn take_comparisons(&mut self) -> Vec<Comparison> {
+        Vec::new()
     }
 }
 

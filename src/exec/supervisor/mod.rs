@@ -11,6 +11,7 @@
 //! foreground group. They end when the runner's socket closes, however that comes about.
 
 mod delay;
+mod drivers;
 mod executor;
 mod fork;
 mod guard;

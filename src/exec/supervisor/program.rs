@@ -8,7 +8,8 @@ use std::path::Path;
 use std::{env, io, mem};
 
 use super::guard::Guard;
-use super::{libraries, sandbox};
+use super::{drivers, libraries, sandbox};
+use crate::exec::call::Runtime;
 use crate::exec::channel::{Failure, Setup, Stage};
 use crate::exec::{Command, Mode, method};
 use crate::linux::{CStrings, Launch, affinity};
@@ -33,7 +34,8 @@ impl Program {
         let folder = scratch
             .to_str()
             .ok_or_else(|| Stage::Scratch.failed(io::ErrorKind::InvalidFilename))?;
-        let command = target.command_for(mode, &setup.given_up);
+        let mut command = target.command_for(mode, &setup.given_up);
+        drivers::install(&mut command, scratch, Runtime::driver).map_err(|it| Stage::Start.failed(it))?;
         let filled = command.in_scratch(folder, &target.input_name);
         let cwd = target.command.cwd.as_deref().unwrap_or(scratch).as_os_str().to_owned();
 
@@ -84,8 +86,7 @@ impl Program {
         let libraries = [self.get("LD_PRELOAD"), library.as_os_str().as_bytes()].join(&b' ');
         self.set("LD_PRELOAD", libraries.trim_ascii_start())?;
         // GCC's ASan wants to be the first library.
-        let options = [b"verify_asan_link_order=0:", self.get("ASAN_OPTIONS")].concat();
-        self.set("ASAN_OPTIONS", options)
+        self.prepend("ASAN_OPTIONS", "verify_asan_link_order=0:")
     }
 
     pub(super) fn guard(&self) -> Option<&Guard> {
@@ -112,6 +113,13 @@ impl Program {
             self.command.options = options.to_vec();
         }
         Ok(())
+    }
+
+    /// Has the command's call made by the driver that serves. Gives its runtime.
+    pub(super) fn serve_calls(&mut self) -> io::Result<Option<Runtime>> {
+        drivers::install(&mut self.command, self.scratch.as_ref(), Runtime::server)?;
+        self.words = CStrings::new(self.words_with(&self.command.options))?;
+        Ok(self.command.call.as_ref().map(|call| call.runtime))
     }
 
     pub(super) fn argument_count(&self) -> usize {
@@ -141,6 +149,11 @@ impl Program {
     pub(super) fn set(&mut self, name: &str, value: impl AsRef<[u8]>) -> io::Result<()> {
         self.env = CStrings::new(self.env.iter().filter(|entry| value_of(entry, name).is_none()))?;
         self.append(name, value)
+    }
+
+    /// Puts `defaults` before a variable's value, where the user's options override them.
+    pub(super) fn prepend(&mut self, name: &str, defaults: &str) -> io::Result<()> {
+        self.set(name, [defaults.as_bytes(), self.get(name)].concat())
     }
 
     /// Adds a variable after all others, even if one has the same name.

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{AtFlags, CWD, FileType, FlockOperation, Mode, OFlags, RawDir, SeekFrom};
 use rustix::io::Errno;
 
-use super::libraries;
+use super::{drivers, libraries};
 
 pub(super) const PREFIX: &str = "quickfuzz-scratch-";
 
@@ -140,6 +140,7 @@ impl Scratch {
 
     pub(super) fn remove(self) -> io::Result<()> {
         libraries::remove_all(&self.path);
+        drivers::remove(&self.path);
         let emptied = rustix::fs::fchmod(&self.folder, Mode::RWXU)
             .map_err(io::Error::from)
             .and_then(|()| self.empty(None));

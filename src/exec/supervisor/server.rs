@@ -160,6 +160,13 @@ impl Server {
         self.tree.tracer.borrow_mut().plan = plan;
         let mode = match (job, &mut self.forker) {
             (Job::Fresh(mode), _) => mode,
+            (Job::Survey { probes: Probes::Comparisons, .. }, Some(forker))
+                if forker.is_persistent() =>
+            {
+                self.tree.tracer.borrow_mut().plan.probes = None;
+                let recorded = forker.record(&mut self.monitor, input, timeout, channel)?;
+                return Ok(Reply::Finished(recorded));
+            }
             // Even a sanitized program's comparisons are wanted.
             (Job::Survey { probes: Probes::Comparisons, .. }, _) => Mode::Traced,
             (Job::Survey { .. }, _) | (_, None) => Mode::Quick,

@@ -21,6 +21,10 @@ pub(crate) enum CoverageSource {
     #[default]
     Afl,
     Blocks,
+    /// Those of a libFuzzer harness.
+    Counters,
+    /// The probes that a driver of `--call` adds.
+    Runtime,
 }
 
 /// The program, or one of its libraries.
@@ -43,8 +47,8 @@ impl CoverageSource {
     /// The word for one of the things that it counts.
     pub(crate) fn unit(self) -> &'static str {
         match self {
-            Self::Afl => "edge",
-            Self::Blocks => "block",
+            Self::Afl | Self::Counters => "edge",
+            Self::Blocks | Self::Runtime => "block",
         }
     }
 }

@@ -22,7 +22,7 @@ pub(crate) use coverage::{Coverage, CoverageSource, Function, Module};
 pub(crate) use finding::{Conditions, Frame, LongRun, Record, Repeats, Shrinking, Standing};
 pub(crate) use kind::Kind;
 pub(crate) use listing::Listing;
-pub(crate) use setup::{Command, Description, HeapGuard, Model, Target};
+pub(crate) use setup::{Call, Command, Description, HeapGuard, Model, Pass, Runtime, Target};
 pub(crate) use storage::{Anchor, Checksum};
 pub(crate) use summary::{Runs, SeriesSummary, Skips, Summary, Turn, TurnResult};
 

@@ -61,4 +61,36 @@ pub(crate) struct Command {
     /// The words that come before the program to run it under Valgrind, or none.
     #[serde(default)]
     pub valgrind: Vec<String>,
+    #[serde(default)]
+    pub call: Option<Call>,
+}
+
+/// The function of `--call`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Call {
+    pub runtime: Runtime,
+    /// Where the user's own modules are looked for.
+    pub folder: String,
+    pub module: String,
+    pub function: String,
+    pub pass: Pass,
+    pub expect: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Runtime {
+    Python,
+    Node,
+    Java,
+}
+
+/// The value of `--pass`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Pass {
+    Bytes,
+    Text,
+    Path,
+    Stream,
 }

@@ -157,11 +157,18 @@ impl<'a> Findings<'a> {
         lock(&self.state).keys.contains_key(signature)
     }
 
+    /// Counts this campaign's further runs with the signature `seen` under the finding of `known`.
+    pub(super) fn count_as(&self, seen: &Signature, known: &Signature) -> Option<Key> {
+        let keys = &mut lock(&self.state).keys;
+        let key = keys.get(known).copied()?;
+        keys.insert(seen.clone(), key);
+        Some(key)
+    }
+
     /// Counts further runs that end in `crash` under the finding of its `twin`. That is not saved
     /// as an alias, since many heap errors may end in one abort.
     pub(super) fn add_twin(&self, crash: &Diagnosis, twin: &Diagnosis) -> Result<(), Error> {
-        let Some(key) = lock(&self.state).keys.get(&twin.signature).copied() else { return Ok(()) };
-        lock(&self.state).keys.insert(crash.signature.clone(), key);
+        let Some(key) = self.count_as(&crash.signature, &twin.signature) else { return Ok(()) };
         self.amend(key, |record| {
             record.add_former_signatures(&twin.former);
             record.standing.ignored = self.policy.ignore.has(record);

@@ -35,6 +35,12 @@ pub(super) fn exception(output: &str) -> Option<Exception> {
         .or_else(|| node::exception(output))
 }
 
+/// The same in a driver's `report`, whose heading has given the `name`. JavaScript can throw anything.
+pub(super) fn raised(report: &str, name: &str) -> Exception {
+    let rest = report.split_once('\n').map_or("", |(_, rest)| rest);
+    exception(rest).unwrap_or_else(|| Exception { name: name.to_owned(), stack: node::stack(rest) })
+}
+
 /// The one that the first release would have taken.
 pub(super) fn former_exception(output: &str) -> Option<Exception> {
     python::last_exception(output)

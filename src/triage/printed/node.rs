@@ -3,6 +3,7 @@
 use libcasr::js::JsStacktrace;
 
 use super::{Exception, calls};
+use crate::stack::Frame;
 use crate::text::pattern;
 
 /// The innermost cause, which is printed last.
@@ -18,6 +19,10 @@ pub(super) fn first_exception(output: &str) -> Option<Exception> {
 }
 
 fn after(heading: &regex::Captures<'_>, output: &str) -> Option<Exception> {
-    let stack = calls::<JsStacktrace>(&output[heading.get_match().end()..]);
+    let stack = stack(&output[heading.get_match().end()..]);
     (!stack.is_empty()).then(|| Exception { name: heading[1].to_owned(), stack })
+}
+
+pub(super) fn stack(text: &str) -> Vec<Frame> {
+    calls::<JsStacktrace>(text)
 }

@@ -74,11 +74,8 @@ impl Shrinker<'_> {
         let mut passes = |file: &[u8], times: u32| {
             for _ in 0..times {
                 runs += 1;
-                match examiner.matches(
-                    Stimulus::new(file, self.conditions),
-                    self.goal,
-                    self.timeout,
-                ) {
+                // The proof, and the search after one has failed, take fresh processes.
+                match self.fails(examiner, file, times == 1 && self.is_reliable) {
                     Ok(true) => {}
                     Ok(false) => return ControlFlow::Continue(false),
                     Err(cause) => {
@@ -95,6 +92,20 @@ impl Shrinker<'_> {
             shrunk = self.search(deadline, &mut |file| passes(file, CONFIRMATIONS));
         }
         (Shrunk { runs, ..shrunk }, error.map_or(Ok(()), Err))
+    }
+
+    fn fails(
+        &self,
+        examiner: &mut Examiner<'_>,
+        file: &[u8],
+        may_use_server: bool,
+    ) -> Result<bool, Error> {
+        let input = Stimulus::new(file, self.conditions);
+        let quickly = may_use_server.then(|| examiner.matches_in_server(input, self.goal, self.timeout));
+        match quickly.transpose()?.flatten() {
+            Some(answer) => Ok(answer),
+            None => examiner.matches(input, self.goal, self.timeout),
+        }
     }
 
     fn search(

@@ -70,11 +70,17 @@ impl Clues {
             }
             (Outcome::Crash(Cause::Panic), _) => Self::of_panic(rust::place(&report), &report),
             (Outcome::Crash(Cause::GoPanic), _) => Self::of_go(&report),
+            (Outcome::Crash(Cause::Exception(name)), _) => {
+                Self::of_exception(Some(printed::raised(&report, name)), verdict)
+            }
             (Outcome::Crash(_), _) => {
                 Self::of_exception(printed::exception(&text::plain(&verdict.run.output)), verdict)
             }
             (Outcome::Oom(Exhaustion::Allocation), _) if report.starts_with("fatal error: ") => {
                 Self::new("failed allocation", go::stack(&report))
+            }
+            (Outcome::Oom(Exhaustion::Allocation), _) if subject.target.command.call.is_some() => {
+                Self { depth: 1, ..Self::new("failed allocation", printed::raised(&report, "").stack) }
             }
             (Outcome::Oom(Exhaustion::Allocation), _) => reported("failed allocation"),
             (Outcome::Leak, _) => reported("leak"),
@@ -182,6 +188,7 @@ fn telling_trace(verdict: &Verdict) -> Option<&Trace> {
             Cause::Heap(_)
             | Cause::Panic
             | Cause::GoPanic
+            | Cause::Exception(_)
             | Cause::CrashExit(_)
             | Cause::CrashOutput,
         ) => false,

@@ -81,7 +81,8 @@ enum Phase {
 
 pub(super) fn wiring(build: AflBuild) -> Wiring {
     // A traced server would stop for a SIGCHLD each time that a persistent run pauses or goes on.
-    Wiring { control: 198, status: 199, files: Vec::new(), may_be_traced: !build.is_persistent }
+    let may_be_traced = !build.is_persistent;
+    Wiring { control: 198, status: 199, files: Vec::new(), may_be_traced, stops_at: None }
 }
 
 /// Makes `program` count its edges in the map.
@@ -204,19 +205,23 @@ impl Terms {
     }
 }
 
-/// Reads a length in all, and then each token after one byte with its own.
+/// Reads a length in all, and then the tokens.
 fn dictionary(link: &mut Link) -> io::Result<Vec<Vec<u8>>> {
     let (length, mut bytes) = (link.receive()?, Vec::new());
     if length > MOST_DICTIONARY_BYTES {
         return Err(io::Error::other("its AFL runtime sends a dictionary that is too long"));
     }
     link.take(length.into()).read_to_end(&mut bytes)?;
-    let mut rest = &bytes[..];
+    Ok(split_tokens(&bytes))
+}
+
+/// Each comes after one byte with its length.
+pub(super) fn split_tokens(mut bytes: &[u8]) -> Vec<Vec<u8>> {
     let next = || {
-        let length = usize::from(*rest.split_off_first()?);
-        rest.split_off(..length).map(<[u8]>::to_vec)
+        let length = usize::from(*bytes.split_off_first()?);
+        bytes.split_off(..length).map(<[u8]>::to_vec)
     };
-    Ok(iter::from_fn(next).collect())
+    iter::from_fn(next).collect()
 }
 
 impl Executor for Afl {

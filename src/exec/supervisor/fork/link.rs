@@ -15,6 +15,7 @@ use crate::exec::Status;
 use crate::exec::supervisor::executor::{Executor, Exit};
 use crate::exec::supervisor::program::Program;
 use crate::exec::supervisor::tree::ProcessTree;
+use crate::exec::supervisor::watch::Input;
 use crate::input::Stimulus;
 use crate::linux::{self, Launch};
 
@@ -28,6 +29,8 @@ pub(super) struct Wiring {
     pub(super) files: Vec<(File, RawFd)>,
     /// Whether its runs may be watched, which takes tracing the server.
     pub(super) may_be_traced: bool,
+    /// What the tracer is to stop the program at, if that is not `main`.
+    pub(super) stops_at: Option<Input>,
 }
 
 /// Messages either way are words of 32 bits.
@@ -110,6 +113,9 @@ impl Executor for Boot<'_> {
         passed.extend(self.wiring.files.iter().map(|(file, number)| (file.as_fd(), *number)));
         let launch = Launch { passed: &passed, ..self.program.launch(stdio) };
         let pid = self.tree.tracer.borrow_mut().launch(launch, self.wiring.may_be_traced)?;
+        if let Some(input) = &self.wiring.stops_at {
+            self.tree.tracer.borrow_mut().await_touch(pid, input.clone());
+        }
         self.link = Some(Link {
             pid,
             tree: Rc::clone(self.tree),

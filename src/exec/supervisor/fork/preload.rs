@@ -2,7 +2,7 @@
 //!
 //! Its runs are children of the supervisor, so they end and are cleaned up as spawned ones are.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
 use std::os::fd::BorrowedFd;
 use std::os::unix::ffi::OsStrExt;
@@ -18,11 +18,9 @@ use crate::exec::method::{PRELOAD_LIBRARY, protocol};
 use crate::exec::supervisor::executor::{Executor, Exit};
 use crate::exec::supervisor::program::Program;
 use crate::exec::supervisor::tree;
+use crate::exec::supervisor::watch::Input;
 use crate::input::Stimulus;
-use crate::linux::{Ended, maps};
-
-/// The standard three, the two pipes, and the file of arguments.
-const EXPECTED_DESCRIPTORS: usize = 6;
+use crate::linux::Ended;
 
 pub(super) struct Preload {
     link: Link,
@@ -43,17 +41,32 @@ pub(super) struct Arguments {
     file: File,
 }
 
-/// Makes `program` load the library.
-pub(super) fn prepare(mut program: Program, binds_now: bool) -> io::Result<(Arguments, Wiring)> {
-    let in_memory = |name| rustix::fs::memfd_create(name, MemfdFlags::CLOEXEC).map(File::from);
-    let (mut library, file) = (in_memory("qf-preload")?, in_memory("qf-arguments")?);
+/// Makes `program` load the library, as a server that `stops_at` this input or else at `main`.
+pub(super) fn prepare(
+    mut program: Program,
+    binds_now: bool,
+    stops_at: Option<Input>,
+) -> io::Result<(Arguments, Wiring)> {
+    let role = if stops_at.is_some() { protocol::AT_INPUT } else { protocol::AT_MAIN };
+    let (file, wiring) = load_library(&mut program, &[role])?;
+    if binds_now {
+        program.append(protocol::FOR_LOADER[1], "1")?;
+    }
+    Ok((Arguments { program, file }, Wiring { stops_at, ..wiring }))
+}
+
+/// Gives the file that the library shares with us, which starts with these `words`.
+pub(super) fn load_library(program: &mut Program, words: &[u64]) -> io::Result<(File, Wiring)> {
+    let (file, mut wiring) = wire()?;
+    write_words(&file, words)?;
+    let mut library = in_memory("qf-preload")?;
     library.write_all(PRELOAD_LIBRARY)?;
+    wiring.files.push((library, protocol::LIBRARY));
 
     // GCC's ASan wants to be the first library.
-    let options = program.get("ASAN_OPTIONS");
-    program.set("ASAN_OPTIONS", [b"verify_asan_link_order=0:", options].concat())?;
+    program.prepend("ASAN_OPTIONS", "verify_asan_link_order=0:")?;
 
-    let [preload, bind_now] = protocol::FOR_LOADER;
+    let [preload, _] = protocol::FOR_LOADER;
     let ours = format!(" /proc/self/fd/{}", protocol::LIBRARY);
     let own = program.get(preload).to_vec();
     let mut libraries = [&own, ours.as_bytes()].concat();
@@ -66,16 +79,28 @@ pub(super) fn prepare(mut program: Program, binds_now: bool) -> io::Result<(Argu
         program.append(DORMANT, [preload.as_bytes(), b"=", &own, b" ", library].concat())?;
     }
     program.append(preload, libraries)?;
-    if binds_now {
-        program.append(bind_now, "1")?;
-    }
+    Ok((file, wiring))
+}
+
+/// The descriptors of our own protocol, and our side of the shared file.
+pub(super) fn wire() -> io::Result<(File, Wiring)> {
+    let file = in_memory("qf-exchange")?;
     let wiring = Wiring {
         control: protocol::CONTROL,
         status: protocol::STATUS,
-        files: vec![(library, protocol::LIBRARY), (file.try_clone()?, protocol::ARGUMENTS)],
+        files: vec![(file.try_clone()?, protocol::EXCHANGE)],
         may_be_traced: true,
+        stops_at: None,
     };
-    Ok((Arguments { program, file }, wiring))
+    Ok((file, wiring))
+}
+
+pub(super) fn write_words(file: &File, words: &[u64]) -> io::Result<()> {
+    file.write_all_at(&Vec::from_iter(words.iter().flat_map(|word| word.to_ne_bytes())), 0)
+}
+
+fn in_memory(name: &str) -> io::Result<File> {
+    Ok(rustix::fs::memfd_create(name, MemfdFlags::CLOEXEC)?.into())
 }
 
 impl Arguments {
@@ -99,40 +124,13 @@ impl Arguments {
 }
 
 impl Preload {
-    /// Fails if a fork of the server would differ from a fresh process.
     pub(super) fn new(
         link: Link,
-        greeting: u32,
         rewinds: bool,
         arguments: Arguments,
         counters: Option<Counters>,
-    ) -> io::Result<Self> {
-        let process = format!("/proc/{}", link.pid);
-        let count = |folder| Ok::<_, io::Error>(fs::read_dir(process.clone() + folder)?.count());
-        let shared = maps::read(link.pid)?.iter().filter(|mapping| mapping.is_shared).count();
-        let obstacle = if greeting != protocol::GREETING {
-            "it writes to a descriptor of ours"
-        } else if count("/task")? > 1 {
-            "it starts a thread before main"
-        } else if tree::descendants().len() > 1 {
-            "it starts a process before main"
-        } else if count("/fd")? != EXPECTED_DESCRIPTORS {
-            "it opens a file before main"
-        } else if shared > usize::from(counters.is_some()) {
-            "it maps shared memory before main"
-        } else if !fs::read(format!("{process}/fdinfo/0"))?.starts_with(b"pos:\t0\n") {
-            "it reads its input before main"
-        } else {
-            return Ok(Self {
-                link,
-                rewinds,
-                arguments,
-                counters,
-                is_running: false,
-                leader: None,
-            });
-        };
-        Err(io::Error::other(obstacle))
+    ) -> Self {
+        Self { link, rewinds, arguments, counters, is_running: false, leader: None }
     }
 }
 

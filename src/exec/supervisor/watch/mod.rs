@@ -10,6 +10,7 @@ mod incidents;
 mod programs;
 mod sampler;
 mod suspect;
+mod touch;
 
 use std::collections::HashMap;
 use std::io;
@@ -26,6 +27,8 @@ use faults::Faults;
 use incidents::Incidents;
 use programs::{Programs, Tolerance};
 pub(super) use sampler::{Excess, sample};
+pub(super) use touch::Input;
+use touch::Stalk;
 
 /// How closely runs are watched.
 #[derive(Clone, Copy, Default)]
@@ -48,6 +51,8 @@ pub(super) struct Tracer {
     tracees: HashMap<Pid, Tracee>,
     /// The process that we have started, until it stops after its exec.
     launched: Option<Pid>,
+    /// The server that is on its way to a late stop.
+    stalk: Option<Stalk>,
     /// Whether a thread has ever stopped for us, which shows that tracing is allowed.
     has_worked: bool,
     /// Whether a run was ended because tracing had cost one of its programs its privileges.
@@ -83,6 +88,11 @@ impl Tracer {
         let pid = Launch { is_traced, ..launch }.start()?;
         self.launched = is_traced.then_some(pid);
         Ok(pid)
+    }
+
+    /// Has a server that was just launched begin to serve where it first touches `input`.
+    pub(super) fn await_touch(&mut self, server: Pid, input: Input) {
+        self.stalk = Some(Stalk::new(server, input));
     }
 
     pub(super) fn begin_run(&mut self) {
@@ -135,6 +145,7 @@ impl Tracer {
 
     pub(super) fn bury(&mut self, ended: Ended) {
         self.launched.take_if(|launched| *launched == ended.pid);
+        self.stalk.take_if(|stalk| stalk.server == ended.pid);
         self.breakpoints.bury(ended.pid);
         if self.tracees.remove(&ended.pid).is_some() {
             self.run.ended.push(ended);
@@ -191,9 +202,17 @@ impl Tracer {
                 let _ = self.examine_faults(thread);
                 let _ = self.examine_memory(thread);
             }
+            Stop::SystemCall => _ = self.stalk.take_if(Stalk::ends_here),
             Stop::Clone | Stop::Seized { .. } => {}
         }
-        ptrace::resume(thread, 0)
+        self.resume(thread, 0)
+    }
+
+    fn resume(&self, thread: Pid, signal: i32) -> io::Result<()> {
+        match &self.stalk {
+            Some(stalk) if stalk.server == thread => ptrace::resume_to_system_call(thread, signal),
+            _ => ptrace::resume(thread, signal),
+        }
     }
 
     fn enter_program(&mut self, process: Pid) -> io::Result<()> {
@@ -218,7 +237,7 @@ impl Tracer {
             // A program that cannot be written to runs without breakpoints.
             let _ = self.breakpoints.enter_program(process, probes);
         }
-        ptrace::resume(process, 0)
+        self.resume(process, 0)
     }
 
     /// If so, the thread has been taken past it.
@@ -236,14 +255,14 @@ impl Tracer {
         {
             if cause.is_hardware_breakpoint && self.plan.is_thorough {
                 tracee.exceptions.note(thread, &registers, &mut self.runtime, &mut self.unwinder);
-                return ptrace::resume(thread, 0);
+                return self.resume(thread, 0);
             }
             if tracee.faults.is_empty() {
                 ptrace::follow_descendants(thread, true)?;
             }
             tracee.faults.note(thread, signal, cause, registers);
         }
-        ptrace::resume(thread, signal.0)
+        self.resume(thread, signal.0)
     }
 
     /// Takes a trace if the thread, which is exiting, does so because of a crash signal.
