@@ -26,6 +26,8 @@ pub(crate) struct Input {
 pub(crate) enum Structure {
     /// The model draws them from this seed.
     Seed(u64),
+    /// The same model with other weights draws them from this seed.
+    Steered(Arc<Model>, u64),
     Tape(Tape),
     /// As [`Tape::to_bytes`] gives them, which takes a tenth of the memory.
     Packed(Arc<[u8]>),
@@ -38,6 +40,8 @@ pub(crate) struct Conditions {
     pub options: Vec<String>,
     /// Whether the heap guard is on.
     pub is_guarded: bool,
+    /// Whether the input is known to be valid, so that `--must-accept` holds for it.
+    pub is_valid: bool,
 }
 
 /// All that one run is given.
@@ -66,7 +70,8 @@ impl<'a> Stimulus<'a> {
 
     /// Under the default conditions.
     pub(crate) fn plain(bytes: &'a [u8]) -> Self {
-        static PLAIN: Conditions = Conditions { options: Vec::new(), is_guarded: false };
+        static PLAIN: Conditions =
+            Conditions { options: Vec::new(), is_guarded: false, is_valid: false };
         Self::new(bytes, &PLAIN)
     }
 }
@@ -80,6 +85,7 @@ impl Input {
     pub(crate) fn tape(&self, model: &Model) -> Option<Tape> {
         match self.structure.as_ref()? {
             Structure::Seed(seed) => Some(model.record(*seed)),
+            Structure::Steered(model, seed) => Some(model.record(*seed)),
             Structure::Tape(tape) => Some(tape.clone()),
             Structure::Packed(bytes) => Tape::from_bytes(bytes),
         }

@@ -67,6 +67,12 @@ pub(crate) fn plain(output: &[u8]) -> String {
     console::strip_ansi_codes(&String::from_utf8_lossy(output)).into_owned()
 }
 
+/// Whether it is UTF-8 with no control character that text does not have.
+pub(crate) fn is_text(content: &[u8]) -> bool {
+    let is_shown = |letter: char| !letter.is_control() || "\n\r\t".contains(letter);
+    str::from_utf8(content).is_ok_and(|text| text.chars().all(is_shown))
+}
+
 /// The start of a line, safe to show.
 pub(crate) fn clipped(line: &str, width: usize) -> String {
     let start: String = line.chars().take(width).collect();

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 
-use quickfuzz_generate::{Builder, Generator};
+use quickfuzz_generate::{Blame, Builder, Generator};
 use rand::{Rng, RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -170,8 +170,43 @@ impl Model {
 
     /// The rules that the file of a tape breaks or strains, a line for each.
     pub fn lies(&self, tape: &Tape) -> Vec<String> {
-        let line = |(role, name)| if role == Role::Lie { name } else { format!("{name} ({role})") };
-        self.class(0).departures(tape).into_iter().map(line).collect()
+        self.class(0).departures(tape).into_iter().map(with_role).collect()
+    }
+
+    /// The same, each by its field and its value.
+    #[doc(hidden)]
+    pub fn faults(&self, tape: &Tape) -> Vec<String> {
+        self.class(0).faults(tape).into_iter().map(with_role).collect()
+    }
+
+    /// Whether the file of a tape breaks no rule and has no extreme. It may be exotic.
+    #[doc(hidden)]
+    pub fn is_well_formed(&self, tape: &Tape) -> bool {
+        self.class(0).departures(tape).iter().all(|(role, _)| *role == Role::Exotic)
+    }
+
+    /// The constructions of a recorded tape, by their places in [`Model::predict`].
+    #[doc(hidden)]
+    pub fn constructions(&self, tape: &Tape) -> Vec<usize> {
+        self.class(0).constructions(tape)
+    }
+
+    /// The recorded tape of the simplest value.
+    #[doc(hidden)]
+    pub fn simplest(&self) -> Tape {
+        self.shrink(&Tape::default(), |_| ControlFlow::Break(()))
+    }
+
+    /// What the failure of a tape's file needs of it, as for [`Generator::blame`].
+    #[doc(hidden)]
+    pub fn blame(
+        &self,
+        tape: &Tape,
+        mut still_fails: impl FnMut(Vec<u8>) -> ControlFlow<(), bool>,
+    ) -> Blame {
+        self.class(0).blame(tape, |value| {
+            self.encode(|| value).map_or(ControlFlow::Continue(false), &mut still_fails)
+        })
     }
 
     /// The simplest tape that can be found from `tape` whose file `still_fails`, which answers as
@@ -243,6 +278,10 @@ impl Model {
         let size = (self.constructions * CLASSES[class]).div_ceil(16);
         self.builder.clone().size(size.try_into().unwrap_or(u32::MAX)).build()
     }
+}
+
+fn with_role((role, name): (Role, String)) -> String {
+    if role == Role::Lie { name } else { format!("{name} ({role})") }
 }
 
 fn panic_error(payload: Box<dyn Any + Send>) -> EncodeError {

@@ -11,7 +11,7 @@ use crate::plan::Plan;
 use crate::rules::{self, Derivation};
 use crate::sketch::Sketch;
 use crate::source::{Feed, Hole, Rng, Source};
-use crate::tape::{self, Choice, Shrinker};
+use crate::tape::{self, Blame, Choice, Shrinker};
 use crate::{
     Builder, Counts, Error, Generate, Literal, Place, Profile, Role, Tape, counts, predict,
 };
@@ -106,13 +106,46 @@ impl<T> Generator<T> {
     /// The value of a tape, printed for people: in terms of the calls that make it, and with each
     /// construction that is not plain marked. The wording may change between releases.
     pub fn describe(&self, tape: &Tape) -> String {
-        tape::describe(&self.plan, &self.rerecord(tape).1)
+        tape::describe(&self.plan, &self.rerecord(tape).1, &[])
     }
 
     /// The constructions in a tape's value that are not plain, such as
     /// `Placement::BeyondScreen in Frame::placement`.
     pub fn departures(&self, tape: &Tape) -> Vec<(Role, String)> {
         tape::departures(&self.plan, &self.rerecord(tape).1)
+    }
+
+    /// The same, each by its field and its value, such as `Screen.width = 65535`.
+    #[doc(hidden)]
+    pub fn faults(&self, tape: &Tape) -> Vec<(Role, String)> {
+        tape::faults(&self.plan, &self.rerecord(tape).1)
+    }
+
+    /// The constructions that a recorded tape has, by their places in [`Generator::predict`].
+    #[doc(hidden)]
+    pub fn constructions(&self, tape: &Tape) -> Vec<usize> {
+        let grammar = &self.plan.grammar;
+        let mut totals = vec![0.0; grammar.constructions.len()];
+        counts::tally(grammar, tape, &mut totals);
+        let present = grammar.constructions.iter().zip(totals).filter(|&(_, total)| total > 0.0);
+        present.flat_map(|(construction, _)| construction.rows()).collect()
+    }
+
+    /// What a value that fails needs for that. `still_fails` answers as for [`Generator::shrink`].
+    #[doc(hidden)]
+    pub fn blame(
+        &self,
+        tape: &Tape,
+        mut still_fails: impl FnMut(T) -> ControlFlow<(), bool>,
+    ) -> Blame {
+        tape::blame(&self.plan, self.rerecord(tape).1, &mut |edited, is_worth_it| match self
+            .rerecord(edited)
+        {
+            (value, tape) if is_worth_it(&tape) => {
+                still_fails(value).map_continue(|fails| Some((fails, tape)))
+            }
+            _ => ControlFlow::Continue(None),
+        })
     }
 
     /// The simplest tape that can be found from `tape` whose value `still_fails`.

@@ -79,6 +79,8 @@ pub use crate::macros::{Generate, derive_all, interface, patterns, spec};
 pub use crate::profile::{Profile, Role};
 pub use crate::source::{Integer, Source};
 pub use crate::spec::{Constructions, Spec};
+#[doc(hidden)]
+pub use crate::tape::Blame;
 pub use crate::tape::{Place, Tape};
 pub use crate::tune::Goal;
 

@@ -4,10 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::Plan;
 use crate::exec::{self, BlockMap, Choice, Engine, Reach};
 use crate::input::Stimulus;
-use crate::oracle::{self, Tester};
+use crate::oracle::{self, Subject};
 use crate::outdir::schema::{Coverage, CoverageSource, Function, Module};
 use crate::stack;
 use crate::workers::Stop;
@@ -43,12 +42,13 @@ pub(super) enum Sight {
 
 impl Sight {
     pub(super) fn choose(
-        plan: &Plan,
+        subject: &Subject,
+        guidance: Guidance,
         engine: &Choice,
         samples: &[Stimulus<'_>],
         stop: &Stop,
     ) -> Result<Self, exec::Error> {
-        let is_forced = match (engine.engine, plan.guidance) {
+        let is_forced = match (engine.engine, guidance) {
             (Engine::Afl, _) => return Ok(Self::Counted(CoverageSource::Afl)),
             (Engine::Libfuzzer, _) => return Ok(Self::Counted(CoverageSource::Counters)),
             (Engine::Call, _) => return Ok(Self::Counted(CoverageSource::Runtime)),
@@ -56,8 +56,7 @@ impl Sight {
             (_, guidance) => guidance == Guidance::Forced,
         };
         let started = Instant::now();
-        match oracle::try_breakpoints(&plan.subject, engine.method, samples, is_forced, stop.flag())
-        {
+        match oracle::try_breakpoints(subject, engine.method, samples, is_forced, stop.flag()) {
             Ok(None) => Ok(Self::Blocks(BlockMap::new(WITNESSES), started.elapsed())),
             Ok(reason) => Ok(Self::Blind(reason)),
             // The campaign will see the flag, and end in good order.
@@ -70,11 +69,9 @@ impl Sight {
         !matches!(self, Self::Blind(_)) && guidance != Guidance::Off
     }
 
-    /// Makes the tester's runs give feedback.
-    pub(super) fn equip(&self, tester: &mut Tester) {
-        if let Self::Blocks(blocks, _) = self {
-            tester.find_blocks(blocks);
-        }
+    /// What a tester needs for its runs to give feedback, if anything.
+    pub(super) fn blocks(&self) -> Option<Arc<BlockMap>> {
+        if let Self::Blocks(blocks, _) = self { Some(Arc::clone(blocks)) } else { None }
     }
 
     /// How long past its duration a campaign waits for its first run. Each worker has to find the
@@ -100,11 +97,11 @@ impl Sight {
         match self {
             Self::Blind(_) => None,
             &Self::Counted(source) => Some(Coverage { source, ..counted }),
-            Self::Blocks(blocks, _) => Some(Coverage {
-                source: CoverageSource::Blocks,
-                modules: blocks.reach().into_iter().map(module).collect(),
-                ..counted
-            }),
+            Self::Blocks(blocks, _) => {
+                let own = blocks.reach().into_iter().map(module);
+                let modules = own.chain(counted.modules).collect();
+                Some(Coverage { source: CoverageSource::Blocks, modules, ..counted })
+            }
         }
     }
 
@@ -112,8 +109,11 @@ impl Sight {
     /// This reads their symbols, and so is too slow for the live line.
     pub(super) fn name_unreached(&self, coverage: &mut Coverage) {
         let Self::Blocks(blocks, _) = self else { return };
-        for module in coverage.modules.iter_mut().filter(|module| module.reached > 0) {
+        for module in &mut coverage.modules {
             let hit = blocks.addresses(&module.path);
+            if hit.is_empty() {
+                continue;
+            }
             let is_unreached = |function: &Range<u64>| {
                 let next = hit.get(hit.partition_point(|&address| address < function.start));
                 next.is_none_or(|address| !function.contains(address))

@@ -135,23 +135,20 @@ impl<'a> Health<'a> {
             .then(|| Doubt::NeverWorked(case.conditions.clone()))
     }
 
-    /// Makes the runs that a doubt calls for. Fails if the target cannot be tested.
+    /// Makes the runs that a doubt about a verdict calls for. Fails if the target cannot be tested.
     pub(super) fn resolve(
         &self,
-        doubt: Option<Doubt>,
-        verdict: &Verdict,
+        doubt: Option<(Doubt, Verdict)>,
         tester: &mut Tester,
         timeout: Duration,
     ) -> Result<(), Error> {
+        let Some((doubt, verdict)) = doubt else { return Ok(()) };
         match doubt {
-            None => Ok(()),
-            Some(Doubt::NeverWorked(conditions)) => {
-                self.try_controls(verdict, &conditions, tester, timeout)
+            Doubt::NeverWorked(conditions) => {
+                self.try_controls(&verdict, &conditions, tester, timeout)
             }
-            Some(Doubt::Refused(alternative)) => {
-                Ok(self.refusals.check(alternative, tester, timeout)?)
-            }
-            Some(Doubt::StoppedWorking) => {
+            Doubt::Refused(alternative) => Ok(self.refusals.check(alternative, tester, timeout)?),
+            Doubt::StoppedWorking => {
                 let started = Instant::now();
                 while self.is_broken(tester, timeout)? && started.elapsed() < REPAIR_PATIENCE {
                     thread::sleep(REPAIR_CHECK);

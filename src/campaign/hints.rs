@@ -4,7 +4,7 @@ use std::sync::Once;
 
 use crate::exec::call::{Call, REJECTED, UNLOADABLE};
 use crate::exec::{Event, Shortcut, Status};
-use crate::oracle::{Cause, Language, Outcome, Subject, Tester, Verdict};
+use crate::oracle::{Cause, Language, Oddity, Outcome, Subject, Tester, Verdict};
 use crate::progress::Progress;
 use crate::text;
 
@@ -39,6 +39,25 @@ const LOSSES: [(Shortcut, &str); 5] = [
     ),
 ];
 
+/// What each thing that keeps a result from being checked means to the user.
+const ODDITIES: [(Oddity, &str); 3] = [
+    (
+        Oddity::Unsteady,
+        "two runs of one program on one file gave different outputs, which is no finding; for such \
+         files to be compared, keep times, addresses and random orders out of the output",
+    ),
+    (
+        Oddity::Hang,
+        "the second program, or the second pass of a round trip, did not end on some files, so those \
+         were not checked; fuzz it by itself to get that as a finding",
+    ),
+    (
+        Oddity::Silence,
+        "the target has accepted 100 files and written nothing, so there is no output to check; \
+         make it print its result, or write that to @out@",
+    ),
+];
+
 pub(super) struct Hints<'a> {
     subject: &'a Subject,
     progress: &'a Progress,
@@ -47,13 +66,24 @@ pub(super) struct Hints<'a> {
     exit_hint: Once,
     outage: Once,
     losses: [Once; LOSSES.len()],
+    oddities: [Once; ODDITIES.len()],
 }
 
 impl<'a> Hints<'a> {
     pub(super) fn new(subject: &'a Subject, progress: &'a Progress) -> Self {
         let [exception_hint, wrapper_hint, exit_hint, outage] = [const { Once::new() }; 4];
         let losses = [const { Once::new() }; LOSSES.len()];
-        Self { subject, progress, exception_hint, wrapper_hint, exit_hint, outage, losses }
+        let oddities = [const { Once::new() }; ODDITIES.len()];
+        Self {
+            subject,
+            progress,
+            exception_hint,
+            wrapper_hint,
+            exit_hint,
+            outage,
+            losses,
+            oddities,
+        }
     }
 
     pub(super) fn give(&self, verdict: &Verdict, tester: &Tester) {
@@ -79,6 +109,11 @@ impl<'a> Hints<'a> {
     pub(super) fn tell_losses(&self, tester: &Tester) {
         for ((shortcut, message), once) in LOSSES.iter().zip(&self.losses) {
             if tester.lessons().has_given_up(*shortcut) {
+                once.call_once(|| self.progress.warn((*message).to_owned()));
+            }
+        }
+        for ((oddity, message), once) in ODDITIES.iter().zip(&self.oddities) {
+            if tester.lessons().has_noted(*oddity) {
                 once.call_once(|| self.progress.warn((*message).to_owned()));
             }
         }

@@ -1,7 +1,6 @@
 //! Fuzzes one target, or several in turn. `worker.rs` has the loop.
 
 mod advice;
-mod audit;
 mod coverage;
 mod health;
 mod hints;
@@ -9,7 +8,9 @@ mod journal;
 mod pipeline;
 mod plan;
 mod refusals;
+mod rejections;
 pub(crate) mod series;
+mod side;
 mod start;
 mod switches;
 mod tally;
@@ -49,6 +50,8 @@ pub(crate) enum Error {
     NothingTested { runs: u64 },
     #[error("the target cannot load, so nothing was tested; mend its build or the command. {0}")]
     CannotLoad(String),
+    #[error("the program of --compare cannot load; mend its build or its command. {0}")]
+    SecondCannotLoad(String),
     #[error(
         "the target stopped working during the campaign: it now refuses every file, also those \
          that it took before; mend its build, and run again. {0}"

@@ -6,13 +6,15 @@ use std::time::{Duration, Instant};
 use super::coverage::Sight;
 use super::health::Health;
 use super::journal::Journal;
+use super::rejections::Ledger;
+use super::side::SecondSide;
 use super::tally::Tally;
 use super::watch::Watch;
 use super::{Error, Plan};
 use crate::cases::{Case, Supply};
-use crate::exec::Choice;
+use crate::exec::{self, Choice};
 use crate::guide::{Guarding, Guide, Tokens};
-use crate::oracle::{self, Lessons, Rationing, Timing};
+use crate::oracle::{self, Lessons, Timing};
 use crate::outdir::CorpusFolder;
 use crate::outdir::schema::Summary;
 use crate::progress::Progress;
@@ -29,10 +31,12 @@ pub(super) struct Pipeline<'a> {
     pub supply: Supply<'a>,
     pub engine: Choice,
     pub sight: Sight,
-    pub lessons: Arc<Lessons>,
+    pub second: Option<SecondSide>,
+    pub lessons: &'a Arc<Lessons>,
     pub timing: &'a Mutex<Timing>,
     pub guide: &'a Guide<'a>,
     pub tally: Tally,
+    pub ledger: Ledger<'a>,
     pub triage: Triage<'a>,
     pub health: Health<'a>,
 }
@@ -59,9 +63,15 @@ pub(super) fn fuzz<'a>(
     let samples: Vec<_> = cases.iter().map(Case::stimulus).collect();
     let engine =
         oracle::choose_engine(subject, plan.engine, &samples, timing.longer_limit(), stop.flag())?;
-    let sight = Sight::choose(plan, &engine, &samples, stop)?;
+    let sight = Sight::choose(subject, plan.guidance, &engine, &samples, stop)?;
+    let second = match SecondSide::choose(plan, &samples, stop) {
+        // The campaign will see the flag, and end in good order.
+        Err(Error::Exec(exec::Error::Stopped)) => None,
+        second => second?,
+    };
 
-    let is_guided = sight.guides(plan.guidance);
+    let is_guided =
+        second.iter().map(|it| &it.sight).chain([&sight]).any(|it| it.guides(plan.guidance));
     let corpus = is_guided.then(|| CorpusFolder::open(journal.outdir, &recipe.extension));
     let corpus = corpus.transpose()?;
     let suspects = past.news.suspects.iter().filter_map(|it| it.file_for(&subject.target));
@@ -85,8 +95,8 @@ pub(super) fn fuzz<'a>(
         budget.spend(past.spent * plan.jobs.get() as u32);
         budget
     });
-    let rationing = Rationing { jobs: plan.jobs, is_guided, has_tries: plan.tries.is_some(), cost_of_killing: engine.cost_of_killing() };
-    let timing = &Mutex::new(timing.rationed(rationing, Instant::now()));
+    let timing = &Mutex::new(timing.rationed(plan.rationing(&engine, is_guided), Instant::now()));
+    let lessons = &Arc::default();
     let context = Context {
         recipe,
         subject,
@@ -94,6 +104,7 @@ pub(super) fn fuzz<'a>(
         policy,
         engine: engine.engine,
         timing,
+        lessons,
         progress,
         budget,
     };
@@ -101,10 +112,12 @@ pub(super) fn fuzz<'a>(
         supply,
         engine,
         sight,
-        lessons: Arc::default(),
+        second,
+        lessons,
         timing,
         guide,
         tally: Tally::default(),
+        ledger: Ledger::new(recipe, !plan.is_seeded),
         triage: Triage::new(context, &journal.findings),
         health: Health::new(plan, progress),
     };

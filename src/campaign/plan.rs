@@ -9,7 +9,7 @@ use console::style;
 use super::Guidance;
 use crate::cases::{Action, Recipe, Shard, Share};
 use crate::exec::{Choice, Engine};
-use crate::oracle::Subject;
+use crate::oracle::{Rationing, Subject};
 use crate::outdir::schema::{Options, RunOptions};
 use crate::text::{self, counted};
 use crate::triage::{Invocation, Policy, record};
@@ -35,6 +35,8 @@ pub(crate) struct Plan {
     /// Whether the target's own switches join the recipe's variation when the campaign starts.
     pub finds_switches: bool,
     pub guidance: Guidance,
+    /// Whether the user has given the seed, whose cases must then go on repeating.
+    pub is_seeded: bool,
 }
 
 impl Plan {
@@ -49,6 +51,11 @@ impl Plan {
         let files = self.recipe.samples.smallest_first();
         let share = Share::new(self.shard.filter(|_| !is_guided), Some(files.len() as u64));
         (0..).map_while(move |n| share.nth(n)).map(move |index| files[index as usize].path.clone())
+    }
+
+    pub(super) fn rationing(&self, engine: &Choice, is_guided: bool) -> Rationing {
+        let (jobs, has_tries) = (self.jobs, self.tries.is_some());
+        Rationing { jobs, is_guided, has_tries, cost_of_killing: engine.cost_of_killing() }
     }
 
     pub(super) fn share(&self) -> Share {

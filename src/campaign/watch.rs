@@ -2,12 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+use super::coverage::Sight;
 use super::journal::Journal;
 use super::pipeline::Pipeline;
 use super::worker::Worker;
 use super::{Error, Plan, advice};
 use crate::exec::{Engine, FileWatch, Shortcut, probe};
-use crate::outdir::schema::{StopReason, Summary, Totals};
+use crate::outdir::schema::{Coverage, StopReason, Summary, Totals};
 use crate::progress::Progress;
 use crate::workers::{self, Stop, lock};
 use crate::{report, text};
@@ -61,16 +62,26 @@ impl Watch<'_> {
     }
 
     fn is_time_up(&self) -> bool {
-        let Pipeline { sight, tally, .. } = self.pipeline;
-        let grace = if tally.totals().runs == 0 { sight.grace() } else { Duration::ZERO };
+        let has_run = self.pipeline.tally.totals().runs > 0;
+        let grace = if has_run { Duration::ZERO } else { self.sights().map(Sight::grace).sum() };
         self.plan.duration.is_some_and(|limit| self.started.elapsed() >= limit + grace)
+    }
+
+    /// The first program's is the last.
+    fn sights(&self) -> impl Iterator<Item = &Sight> {
+        let Pipeline { sight, second, .. } = self.pipeline;
+        second.iter().map(|second| &second.sight).chain([sight])
     }
 
     fn introduce(&self) {
         let Plan { recipe, subject, .. } = self.plan;
-        let Pipeline { engine, sight, guide, .. } = self.pipeline;
+        let Pipeline { engine, sight, second, guide, .. } = self.pipeline;
         self.progress.note(&self.plan.heading(engine, guide.is_guiding()));
-        sight.remark().iter().for_each(|remark| self.progress.note(remark));
+        if let Some((command, side)) = subject.target.second.as_ref().zip(second.as_ref()) {
+            let name = text::path(command.program());
+            self.progress.note(&format!("Comparing it with {name}: {} engine", side.engine.engine));
+        }
+        sight.remark().filter(|_| !guide.is_guiding()).iter().for_each(|it| self.progress.note(it));
         // Whoever has chosen an engine knows of the others, and one format's turn is enough.
         if self.plan.engine.is_none() && self.earlier.is_none() {
             let advice = advice::faster_way(&subject.target.command, engine.engine);
@@ -106,15 +117,18 @@ impl Watch<'_> {
     }
 
     fn conclude(&self, result: Result<(), Error>) -> Summary {
-        let Pipeline { supply, sight, timing, tally, health, .. } = self.pipeline;
+        let Pipeline { supply, timing, tally, ledger, health, .. } = self.pipeline;
         tally.stop_by(match result {
             Err(_) => StopReason::Error,
             Ok(()) if self.stop.is_raised() => StopReason::Signal,
             Ok(()) => StopReason::Tries,
         });
         let result = result.and(self.close_triage());
+        ledger.review();
         let mut summary = self.summary();
-        summary.totals.coverage.iter_mut().for_each(|coverage| sight.name_unreached(coverage));
+        if let Some(coverage) = &mut summary.totals.coverage {
+            self.sights().for_each(|sight| sight.name_unreached(coverage));
+        }
         let mut result = result.and_then(|()| Ok(supply.check_encoder()?));
         if !summary.has_failing_finding() {
             let limit = lock(timing).limit();
@@ -172,7 +186,7 @@ impl Watch<'_> {
     }
 
     fn summary(&self) -> Summary {
-        let Pipeline { supply, engine, sight, lessons, timing, guide, tally, triage, .. } =
+        let Pipeline { supply, engine, lessons, timing, guide, tally, ledger, triage, .. } =
             self.pipeline;
         let in_use =
             if lessons.has_given_up(Shortcut::Server) { Engine::Spawn } else { engine.engine };
@@ -188,7 +202,10 @@ impl Watch<'_> {
                 engine: Some(in_use.to_string()),
                 elapsed_seconds: self.journal.elapsed().as_secs_f64(),
                 warnings: self.progress.warnings(),
-                coverage: sight.describe(guide.coverage()),
+                coverage: self.sights().fold(None, |other: Option<Coverage>, sight| {
+                    sight.describe(other.clone().unwrap_or_else(|| guide.coverage())).or(other)
+                }),
+                rejections: ledger.report(),
                 ..tally.totals()
             },
             timeout_seconds: limit.as_secs_f64(),

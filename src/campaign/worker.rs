@@ -1,10 +1,9 @@
 //! The fuzzing loop.
 
-use super::audit::Audit;
 use super::pipeline::Pipeline;
 use super::{Error, Plan};
 use crate::cases::{Case, Purpose};
-use crate::oracle::Priority;
+use crate::oracle::{Audit, Pace, Priority, Referee};
 use crate::outdir::schema::{Listing, StopReason};
 use crate::progress::Progress;
 use crate::triage::Examiner;
@@ -29,20 +28,24 @@ impl Worker<'_> {
     }
 
     fn fuzz(&self, cases: &mut dyn Iterator<Item = Case>) -> Result<(), Error> {
-        let Pipeline { engine, timing, guide, tally, triage, health, .. } = self.pipeline;
+        let Pipeline { engine, timing, guide, tally, ledger, triage, health, .. } = self.pipeline;
         let examiner = &mut self.examiner()?;
         let (mut observer, mut audit) = (guide.observer(), Audit::new(engine.method));
+        let mut sampler = ledger.sampler();
         let announce = |finding: &Listing| self.announce(finding);
         for case in cases {
             let verdict = examiner.tester.test(case.stimulus(), timing, priority(case.purpose))?;
             let limit = lock(timing).limit();
-            let verdict = audit.check(&mut examiner.tester, case.stimulus(), verdict, limit)?;
+            let Examiner { tester, referee, .. } = examiner;
+            let verdict = audit.check(tester, case.stimulus(), verdict, limit)?;
             tally.count(case.purpose, &verdict);
+            let doubt = health.observe(&case, &verdict, tester).map(|it| (it, verdict.clone()));
+            let verdict = referee.check(tester, case.stimulus(), verdict, Pace::Case(limit))?;
+            sampler.observe(&case, &verdict);
             observer.learn(&case, &verdict)?;
-            observer.record(&case, &verdict, &mut examiner.tester, limit)?;
-            let doubt = health.observe(&case, &verdict, &examiner.tester);
+            observer.record(&case, &verdict, tester, limit)?;
             triage.submit(case, &verdict);
-            health.resolve(doubt, &verdict, &mut examiner.tester, limit)?;
+            health.resolve(doubt, tester, limit)?;
             triage.work(examiner, announce)?;
         }
         triage.finish(examiner, announce)?;
@@ -51,10 +54,14 @@ impl Worker<'_> {
     }
 
     fn examiner(&self) -> Result<Examiner<'_>, Error> {
-        let Pipeline { engine, sight, lessons, .. } = self.pipeline;
+        let Pipeline { engine, sight, second, lessons, .. } = self.pipeline;
         let mut examiner = Examiner::new(&self.plan.subject, engine.method, self.stop.flag())?;
         examiner.tester.share(lessons);
-        sight.equip(&mut examiner.tester);
+        sight.blocks().iter().for_each(|blocks| examiner.tester.find_blocks(blocks));
+        if let Some(second) = second {
+            examiner.referee =
+                Referee::new(&self.plan.subject, second.service.clone(), self.stop.flag());
+        }
         examiner.set_controls(&self.plan.recipe.controls);
         Ok(examiner)
     }

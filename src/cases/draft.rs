@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use quickfuzz_formats::EncodeError;
+use quickfuzz_formats::{EncodeError, Tape};
 use quickfuzz_fuzzers::{Dictionary, Missing};
 use rand::{Rng, RngCore, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
-use super::{Action, Case, InputFile, Purpose, Recipe, Share, Source, modelless, quiet};
+use super::{Action, Case, InputFile, Profile, Purpose, Recipe, Share, Source, modelless, quiet};
 use crate::input::{Conditions, Input, Structure};
 
 /// A short campaign tries the engines on fewer files, so that this adds little to its runs.
@@ -102,8 +102,28 @@ impl Recipe {
 
     /// A new value of the model, or a few random bytes.
     pub(crate) fn generate(&self, seed: u64) -> Result<Input, EncodeError> {
+        if let Some(model) = self.steering.model_for(seed) {
+            let bytes = quiet::generate(&model, seed)?;
+            return Ok(Input { bytes, structure: Some(Structure::Steered(model, seed)) });
+        }
         let bytes = quiet::generate(&self.model, seed)?;
         Ok(Input { bytes, structure: self.has_model().then_some(Structure::Seed(seed)) })
+    }
+
+    pub(crate) fn makes_valid_files(&self) -> bool {
+        self.has_model()
+            && self.actions.contains(&Action::None)
+            && !matches!(self.settings.profile, Profile::Hostile)
+    }
+
+    /// Whether `case` is a file of the model that strains no rule. A literal may break any.
+    pub(super) fn is_valid(&self, case: &Case) -> bool {
+        let is_plain = |tape: Tape| !tape.has_literals() && self.model.lies(&tape).is_empty();
+        match (&case.original.structure, self.settings.profile) {
+            _ if !case.is_value() => false,
+            (Some(Structure::Seed(_) | Structure::Steered(..)), Profile::Valid) => true,
+            _ => case.original.tape(&self.model).is_some_and(is_plain),
+        }
     }
 
     /// A new file for a mutator to take parts from, if there is a model.

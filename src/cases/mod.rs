@@ -15,6 +15,7 @@ mod samples;
 mod settings;
 mod share;
 mod skips;
+mod steering;
 mod structure;
 mod supply;
 mod variation;
@@ -34,6 +35,7 @@ pub(crate) use samples::Samples;
 pub(crate) use settings::{Profile, Settings};
 pub(crate) use share::{Shard, Share};
 pub(crate) use skips::Skips;
+pub(crate) use steering::Steering;
 pub(crate) use supply::Supply;
 pub(crate) use variation::{Alternative, Variation};
 
@@ -75,6 +77,9 @@ pub(crate) struct Recipe {
     pub dictionary: Dictionary,
     pub variation: Variation,
     pub seed: u64,
+    /// Whether the cases that are valid are to be [marked](crate::input::Conditions::is_valid).
+    pub marks_valid: bool,
+    pub steering: Steering,
 }
 
 #[derive(Debug, thiserror::Error)]

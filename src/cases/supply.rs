@@ -163,6 +163,7 @@ impl<'a> Supply<'a> {
         self.source.second_run().filter(|_| self.is_open()).or_else(|| {
             let mut case = first_runs.next()?;
             case.conditions.is_guarded = self.source.is_guarded(&case);
+            case.conditions.is_valid |= self.recipe.marks_valid && self.recipe.is_valid(&case);
             Some(case)
         })
     }

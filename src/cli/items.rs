@@ -256,7 +256,10 @@ impl Item {
 
     /// Those under which one of its files is run.
     pub(super) fn conditions_of(&self, file: &Path) -> Conditions {
-        self.saved.as_ref().map(|saved| saved.conditions_of(file)).unwrap_or_default()
+        // Whoever gives plain files with --must-accept vouches for them.
+        let plain =
+            Conditions { is_valid: self.subject.rules.checks.must_accept, ..Conditions::default() };
+        self.saved.as_ref().map_or(plain, |saved| saved.conditions_of(file))
     }
 
     /// A finding that this gives shows under its own [conditions](Diagnosis::conditions).
@@ -288,6 +291,7 @@ impl Item {
         loop {
             let verdict = examiner.tester.test(input, &self.timing, Priority::Whole)?;
             let limit = lock(&self.timing).limit();
+            let verdict = examiner.check(input, verdict, lock(&self.timing).longer_limit())?;
             tries_left -= 1;
             match examiner.diagnose(input, &verdict, limit)? {
                 Some(found) if is_known_hang => return Ok(Trial::Finding(Box::new(found))),

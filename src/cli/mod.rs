@@ -3,6 +3,7 @@
 mod args;
 mod campaign_file;
 mod catalogue;
+mod checks;
 mod described;
 mod doctor;
 mod error;

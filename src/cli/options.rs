@@ -6,7 +6,7 @@ use std::{env, thread};
 
 use super::args::{CommandArgs, RunAction, RunArgs, TargetArgs};
 use super::catalogue::Catalogue;
-use super::{Error, recipe, text_file, vary};
+use super::{Error, checks, recipe, text_file, vary};
 use crate::campaign::{Guidance, Plan};
 use crate::cases::{Recipe, Share};
 use crate::exec::guard::Obstacle;
@@ -88,6 +88,13 @@ pub(crate) enum UsageError {
          (Landlock, Linux 5.13); name the switches, as in --vary '--fast|'"
     )]
     AutoWithoutLandlock,
+    #[error("--agree-on is about a second program; name one with --compare 'PROGRAM @@'")]
+    NoSecondProgram,
+    #[error(
+        "--must-accept checks the valid, unmutated files of a model, and these options make none; \
+         name a format, with --profile valid or mixed, and with `none` among the actions of -a"
+    )]
+    NoValidFiles,
     #[error("--pass and --expect are about a function; name one with --call MODULE:FUNCTION")]
     NoCall,
     #[error("--env, --cwd and --call are part of a command; give the command too")]
@@ -118,6 +125,7 @@ pub(super) fn plan(mut args: RunArgs, seed: u64, catalogue: &Catalogue) -> Resul
         Some(_) => Guidance::Seeded,
         None => Guidance::Auto,
     };
+    let is_seeded = args.model.seed.is_some();
     args.model.seed.get_or_insert(seed);
     let tries = campaign.tries.map(NonZeroU64::get);
     let ignore = campaign.ignore.as_deref().map(text_file::read).transpose()?;
@@ -127,10 +135,19 @@ pub(super) fn plan(mut args: RunArgs, seed: u64, catalogue: &Catalogue) -> Resul
     let mut usual = Target { sandbox: recipe.needs_sandbox, heap_guard: HeapGuard::Auto, ..usual };
     let vary::Request { variation, is_auto } =
         vary::read(&campaign.vary, &args.target, &mut usual)?;
+    let subject = subject(usual.into(), &args.target, campaign.fail_on.contains(&Kind::Leak))?;
+    let (marks_valid, mut fail_on) = (args.target.must_accept, campaign.fail_on);
+    if marks_valid && !recipe.makes_valid_files() {
+        return Err(UsageError::NoValidFiles.into());
+    }
+    if subject.has_checks() && !fail_on.contains(&Kind::Mismatch) {
+        fail_on.push(Kind::Mismatch);
+    }
     Ok(Plan {
         timeout: args.target.timeout,
-        subject: subject(usual.into(), &args.target, campaign.fail_on.contains(&Kind::Leak))?,
-        recipe: Recipe { variation, ..recipe },
+        subject,
+        recipe: Recipe { variation, marks_valid, ..recipe },
+        is_seeded,
         finds_switches: is_auto,
         invocation: Invocation { command: typed, folder: here() },
         outdir: campaign.outdir,
@@ -140,7 +157,7 @@ pub(super) fn plan(mut args: RunArgs, seed: u64, catalogue: &Catalogue) -> Resul
         duration: campaign.duration,
         engine: campaign.engine,
         policy: Policy {
-            fail_on: campaign.fail_on,
+            fail_on,
             fail_on_new: campaign.fail_on_new,
             ignore: IgnoreList::parse(&ignore.unwrap_or_default()),
             shrink_time: (!campaign.no_shrink).then_some(campaign.shrink_time),
@@ -223,6 +240,7 @@ pub(super) fn subject(
     let pattern = args.crash_output.as_deref().map(Rules::pattern).transpose()?;
     rules.crash_output = pattern.or(rules.crash_output);
     rules.skip_frames.extend_from_slice(&args.skip_frame);
+    checks::lay_over(&mut target, &mut rules.checks, args)?;
     if args.valgrind {
         target.command.use_valgrind(finds_leaks)?;
     }

@@ -12,7 +12,7 @@ use super::args::{InputArgs, MaterialArgs, ModelArgs, RunAction};
 use super::catalogue::Catalogue;
 use super::{Error, described, values};
 use crate::cases::modelless::{self, BYTES};
-use crate::cases::{Action, Controls, Recipe, Samples, Settings, Variation};
+use crate::cases::{Action, Controls, Recipe, Samples, Settings, Steering, Variation};
 use crate::input::RESERVED_EXTENSIONS;
 use crate::{files, terminal, text};
 
@@ -104,6 +104,8 @@ pub(super) fn with_actions(
         dictionary,
         variation: Variation::default(),
         seed: seed.unwrap_or_else(random_seed),
+        marks_valid: false,
+        steering: Steering::default(),
     })
 }
 

@@ -9,7 +9,7 @@ use super::Error;
 use super::args::ReportArgs;
 use crate::outdir::schema::Listing;
 use crate::outdir::{self, Contents, Outdir, Refusal};
-use crate::report::{findings, html, ignore_list, junit, sarif};
+use crate::report::{findings, html, ignore_list, junit, markdown, sarif};
 use crate::{files, terminal};
 
 pub(super) fn run(args: &ReportArgs, json: bool) -> Result<(), Error> {
@@ -26,6 +26,13 @@ pub(super) fn run(args: &ReportArgs, json: bool) -> Result<(), Error> {
     }
     if let Some(path) = &args.sarif {
         fs::write(path, format!("{:#}\n", sarif::log(&contents))).map_err(files::writing(path))?;
+    }
+    if let Some(folder) = &args.markdown {
+        fs::create_dir_all(folder).map_err(files::writing(folder))?;
+        for (name, report) in markdown::write_all(&contents) {
+            let path = &folder.join(name);
+            fs::write(path, report).map_err(files::writing(path))?;
+        }
     }
     if let Some(path) = &args.ignore_list {
         fs::write(path, ignore_list::write(&contents)).map_err(files::writing(path))?;

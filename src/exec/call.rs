@@ -70,10 +70,7 @@ pub(crate) struct Source {
 
 macro_rules! source {
     ($language:literal, $name:literal) => {
-        Source {
-            name: $name,
-            text: include_str!(concat!("../../drivers/", $language, "/", $name)),
-        }
+        Source { name: $name, text: include_str!(concat!("../../drivers/", $language, "/", $name)) }
     };
 }
 
@@ -92,7 +89,9 @@ impl Runtime {
         match text::file_name(program) {
             "node" | "nodejs" => Some(Self::Node),
             "java" => Some(Self::Java),
-            name => pattern!(r"^(?:python|pypy)[0-9.]*[dt]?$").is_match(name).then_some(Self::Python),
+            name => {
+                pattern!(r"^(?:python|pypy)[0-9.]*[dt]?$").is_match(name).then_some(Self::Python)
+            }
         }
     }
 

@@ -121,6 +121,8 @@ pub(super) struct Finished {
     pub(super) trace: Option<Trace>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) sightings: Option<Sightings>,
+    /// Where standard error and the product's two parts begin in the frame's bytes.
+    pub(super) parts: [usize; 3],
 }
 
 /// An [`io::Error`] on its way to the runner.
@@ -156,7 +158,16 @@ impl Finished {
     /// A run in a fresh process that nobody watched.
     pub(super) fn new(ending: Ending, elapsed: Duration) -> Self {
         let (edges, trace, sightings) = (None, None, None);
-        Self { ending, elapsed, is_forked: false, edges, is_watched: false, trace, sightings }
+        Self {
+            ending,
+            elapsed,
+            is_forked: false,
+            edges,
+            is_watched: false,
+            trace,
+            sightings,
+            parts: [0; 3],
+        }
     }
 }
 

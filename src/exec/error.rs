@@ -67,7 +67,9 @@ pub(crate) enum CommandError {
          'java -cp lib.jar'"
     )]
     NoRuntime,
-    #[error("with --call the function gets the input, so leave out @@; --pass path gives it a file")]
+    #[error(
+        "with --call the function gets the input, so leave out @@; --pass path gives it a file"
+    )]
     InputInCall,
     #[error("valgrind was not found on PATH; install it, or leave out --valgrind")]
     NoValgrind,

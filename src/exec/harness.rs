@@ -14,7 +14,8 @@ use object::{Object, ObjectSection, ObjectSegment, ObjectSymbol};
 use protocol::{CALLBACKS, FUNCTIONS, PATCH_BYTES, TEST_ONE_INPUT};
 
 /// Where Clang and Rust put their counters, and Go before and after version 1.19.
-const COUNTER_SECTIONS: [&str; 3] = ["__sancov_cntrs", "__libfuzzer_extra_counters", ".go.fuzzcntrs"];
+const COUNTER_SECTIONS: [&str; 3] =
+    ["__sancov_cntrs", "__libfuzzer_extra_counters", ".go.fuzzcntrs"];
 
 /// How far each of the protocol's functions and callbacks is from the program's entry point, or
 /// zero. `None` if the program has lost the name of the function under test.

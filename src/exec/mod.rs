@@ -27,12 +27,12 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use choice::{Calibration, Choice, Engine, Fitness};
-pub(crate) use command::{Command, FileWatch, split_alternatives};
+pub(crate) use command::{Command, FileWatch, OUTPUT_NAME, split_alternatives};
 pub(crate) use coverage::{BlockMap, Feedback, Hit, Reach};
 pub(crate) use error::{CommandError, Error};
 pub(crate) use guard::HeapGuard;
 pub(crate) use method::{Method, Protocol, StoppingPoint};
-pub(crate) use run::{Ending, Event, Run, Status, Trace};
+pub(crate) use run::{Ending, Event, Product, Run, Status, Trace};
 pub(crate) use runner::Runner;
 pub(crate) use supervisor::supervise_if_asked;
 
@@ -97,6 +97,10 @@ pub(crate) struct Target {
     pub heap_guard: HeapGuard,
     /// Why it cannot have the guard, once [`Target::find_guard_obstacle`] has looked.
     pub guard_obstacle: Option<guard::Obstacle>,
+    /// The program that it is compared with, which runs under the same limits.
+    pub second: Option<Command>,
+    /// Whether each run comes with its [`Product`].
+    pub keeps_product: bool,
 }
 
 impl Target {
@@ -110,7 +114,23 @@ impl Target {
             allow_write: Vec::new(),
             heap_guard: HeapGuard::Off,
             guard_obstacle: None,
+            second: None,
+            keeps_product: false,
         }
+    }
+
+    /// The program that it is compared with, as a target of its own.
+    pub(crate) fn second_target(&self) -> Option<Self> {
+        let command = self.second.clone()?;
+        Some(Self { command, second: None, heap_guard: HeapGuard::Off, ..self.clone() })
+    }
+
+    /// Whether that gets the options of `--vary` too: it has a place for them, or is another build.
+    pub(crate) fn shares_options(&self) -> bool {
+        self.second.as_ref().is_some_and(|second| {
+            second.places_options()
+                || second.program().file_name() == self.command.program().file_name()
+        })
     }
 
     pub(crate) fn find_guard_obstacle(&mut self) {
@@ -130,6 +150,7 @@ impl Target {
     /// Finds what would keep every run from working. Call it on a new or a loaded target.
     pub(crate) fn check(&self) -> Result<(), Error> {
         self.command.check()?;
+        self.second.iter().try_for_each(Command::check)?;
         let name = self.input_name.as_str();
         if matches!(name, "" | "." | "..") || name.contains(['/', '\0']) || name.len() > NAME_MAX {
             return Err(Error::InputName(name.to_owned()));

@@ -16,6 +16,10 @@ pub(crate) struct Run {
     /// The end of standard output, then the end of standard error: up to 64 KiB of each, and any
     /// landmark from before that. Raw bytes, so escape them before showing them.
     pub output: Vec<u8>,
+    /// Where in that standard error begins.
+    pub stderr_at: usize,
+    /// Empty unless the target [keeps](super::Target::keeps_product) it.
+    pub product: Product,
     /// Wall-clock time from the target's start to its end.
     pub elapsed: Duration,
     /// Whether a fork server made it.
@@ -28,6 +32,16 @@ pub(crate) struct Run {
     pub is_watched: bool,
     /// Only if something happened that a tracer saw, which may be so in a run that it left early.
     pub trace: Option<Trace>,
+}
+
+/// All that a run has written but its errors, with `.` for the path of its scratch folder.
+///
+/// Past 64 MiB, the rest of either part is replaced by a line with its length and its hash.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Product {
+    pub stdout: Vec<u8>,
+    /// That of `@out@`, if it is a regular file.
+    pub file: Vec<u8>,
 }
 
 /// What the supervisor saw of a run's end.

@@ -12,7 +12,8 @@ use super::channel::{Channel, Finished, Job, Probes, Reply, Request, Service, Se
 use super::coverage::{BlockMap, Map};
 use super::method::{Method, StoppingPoint};
 use super::{
-    Comparison, Ending, Error, Feedback, Mode, Run, Shortcut, Status, Target, call, probe, supervisor,
+    Comparison, Ending, Error, Feedback, Mode, Product, Run, Shortcut, Status, Target, call, probe,
+    supervisor,
 };
 use crate::input::Stimulus;
 use crate::linux::affinity;
@@ -243,7 +244,7 @@ impl Runner {
     fn try_run(&mut self, request: &Request, input: &[u8]) -> Result<Run, Error> {
         let mut supervisor = self.supervisor.take().map_or_else(|| self.connect(), Ok)?;
         let started = Instant::now();
-        let (finished, output) = match self.ask(&mut supervisor, request, input)? {
+        let (finished, mut output) = match self.ask(&mut supervisor, request, input)? {
             (Reply::Finished(mut finished), output) => {
                 if let Some(trace) = finished.trace.as_mut().filter(|_| request.job.dumps_core()) {
                     trace.core = supervisor.receive_core()?;
@@ -252,16 +253,32 @@ impl Runner {
                 (finished, output)
             }
             (Reply::Killed, output) => {
-                (Finished::new(Ending::Ended(Status::KilledParent), started.elapsed()), output)
+                let killed = Finished::new(Ending::Ended(Status::KilledParent), started.elapsed());
+                (Finished { parts: [output.len(); 3], ..killed }, output)
             }
             (reply, _) => return Err(self.error(reply)),
         };
-        let Finished { ending, elapsed, is_forked, edges, is_watched, trace, sightings } = finished;
+        let Finished { ending, elapsed, is_forked, edges, is_watched, trace, sightings, parts } =
+            finished;
+        let [stderr_at, stdout_at, file_at] = parts;
+        let product =
+            Product { file: output.split_off(file_at), stdout: output.split_off(stdout_at) };
         let counted = self.map.as_mut().zip(edges).map(|(map, edges)| map.read(edges));
         let seen = self.blocks.as_ref().zip(sightings.as_ref());
         let feedback = counted.or_else(|| seen.map(|(blocks, seen)| blocks.number(&seen.modules)));
         let comparisons = sightings.unwrap_or_default().comparisons;
-        Ok(Run { ending, output, elapsed, is_forked, feedback, comparisons, is_watched, trace })
+        Ok(Run {
+            ending,
+            output,
+            stderr_at,
+            product,
+            elapsed,
+            is_forked,
+            feedback,
+            comparisons,
+            is_watched,
+            trace,
+        })
     }
 
     fn connect(&mut self) -> Result<Supervisor, Error> {

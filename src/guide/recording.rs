@@ -32,7 +32,7 @@ impl Observer<'_> {
         let entry = guide.next_to_record(number, case);
         let mut comparisons = Vec::new();
         if let Some(bytes) = entry.short_bytes() {
-            let conditions = Conditions { options: entry.options.clone(), is_guarded: false };
+            let conditions = Conditions { options: entry.options.clone(), ..Conditions::default() };
             comparisons = tester.comparisons(Stimulus::new(bytes, &conditions), timeout)?;
             let view = guide.operands.view(&entry);
             guide.tokens.add_compared(operands::tokens(&view, &comparisons));

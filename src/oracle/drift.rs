@@ -11,7 +11,7 @@ const CONFIRMATIONS: usize = 2;
 
 /// The shortcut that makes `input` end otherwise than in a plain, fresh process, if any does.
 /// `verdict` is what the tester has just made of it, by `method`.
-pub(crate) fn find_drift(
+pub(super) fn find_drift(
     tester: &mut Tester,
     method: Option<Method>,
     input: Stimulus<'_>,

@@ -44,7 +44,14 @@ impl Judge {
             Outcome::Rejected(_) => runtimes::uncaught_exception(&run.output),
             _ => None,
         };
-        Verdict { outcome, report_at, uncaught_exception, run, shortcuts_given_up: 0 }
+        Verdict {
+            outcome,
+            report_at,
+            uncaught_exception,
+            run,
+            contrast: None,
+            shortcuts_given_up: 0,
+        }
     }
 
     fn by_output(&self, outcome: Outcome, output: &[u8]) -> Outcome {
@@ -159,6 +166,8 @@ mod tests {
         Run {
             ending,
             output,
+            stderr_at: 0,
+            product: Default::default(),
             elapsed,
             is_forked: false,
             feedback: None,

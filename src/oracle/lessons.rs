@@ -11,6 +11,17 @@ use crate::workers::lock;
 const PROBE_FRAMES: usize = 8;
 const MOST_PROBES: usize = 64;
 
+/// Something that keeps a result from being checked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Oddity {
+    /// Two runs of one program on one input have had different outputs.
+    Unsteady,
+    /// The second program or the second pass has not ended.
+    Hang,
+    /// No accepted input has had any output.
+    Silence,
+}
+
 /// All testers of one campaign share this.
 #[derive(Default)]
 pub(crate) struct Lessons {
@@ -18,6 +29,7 @@ pub(crate) struct Lessons {
     given_up: Mutex<Vec<Shortcut>>,
     /// Where children have died in runs that succeeded.
     probes: Mutex<Vec<Vec<Address>>>,
+    oddities: Mutex<Vec<Oddity>>,
 }
 
 impl Lessons {
@@ -40,6 +52,16 @@ impl Lessons {
     /// The shortcut that was given up after `count` others.
     pub(super) fn given_up(&self, count: usize) -> Option<Shortcut> {
         lock(&self.given_up).get(count).copied()
+    }
+
+    pub(super) fn note(&self, oddity: Oddity) {
+        if !self.has_noted(oddity) {
+            lock(&self.oddities).push(oddity);
+        }
+    }
+
+    pub(crate) fn has_noted(&self, oddity: Oddity) -> bool {
+        lock(&self.oddities).contains(&oddity)
     }
 
     pub(super) fn add_probe(&self, stack: &Unwound) {

@@ -2,17 +2,21 @@
 //! whether an engine's runs can be trusted.
 //!
 //! A [`Tester`] joins a runner with a judge. The campaign's loop, triage and the shrinker all get
-//! their verdicts from one.
+//! their verdicts from one. A [`Referee`] then checks the result of a run that has ended well.
 
+mod audit;
 mod blocks;
 mod calibration;
+pub(crate) mod complaint;
 mod drift;
 mod heap;
 mod judge;
 mod lessons;
 mod mapping;
+mod mismatch;
 mod novelty;
 mod outcome;
+mod referee;
 mod reports;
 mod runtimes;
 mod tester;
@@ -22,17 +26,21 @@ mod timing;
 mod valgrind;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use regex::bytes::{Regex, RegexBuilder};
 
 use crate::exec::{Run, Status, Target};
 use crate::text;
+pub(crate) use audit::Audit;
 pub(crate) use blocks::try_breakpoints;
 pub(crate) use calibration::choose_engine;
-pub(crate) use drift::find_drift;
+pub(crate) use complaint::Complaint;
 pub(crate) use heap::HeapError;
-pub(crate) use lessons::Lessons;
+pub(crate) use lessons::{Lessons, Oddity};
+pub(crate) use mismatch::{AgreeOn, Checks, Contrast, Mismatch};
 pub(crate) use outcome::{Cause, Exhaustion, Language, Outcome};
+pub(crate) use referee::{Pace, Referee, Service};
 pub(crate) use runtimes::without_group_margins;
 pub(crate) use tester::Tester;
 pub(crate) use timing::{ALLOWANCE, Priority, Rationing, Timing};
@@ -51,6 +59,7 @@ pub(crate) struct Rules {
     pub crash_output: Option<Regex>,
     /// The functions that signatures leave out, with `*` for any text.
     pub skip_frames: Vec<String>,
+    pub checks: Checks,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -66,6 +75,8 @@ pub(crate) struct Verdict {
     /// Set when a rejection looks like an uncaught exception, which `--crash-output` could catch.
     pub uncaught_exception: Option<Language>,
     pub run: Run,
+    /// Only a mismatch has one.
+    pub contrast: Option<Arc<Contrast>>,
     /// How many shortcuts had been given up when the run began.
     shortcuts_given_up: usize,
 }
@@ -83,7 +94,26 @@ impl From<Target> for Subject {
     }
 }
 
+impl Subject {
+    /// The program that it is compared with. The user's rules for crashes are not about that.
+    pub(crate) fn second(&self) -> Option<Self> {
+        self.target.second_target().map(Self::from)
+    }
+
+    /// Whether any of its results can be a mismatch.
+    pub(crate) fn has_checks(&self) -> bool {
+        let Checks { round_trip, must_accept, .. } = self.rules.checks;
+        self.target.second.is_some() || round_trip || must_accept
+    }
+}
+
 impl Rules {
+    /// What the group `key` of `--crash-output` matches in `output`.
+    pub(crate) fn key_in(&self, output: &[u8]) -> Option<String> {
+        let found = self.crash_output.as_ref()?.captures(output)?;
+        Some(text::plain(found.name("key")?.as_bytes()))
+    }
+
     /// Compiles a value of `--crash-output`.
     pub(crate) fn pattern(text: &str) -> Result<Regex, BadPattern> {
         RegexBuilder::new(text).multi_line(true).build().map_err(BadPattern)

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::HeapError;
+use super::{HeapError, Mismatch};
 use crate::exec::Status;
 use crate::linux::Signal;
 
@@ -19,6 +19,8 @@ pub(crate) enum Outcome {
     Oom(Exhaustion),
     /// LeakSanitizer or Valgrind reported lost memory, and nothing worse happened.
     Leak,
+    /// It ended well or rejected its input, but a check of that result has failed.
+    Mismatch(Mismatch),
     /// Killed before its time was up, and not made again.
     Cut,
 }
@@ -146,6 +148,7 @@ impl fmt::Display for Outcome {
             Self::Hang => f.write_str("still running at the timeout"),
             Self::Oom(exhaustion) => exhaustion.fmt(f),
             Self::Leak => f.write_str("memory leak"),
+            Self::Mismatch(mismatch) => mismatch.fmt(f),
             Self::Cut => f.write_str("cut short"),
         }
     }

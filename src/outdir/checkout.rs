@@ -116,7 +116,8 @@ impl Anchor {
         let mut folders: Vec<_> =
             below.filter(|it| it.file_name().is_some()).map(Into::into).collect();
         let mut paths = Vec::new();
-        for path in target.command.paths_below(&record.folder) {
+        let commands = [&target.command].into_iter().chain(&target.second);
+        for path in commands.flat_map(|command| command.paths_below(&record.folder)) {
             let there = first.join(&path);
             if there.exists() && !paths.contains(&path) && !folders.contains(&path) {
                 if holds_no_file(&there) { &mut folders } else { &mut paths }.push(path);
@@ -187,6 +188,7 @@ fn rebased(record: &Record, to: &str) -> Record {
     let target = rebased_target(&Target::from(record), from, to);
     let mut record = Record { folder: to.to_owned(), ..record.clone() };
     record.target.command = (&target.command).into();
+    record.target.compare = target.second.as_ref().map(Into::into);
     record.target.allow_write = target.allow_write;
     record.conditions.options = target.command.options;
     if let Some(latest) = &mut record.latest_conditions {
@@ -203,7 +205,8 @@ fn rebased_target(target: &Target, from: &str, to: &str) -> Target {
         Err(_) => path.clone(),
     };
     let allow_write = target.allow_write.iter().map(rebase).collect();
-    Target { command: target.command.rebased(from, to), allow_write, ..target.clone() }
+    let second = target.second.as_ref().map(|second| second.rebased(from, to));
+    Target { command: target.command.rebased(from, to), second, allow_write, ..target.clone() }
 }
 
 /// The output folder as its latest campaign named it: from the user's folder, if it lay there.

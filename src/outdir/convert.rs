@@ -11,13 +11,15 @@ use crate::stack;
 
 impl From<&Conditions> for schema::Conditions {
     fn from(conditions: &Conditions) -> Self {
-        Self { options: conditions.options.clone(), guarded: conditions.is_guarded }
+        let Conditions { options, is_guarded, is_valid } = conditions.clone();
+        Self { options, guarded: is_guarded, valid: is_valid }
     }
 }
 
 impl From<&schema::Conditions> for Conditions {
     fn from(conditions: &schema::Conditions) -> Self {
-        Self { options: conditions.options.clone(), is_guarded: conditions.guarded }
+        let schema::Conditions { options, guarded, valid } = conditions.clone();
+        Self { options, is_guarded: guarded, is_valid: valid }
     }
 }
 
@@ -87,7 +89,9 @@ impl From<Call> for schema::Call {
 }
 
 impl From<schema::Call> for Call {
-    fn from(schema::Call { runtime, folder, module, function, pass, expect }: schema::Call) -> Self {
+    fn from(
+        schema::Call { runtime, folder, module, function, pass, expect }: schema::Call,
+    ) -> Self {
         let (runtime, pass, driver) = (runtime.into(), pass.into(), Vec::new());
         Self { runtime, folder, module, function, pass, expected: expect, driver }
     }
@@ -111,7 +115,9 @@ impl From<&schema::Target> for exec::Target {
         let schema::Target { command, input_name, memory_limit, sandbox, allow_write, .. } =
             target.clone();
         let (usual, heap_guard) = (Self::new(command.into(), input_name), target.heap_guard.into());
-        Self { memory_limit, sandbox, allow_write, heap_guard, ..usual }
+        let second = target.compare.clone().map(Into::into);
+        let keeps_product = target.round_trip || target.agree_on == schema::AgreeOn::Output;
+        Self { memory_limit, sandbox, allow_write, heap_guard, second, keeps_product, ..usual }
     }
 }
 
@@ -120,6 +126,12 @@ impl From<&schema::Record> for exec::Target {
     fn from(record: &schema::Record) -> Self {
         let mut target = Self::from(&record.target);
         target.command.options.clone_from(&record.conditions.options);
+        if target.shares_options() {
+            target
+                .second
+                .iter_mut()
+                .for_each(|it| it.options.clone_from(&record.conditions.options));
+        }
         target
     }
 }

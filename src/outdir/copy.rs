@@ -8,7 +8,7 @@ use super::finding::MINIMIZED_TAPE;
 use super::mend::SET_ASIDE;
 use super::schema::{Anchor, Record};
 use super::{
-    Entry, Error, Locator, MINIMIZED_VALUE, Outdir, RECORD, SCRIPT, STAGING, Saved, script,
+    Entry, Error, Locator, MINIMIZED_VALUE, OUTPUTS, Outdir, RECORD, SCRIPT, STAGING, Saved, script,
 };
 use crate::files;
 use crate::input::Conditions;
@@ -81,7 +81,9 @@ impl Outdir {
     /// Replaces the minimized file of `saved` by that of another finding with its signature.
     pub(crate) fn adopt_minimized(&self, saved: &mut Saved, other: &Parcel) -> Result<(), Error> {
         let names = [&*saved.record.file_name("minimized"), MINIMIZED_VALUE, MINIMIZED_TAPE];
-        let entries = other.entries.iter().filter(|entry| names.contains(&&*entry.name));
+        let is_its = |entry: &&Entry| names.iter().chain(&OUTPUTS).any(|&name| name == entry.name);
+        let entries = other.entries.iter().filter(is_its);
+        saved.record.message.clone_from(&other.record.message);
         let entries = entries.cloned().collect();
         saved.record.shrinking.clone_from(&other.record.shrinking);
         self.replace_minimized(saved, entries)

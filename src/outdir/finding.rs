@@ -15,6 +15,8 @@ pub(crate) const VALUE: &str = "value.txt";
 pub(crate) const MINIMIZED_VALUE: &str = "minimized-value.txt";
 pub(super) const MINIMIZED_TAPE: &str = "minimized-tape";
 pub(crate) const TAPE: &str = "tape";
+/// What a mismatch shows in, for the minimized file if there is one.
+pub(crate) const OUTPUTS: [&str; 2] = ["first-output", "second-output"];
 pub(super) const DESCRIPTION: &str = "description.json";
 
 const NO_VALUE: &str =
@@ -40,6 +42,8 @@ pub(crate) struct Evidence<'a> {
     /// The grammar or the schema that the format was made from, if any.
     pub description: Option<&'a Description>,
     pub output: &'a [u8],
+    /// Those that a mismatch shows in.
+    pub outputs: Option<&'a [Vec<u8>; 2]>,
     /// Whether readers run or unpack such files.
     pub is_dangerous: bool,
 }
@@ -56,6 +60,9 @@ pub(crate) struct Minimized<'a> {
     pub bytes: &'a [u8],
     pub value: Option<Value>,
     pub shrinking: Shrinking,
+    /// What the target says of it, if it has been run for that.
+    pub message: Option<String>,
+    pub outputs: Option<&'a [Vec<u8>; 2]>,
 }
 
 impl Saved {
@@ -123,6 +130,8 @@ impl Saved {
     pub(super) fn take_minimized(&mut self, minimized: Minimized<'_>) -> Vec<Entry> {
         self.record.shrinking = Some(minimized.shrinking);
         let mut entries = vec![Entry::new(self.record.file_name("minimized"), minimized.bytes)];
+        minimized.message.into_iter().for_each(|message| self.record.message = message);
+        entries.extend(output_entries(minimized.outputs));
         if let Some(Value { text, tape }) = minimized.value {
             entries.extend([Entry::new(MINIMIZED_VALUE, text), Entry::new(MINIMIZED_TAPE, tape)]);
         }
@@ -142,6 +151,7 @@ impl Evidence<'_> {
         ];
         let description = self.description.map(|it| super::to_json(&schema::Description::from(it)));
         entries.extend(description.into_iter().flatten().map(|json| Entry::new(DESCRIPTION, json)));
+        entries.extend(output_entries(self.outputs));
         match self.value {
             Some(Value { text, tape }) => {
                 entries.extend([Entry::new(VALUE, text), Entry::new(TAPE, tape)]);
@@ -150,6 +160,10 @@ impl Evidence<'_> {
         }
         entries
     }
+}
+
+fn output_entries(outputs: Option<&[Vec<u8>; 2]>) -> impl Iterator<Item = Entry> {
+    OUTPUTS.into_iter().zip(outputs.into_iter().flatten()).map(|(name, it)| Entry::new(name, &**it))
 }
 
 /// The target's output, and after it the stacks.

@@ -5,6 +5,7 @@
 
 mod amend;
 mod checkout;
+mod checks;
 mod contents;
 mod convert;
 mod copy;
@@ -35,7 +36,9 @@ pub(crate) use convert::frames;
 pub(crate) use copy::Parcel;
 pub(crate) use corpus::CorpusFolder;
 pub(crate) use damage::Damage;
-pub(crate) use finding::{Evidence, MINIMIZED_VALUE, Minimized, OUTPUT, Saved, TAPE, VALUE, Value};
+pub(crate) use finding::{
+    Evidence, MINIMIZED_VALUE, Minimized, OUTPUT, OUTPUTS, Saved, TAPE, VALUE, Value,
+};
 pub(crate) use id::{fnv1a, identify};
 pub(crate) use owner::Owner;
 pub(crate) use place::culprit;

@@ -6,8 +6,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use shell_words::quote;
 
-use super::checkout;
 use super::schema::{Anchor, Kind, Record};
+use super::{checkout, checks};
 use crate::exec::call::{Runtime, Source};
 use crate::exec::guard::{self, REPORT_NAME};
 use crate::exec::{Command, Target};
@@ -32,22 +32,34 @@ pub(super) fn write(record: &Record, is_dangerous: bool) -> String {
         .collect();
     let input = quote(&record.input);
     let name = quote(&record.target.input_name);
-    let mut command = command(record);
-    let mut search = String::new();
-    if let Some(anchor) = record.anchor.as_ref().filter(|_| checkout::uses_project(record)) {
-        command = command.rebased_on_variable(&record.folder, PROJECT);
-        search = search_for_checkout(anchor, record.folder.as_ref());
-    }
-    let driver = command.call.as_ref().map(|it| write_driver(it.runtime)).unwrap_or_default();
-    let command = command.driven_by("driver");
-    let run = |command: Command| command.script_line("scratch", &record.target.input_name);
-    let command = match record.conditions.guarded {
-        true => under_guard(&run(command.guarded_by("guard", "report")), &record.message),
-        false => run(command),
+    let (first, second) = commands(record);
+    let anchor = record.anchor.as_ref().filter(|_| checkout::uses_project(record));
+    let search =
+        anchor.map(|it| search_for_checkout(it, record.folder.as_ref())).unwrap_or_default();
+    let driver = first.call.as_ref().map(|it| write_driver(it.runtime)).unwrap_or_default();
+    let line = |mut command: Command| {
+        if anchor.is_some() {
+            command = command.rebased_on_variable(&record.folder, PROJECT);
+        }
+        if record.conditions.guarded {
+            command = command.guarded_by("guard", "report");
+        }
+        command.driven_by("driver").script_line("scratch", &record.target.input_name)
+    };
+    let (command, exits) = match record.kind {
+        Kind::Mismatch => {
+            let writes_file = first.writes_file();
+            let lines: Vec<_> = [first].into_iter().chain(second).map(line).collect();
+            (checks::write(record, &name, &lines, writes_file), "1 if its result is wrong")
+        }
+        _ if record.conditions.guarded => {
+            (under_guard(&line(first), &record.message), "as the target does")
+        }
+        _ => (line(first), "as the target does"),
     };
     format!(
         r#"#!/bin/sh
-# Runs the target on this finding's input, or on the file given, and exits as the target does.
+# Runs the target on this finding's input, or on the file given, and exits {exits}.
 # Expected: {outcome}
 {warnings}{search}input=${{1:-$(dirname -- "$0")/{input}}}
 scratch=$(mktemp -d) || exit 2
@@ -97,15 +109,15 @@ pub(super) fn warns_of_danger(script: &[u8]) -> bool {
     String::from_utf8_lossy(script).contains(DANGER)
 }
 
-/// The stored command, with the variables that the finding needs to repeat.
-fn command(record: &Record) -> Command {
+/// The stored command, with the variables that the finding needs to repeat, and the second one.
+fn commands(record: &Record) -> (Command, Option<Command>) {
     let target = Target::from(record);
     let mut variables = target.reproduction_variables();
     // A sanitizer's options in the script would replace those of whoever runs it.
     variables.retain(|name, _| record.kind == Kind::Oom || name.starts_with("AFL_"));
     let mut command = target.command;
     command.env.extend(variables);
-    command
+    (command, target.second)
 }
 
 fn search_for_checkout(anchor: &Anchor, first: &Path) -> String {
@@ -135,7 +147,7 @@ fn warnings(kind: Kind, is_dangerous: bool) -> impl Iterator<Item = &'static str
     let by_kind = match kind {
         Kind::Hang => Some("this script has no time limit: stop it with Ctrl-C"),
         Kind::Oom => Some("this script has no memory limit: be ready to stop it with Ctrl-C"),
-        Kind::Crash | Kind::Leak => None,
+        Kind::Crash | Kind::Leak | Kind::Mismatch => None,
     };
     by_format.into_iter().chain(by_kind)
 }

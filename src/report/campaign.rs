@@ -6,7 +6,8 @@ use std::time::Duration;
 use console::{StyledObject, style};
 
 use super::findings::{self, tally};
-use super::{coverage, groups};
+use super::{coverage, groups, rejections};
+use crate::cases::modelless::BYTES;
 use crate::exec::{Command, Target};
 use crate::outdir::schema::{Kind, Listing, Runs, Skips, StopReason, Summary, Totals};
 use crate::outdir::{self, PAGE};
@@ -14,6 +15,7 @@ use crate::stack;
 use crate::text::{self, capitalised, counted};
 
 const SHOWN_FRAMES: usize = 5;
+const SHOWN_FAULTS: usize = 3;
 
 /// What a summary refers to, and does not hold.
 pub(crate) struct Setting<'a> {
@@ -84,6 +86,9 @@ pub(crate) fn summary(setting: &Setting<'_>, summary: &Summary) -> String {
     }
     lines.extend(groups::remark(&summary.findings));
     lines.extend(summary.totals.coverage.iter().flat_map(coverage::summary));
+    let has_model = summary.format != BYTES.name();
+    lines
+        .extend(summary.totals.rejections.iter().flat_map(|it| rejections::summary(it, has_model)));
     if !summary.fixed.is_empty() {
         lines.push(format!(
             "Fixed since the last campaign: {}.",
@@ -150,6 +155,11 @@ fn details(setting: &Setting<'_>, finding: &Listing, number: usize, count: usize
     }
     field("seen", sightings(finding));
     field("input", findings::size(finding));
+    for (index, fault) in
+        finding.shrinking.iter().flat_map(|it| &it.faults).take(SHOWN_FAULTS).enumerate()
+    {
+        field(if index == 0 { "needs" } else { "" }, text::safe(fault));
+    }
     findings::options(finding).into_iter().for_each(|options| field("options", options));
     if !setting.fail_on.contains(&finding.kind) {
         field("note", format!("fails the campaign only with --fail-on {}", finding.kind));
@@ -169,6 +179,7 @@ fn details(setting: &Setting<'_>, finding: &Listing, number: usize, count: usize
     // Outside the script there is no scratch folder, no --name, no heap guard, no driver and no warning.
     if !setting.target.sandbox
         && !finding.guarded
+        && finding.kind != Kind::Mismatch
         && setting.target.command.call.is_none()
         && finding.input.ends_with(&setting.target.input_name)
     {

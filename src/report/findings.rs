@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use console::style;
 
-use super::groups;
+use super::{evidence, groups};
 use crate::cases::Action;
 use crate::exec::Engine;
-use crate::outdir::schema::{Listing, Repeats, Standing};
+use crate::outdir::schema::{Kind, Listing, Repeats, Standing};
 use crate::outdir::{self, Contents, PAGE, SCRIPT};
 use crate::stack::Frame;
 use crate::text::{self, counted};
@@ -70,6 +70,10 @@ pub(super) fn title(finding: &Listing) -> String {
     let outcome = signal.map_or(&**outcome, |(signal, _)| signal);
     text::safe(&match outdir::culprit(&finding.stack) {
         _ if finding.signature.starts_with("stack overflow") => finding.signature.clone(),
+        _ if finding.kind == Kind::Mismatch => finding.signature.clone(),
+        _ if outcome.contains("--crash-") && finding.signature.contains(" [") => {
+            finding.signature.clone()
+        }
         Some(frame) if outcome.contains("--crash-") => {
             format!(
                 "{} in {}",
@@ -137,11 +141,7 @@ pub(super) fn script_command(folder: &Path) -> String {
 /// All that a CI service should show of a finding, as plain text.
 pub(super) fn account(finding: &Listing) -> String {
     let mut lines = vec![text::safe(&finding.signature)];
-    lines.extend(
-        outdir::frames(&finding.stack)
-            .iter()
-            .map(|frame| format!("    {}", text::safe(&frame.to_string()))),
-    );
+    lines.extend(evidence::stack_lines(&finding.stack).iter().map(|line| format!("    {line}")));
     lines.extend(Some(text::excerpt(finding.message.as_bytes())).filter(|it| !it.is_empty()));
     lines.push(format!("Seen {}; {}", counted(finding.count, "time"), repeats(finding)));
     lines.push(format!("Input: {} ({})", text::path(best_input(finding)), size(finding)));

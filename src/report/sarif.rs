@@ -55,6 +55,10 @@ fn rule(kind: Kind) -> Value {
             "An input makes the program run out of memory",
             "The program passed the limit on memory or on processes, or an allocation failed.",
         ),
+        Kind::Mismatch => (
+            "An input makes the program give a wrong result",
+            "The program disagreed with another, changed its own output, or rejected a valid file.",
+        ),
         Kind::Leak => (
             "An input makes the program lose memory",
             "A leak checker found memory that the program could no longer free.",

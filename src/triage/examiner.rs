@@ -12,7 +12,9 @@ use super::{Diagnosis, debugger};
 use crate::cases::Controls;
 use crate::exec::{Error, Method, Mode};
 use crate::input::Stimulus;
-use crate::oracle::{ALLOWANCE, Cause, Exhaustion, Outcome, Subject, Tester, Verdict};
+use crate::oracle::{
+    ALLOWANCE, Cause, Exhaustion, Outcome, Pace, Referee, Service, Subject, Tester, Verdict,
+};
 use crate::outdir::schema::{Kind, Repeats};
 use crate::stack::Frame;
 use crate::text;
@@ -27,6 +29,7 @@ const MOST_ATTEMPTS: u32 = 32;
 /// A tester that can find out more about what it runs.
 pub(crate) struct Examiner<'a> {
     pub tester: Tester,
+    pub referee: Referee,
     pub(super) controls: Controls,
     pub(super) subject: &'a Subject,
     /// The signatures that are known not to be of our own making.
@@ -66,6 +69,7 @@ impl<'a> Examiner<'a> {
         let tester = Tester::new(subject, method, Arc::clone(&stop))?;
         Ok(Self {
             tester,
+            referee: Referee::new(subject, Service::default(), Arc::clone(&stop)),
             controls: Controls::default(),
             true_hangs: BTreeSet::new(),
             subject,
@@ -74,6 +78,16 @@ impl<'a> Examiner<'a> {
             is_persistent: method.is_some_and(|method| method.protocol.is_persistent()),
             attempts: MOST_ATTEMPTS,
         })
+    }
+
+    /// The `verdict` of one of its latest runs, with its result checked in fresh processes.
+    pub(crate) fn check(
+        &mut self,
+        input: Stimulus<'_>,
+        verdict: Verdict,
+        timeout: Duration,
+    ) -> Result<Verdict, Error> {
+        self.referee.check(&mut self.tester, input, verdict, Pace::Fresh(timeout))
     }
 
     /// The finding that a run of `input` is, if any. It is run again as often as that takes to tell.
@@ -153,7 +167,7 @@ impl<'a> Examiner<'a> {
         Ok(found.is_same(goal))
     }
 
-    /// As [`Examiner::matches`], by a call in the engine's own process. Says nothing where a fresh
+    /// As [`Examiner::matches`], by the engine. Says nothing where a fresh
     /// process is about as quick, or is needed to tell.
     pub(super) fn matches_in_server(
         &mut self,
@@ -161,15 +175,22 @@ impl<'a> Examiner<'a> {
         goal: &Diagnosis,
         timeout: Duration,
     ) -> Result<Option<bool>, Error> {
-        let is_crash = goal.signature.kind == Kind::Crash && !input.conditions.is_guarded;
-        if !(self.is_persistent && is_crash) {
-            return Ok(None);
-        }
-        let found = Diagnosis::of(&self.tester.fuzz(input, timeout)?, self.subject);
-        Ok(match found {
+        let verdict = match goal.signature.kind {
+            Kind::Crash if self.is_persistent && !input.conditions.is_guarded => {
+                self.tester.fuzz(input, timeout)?
+            }
+            Kind::Mismatch => {
+                let verdict = self.tester.fuzz(input, timeout)?;
+                self.referee.check(&mut self.tester, input, verdict, Pace::Trial(timeout))?
+            }
+            _ => return Ok(None),
+        };
+        Ok(match Diagnosis::of(&verdict, self.subject) {
             None => Some(false),
             Some(found) if found.is_same(goal) => Some(true),
-            Some(found) if found.verdict.outcome.is_abort() || fuller_mode(&found).is_some() => None,
+            Some(found) if found.verdict.outcome.is_abort() || fuller_mode(&found).is_some() => {
+                None
+            }
             Some(_) => Some(false),
         })
     }
@@ -205,7 +226,7 @@ impl<'a> Examiner<'a> {
                 None => LongEnd::Ended(verdict.run.elapsed),
             },
             Some(Kind::Hang) => LongEnd::StillRunning,
-            Some(Kind::Leak) | None => LongEnd::Ended(verdict.run.elapsed),
+            Some(Kind::Leak | Kind::Mismatch) | None => LongEnd::Ended(verdict.run.elapsed),
         })
     }
 
@@ -261,13 +282,30 @@ impl<'a> Examiner<'a> {
         Ok(Some(Explanation { diagnosis, backtrace: backtrace.unwrap_or_default() }))
     }
 
+    /// How `input`, which fails as `goal` does, does so in its own words. `None` if that is slow.
+    pub(super) fn quote(
+        &mut self,
+        input: Stimulus<'_>,
+        goal: &Diagnosis,
+        timeout: Duration,
+    ) -> Result<Option<Diagnosis>, Error> {
+        if goal.signature.kind == Kind::Hang || goal.is_slow() {
+            return Ok(None);
+        }
+        let mode = if goal.verdict.report_at.is_some() { Mode::Verbose } else { Mode::Quick };
+        let found = self.rerun(mode, input, goal.rerun_limit(timeout))?;
+        Ok(found
+            .filter(|found| found.is_same(goal) || found.verdict.outcome == goal.verdict.outcome))
+    }
+
     pub(super) fn rerun(
         &mut self,
         mode: Mode,
         input: Stimulus<'_>,
         timeout: Duration,
     ) -> Result<Option<Diagnosis>, Error> {
-        let found = Diagnosis::of(&self.tester.run_as(mode, input, timeout)?, self.subject);
+        let verdict = self.tester.run_as(mode, input, timeout)?;
+        let found = Diagnosis::of(&self.check(input, verdict, timeout)?, self.subject);
         Ok(found.map(|found| Diagnosis { mode, ..found }))
     }
 }

@@ -176,6 +176,7 @@ impl Specimen<'_> {
                 value: None,
                 description: None,
                 output,
+                outputs: record::outputs(diagnosis),
                 is_dangerous,
             },
         )
@@ -186,9 +187,7 @@ impl Specimen<'_> {
         let (Self { diagnosis, timeout, .. }, input) = (self, self.stimulus());
         let examiner = &mut Examiner::new(self.subject, None, stop.flag())?;
         if let Some(more) = examiner.explain(input, diagnosis, *timeout)? {
-            saved.record.stack = record::stack(&more.diagnosis);
-            saved.record.message = record::message(&more.diagnosis);
-            saved.record.backtrace = more.backtrace;
+            record::add_explanation(&mut saved.record, &more);
             outdir.set_output(saved, &more.diagnosis.verdict.run.output)?;
         }
         saved.record.repeats = examiner.repeats(input, diagnosis, *timeout, RERUN_BUDGET)?;

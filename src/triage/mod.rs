@@ -2,6 +2,7 @@
 //! the new ones.
 
 mod budget;
+mod causes;
 mod controls;
 mod debugger;
 mod examiner;
@@ -9,6 +10,7 @@ mod findings;
 mod ignore;
 mod import;
 mod printed;
+mod provenance;
 mod queue;
 mod recognition;
 pub(crate) mod record;
@@ -27,12 +29,13 @@ use std::time::{Duration, Instant};
 use crate::cases::{Case, Purpose, Recipe};
 use crate::exec::{self, Engine};
 use crate::input::Input;
-use crate::oracle::{Subject, Timing, Verdict};
+use crate::oracle::{Lessons, Subject, Timing, Verdict};
 use crate::outdir::schema::{Kind, Listing};
 use crate::progress::Progress;
 use crate::workers::lock;
 use crate::{files, outdir};
 pub(crate) use budget::Budget;
+use causes::Causes;
 pub(crate) use examiner::Examiner;
 pub(crate) use findings::Findings;
 pub(crate) use ignore::{IgnoreList, ignore_entries};
@@ -73,6 +76,7 @@ pub(crate) struct Context<'a> {
     pub policy: &'a Policy,
     pub engine: Engine,
     pub timing: &'a Mutex<Timing>,
+    pub lessons: &'a Lessons,
     pub progress: &'a Progress,
     /// `None` if triage takes the time that it needs.
     pub budget: Option<Budget>,
@@ -83,6 +87,7 @@ pub(crate) struct Triage<'a> {
     context: Context<'a>,
     findings: &'a Findings<'a>,
     queue: Mutex<Queue>,
+    causes: Mutex<Causes>,
     /// Failed runs that looked like a known finding, and for whose rerun there was no time.
     unexamined: AtomicU64,
     started: Instant,
@@ -97,7 +102,8 @@ impl Policy {
 impl<'a> Triage<'a> {
     pub(crate) fn new(context: Context<'a>, findings: &'a Findings<'a>) -> Self {
         let queue = Mutex::new(Queue::new(context.budget));
-        Self { context, findings, queue, unexamined: AtomicU64::new(0), started: Instant::now() }
+        let (causes, unexamined) = Default::default();
+        Self { context, findings, queue, causes, unexamined, started: Instant::now() }
     }
 
     /// Takes up what an earlier campaign has left undone, if that is for this format. Without a
@@ -119,7 +125,7 @@ impl<'a> Triage<'a> {
             // Its last run was made only to confirm it.
             lock(&self.queue).settle(Duration::ZERO, verdict.run.elapsed);
         }
-        if !self.count_if_known(&first) {
+        if !self.count_if_known(&first) && !self.count_if_explained(&case, &first) {
             let case = Case { conditions: first.conditions(&case.conditions), ..case };
             self.enqueue(Some(Task::Sign { case, first }));
         }

@@ -5,11 +5,12 @@ use std::time::Duration;
 use clap::ValueEnum;
 use quickfuzz_formats::{Model, Tape};
 
-use super::{Context, Diagnosis, Invocation, Shrunk};
+use super::examiner::Explanation;
+use super::{Context, Diagnosis, Invocation, Shrunk, provenance};
 use crate::cases::{Action, Case, Profile, Settings, quiet};
 use crate::exec::Engine;
 use crate::input::Stimulus;
-use crate::oracle::{BadPattern, Rules, Subject};
+use crate::oracle::{AgreeOn, BadPattern, Checks, Rules, Subject};
 use crate::outdir::schema::{self, Record, Repeats, Shrinking, Standing, Versions};
 use crate::outdir::{self, Evidence, Minimized, Saved};
 use crate::{files, text};
@@ -46,6 +47,7 @@ impl<'a> Sighting<'a> {
             sample: case.sample.as_ref().map(|path| path.to_string_lossy().into_owned()),
             action: case.action().to_string(),
             lies: tape.as_ref().map(|tape| recipe.model.lies(tape)).unwrap_or_default(),
+            faults: tape.as_ref().map(|tape| recipe.model.faults(tape)).unwrap_or_default(),
             ..of_failure(diagnosis, case.stimulus(), subject, invocation, timeout)
         };
         let evidence = Evidence {
@@ -54,6 +56,7 @@ impl<'a> Sighting<'a> {
             value: tape.map(|tape| value(&recipe.model, &tape)),
             description: recipe.description.as_ref(),
             output: &diagnosis.verdict.run.output,
+            outputs: outputs(diagnosis),
             is_dangerous: recipe.needs_sandbox,
         };
         (record, evidence)
@@ -70,7 +73,7 @@ pub(super) fn of_failure(
     timeout: Duration,
 ) -> Record {
     let Diagnosis { signature, verdict, .. } = diagnosis;
-    Record {
+    let record = Record {
         id: outdir::identify(&signature.key),
         kind: signature.kind,
         signal: verdict.outcome.signal().map(String::from),
@@ -108,10 +111,29 @@ pub(super) fn of_failure(
         sample: None,
         action: Action::None.to_string(),
         lies: Vec::new(),
+        faults: Vec::new(),
+        source: None,
+        builds: Vec::new(),
         versions: Versions::current(),
         anchor: None,
         checksums: Vec::new(),
+    };
+    Record { source: provenance::excerpt(&record), builds: provenance::builds(&record), ..record }
+}
+
+/// The message stays that of the minimized file, if there is one.
+pub(super) fn add_explanation(record: &mut Record, more: &Explanation) {
+    record.stack = stack(&more.diagnosis);
+    record.backtrace.clone_from(&more.backtrace);
+    record.source = provenance::excerpt(record);
+    if record.shrinking.is_none() {
+        record.message = message(&more.diagnosis);
     }
+}
+
+/// Those that a mismatch shows in.
+pub(super) fn outputs(diagnosis: &Diagnosis) -> Option<&[Vec<u8>; 2]> {
+    diagnosis.verdict.contrast.as_ref()?.outputs.as_ref()
 }
 
 pub(crate) fn target(Subject { target, rules }: &Subject) -> schema::Target {
@@ -125,13 +147,25 @@ pub(crate) fn target(Subject { target, rules }: &Subject) -> schema::Target {
         crash_exit: rules.crash_exit.clone(),
         crash_output: rules.crash_output.as_ref().map(|pattern| pattern.as_str().to_owned()),
         skip_frames: rules.skip_frames.clone(),
+        compare: target.second.as_ref().map(Into::into),
+        agree_on: match rules.checks.agree_on {
+            AgreeOn::Status => schema::AgreeOn::Status,
+            AgreeOn::Output => schema::AgreeOn::Output,
+        },
+        round_trip: rules.checks.round_trip,
+        must_accept: rules.checks.must_accept,
     }
 }
 
 /// The reverse of [`target`].
 pub(crate) fn subject(target: &schema::Target) -> Result<Subject, BadPattern> {
     let crash_output = target.crash_output.as_deref().map(Rules::pattern).transpose()?;
+    let agree_on = match target.agree_on {
+        schema::AgreeOn::Status => AgreeOn::Status,
+        schema::AgreeOn::Output => AgreeOn::Output,
+    };
     let rules = Rules {
+        checks: Checks { agree_on, round_trip: target.round_trip, must_accept: target.must_accept },
         crash_exit: target.crash_exit.clone(),
         crash_output,
         skip_frames: target.skip_frames.clone(),
@@ -165,11 +199,18 @@ pub(crate) fn minimized<'a>(shrunk: &'a Shrunk, model: Option<&Model>) -> Minimi
         runs: shrunk.runs,
         complete: shrunk.is_complete,
         lies: made.map(|(model, tape)| model.lies(tape)),
+        faults: made.map(|(model, tape)| model.faults(tape)).unwrap_or_default(),
     };
+    let mut value = made.map(|(model, tape)| value(model, tape));
+    if let Some((value, blame)) = value.as_mut().zip(shrunk.blame.as_ref()) {
+        value.text.clone_from(&blame.text);
+    }
     Minimized {
         bytes: &shrunk.bytes,
-        value: made.map(|(model, tape)| value(model, tape)),
+        value,
         shrinking,
+        message: shrunk.failure.as_ref().map(message),
+        outputs: shrunk.failure.as_ref().and_then(outputs),
     }
 }
 
@@ -192,6 +233,9 @@ pub(super) fn stack(diagnosis: &Diagnosis) -> Vec<schema::Frame> {
 
 /// The heading of the report, or else the end of the output.
 pub(super) fn message(diagnosis: &Diagnosis) -> String {
+    if let Some(contrast) = &diagnosis.verdict.contrast {
+        return contrast.message.clone();
+    }
     if let Some(block) = &diagnosis.block {
         return text::capitalised(&block.account);
     }

@@ -171,7 +171,7 @@ impl<'a> Review<'a> {
             } else if number == 0 {
                 news.unfinished.push(Unfinished { key, goal: now });
             }
-            if record.kind != Kind::Crash {
+            if !matches!(record.kind, Kind::Crash | Kind::Mismatch) {
                 // These take long, and their signatures hardly depend on the file.
                 break;
             }
@@ -207,6 +207,7 @@ pub(super) fn try_file(
         record.timeout() + if record.kind == Kind::Hang { Duration::ZERO } else { ALLOWANCE };
     loop {
         let verdict = examiner.tester.run(input, timeout)?;
+        let verdict = examiner.check(input, verdict, timeout)?;
         tries -= 1;
         match examiner.diagnose(input, &verdict, timeout)? {
             Some(diagnosis) => return Ok(Trial::Fails(Box::new(diagnosis))),
@@ -222,6 +223,9 @@ fn judges_alike(then: &schema::Target, now: &schema::Target) -> bool {
         && then.command.call.iter().zip(&now.command.call).all(|(then, now)| {
             then.pass == now.pass && now.expect.iter().all(|name| then.expect.contains(name))
         })
+        && (then.compare.is_none() || (now.compare.is_some() && then.agree_on == now.agree_on))
+        && (now.round_trip || !then.round_trip)
+        && (now.must_accept || !then.must_accept)
         && then.memory_limit >= now.memory_limit
         && then.crash_exit.iter().all(|code| now.crash_exit.contains(code))
         && (then.crash_output.is_none() || then.crash_output == now.crash_output)

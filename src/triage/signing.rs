@@ -10,13 +10,14 @@ use super::{Diagnosis, Error, Examiner, Triage, recognition};
 use crate::cases::Case;
 use crate::exec::Mode;
 use crate::input::Stimulus;
-use crate::oracle::Outcome;
+use crate::oracle::{Oddity, Outcome};
 
 impl Triage<'_> {
     /// Counts a run that shows by itself the signature of a finding which this campaign has met.
     pub(super) fn count_if_known(&self, first: &Diagnosis) -> bool {
-        // A rerun may give a vague signature its stack.
-        (!first.is_vague || fuller_mode(first).is_none()) && self.findings.count(&first.signature)
+        // A rerun may give a vague signature its stack, and shrinking gives a wrong output its cause.
+        let may_tell_more = first.lacks_cause() || (first.is_vague && fuller_mode(first).is_some());
+        !may_tell_more && self.findings.count(&first.signature)
     }
 
     /// Gives the finding, if this campaign has not met it before.
@@ -28,6 +29,10 @@ impl Triage<'_> {
     ) -> Result<Option<(Key, Diagnosis)>, Error> {
         if self.count_if_known(&first) {
             return Ok(None);
+        }
+        if first.lacks_cause() {
+            let found = self.find_cause(examiner, case, &first);
+            return found.or_else(|error| self.keep_unsigned(case, first).and(Err(error)));
         }
         match self.confirm(examiner, case.stimulus(), first.clone()) {
             Ok(Some(diagnosis)) => {
@@ -77,7 +82,10 @@ impl Triage<'_> {
         if self.count_if_known(&first) {
             return Ok(());
         }
-        if self.findings.may_know(&first) {
+        // One run cannot tell a wrong output from one that is left to chance.
+        if self.findings.may_know(&first)
+            || (first.lacks_cause() && self.context.lessons.has_noted(Oddity::Unsteady))
+        {
             self.unexamined.fetch_add(1, Relaxed);
             return Ok(());
         }

@@ -23,6 +23,9 @@ impl Triage<'_> {
         let (least, most) = match &task {
             // One that is unlike every finding so far must be saved, whatever that takes.
             Task::Sign { first, .. } if !self.findings.may_know(first) => Default::default(),
+            Task::Sign { first, .. } if first.lacks_cause() => {
+                (LEAST_SHRINKING_RUNS * first.verdict.run.elapsed, self.time_to_find_cause())
+            }
             Task::Sign { first, .. } => (first.verdict.run.elapsed, first.verdict.run.elapsed),
             Task::RunLong { .. } => (self.long_run_limit(), self.long_run_limit()),
             Task::Explain { goal, .. } if goal.signature.kind == Kind::Hang => Default::default(),

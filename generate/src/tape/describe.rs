@@ -15,11 +15,36 @@ const WIDTH: usize = 100;
 /// Deeper levels are indented no further, so that the text grows linearly with the value.
 const MAX_INDENT: usize = 60;
 
-/// The value of a tape that `plan` has recorded, in about the notation of Rust.
-pub(crate) fn describe(plan: &Plan, tape: &Tape) -> String {
-    let mut out = String::new();
-    text(plan, crate::grammar::ROOT, &tape.0).write(&mut out, 0);
+/// The value of a tape that `plan` has recorded, in about the notation of Rust. The parts that
+/// begin at `needed` are marked.
+pub(crate) fn describe(plan: &Plan, tape: &Tape, needed: &[usize]) -> String {
+    let (printer, mut out) = (Printer { plan, tape, needed, has_marks: true }, String::new());
+    printer.text(crate::grammar::ROOT, &tape.0).write(&mut out, 0);
     out
+}
+
+/// One part of it, in at most about `room` letters.
+pub(super) fn describe_briefly(plan: &Plan, tape: &Tape, node: &Node, room: usize) -> String {
+    let printer = Printer { plan, tape, needed: &[], has_marks: false };
+    let mut text = printer.text(node.rule, &tape.0[tape.extent(node.at)]);
+    if text.fit(room).is_none() && !text.items.is_empty() {
+        text.items = vec![Text { open: "..".to_owned(), ..Text::default() }];
+    }
+    let mut out = String::new();
+    text.write(&mut out, 0);
+    out.chars().take(WIDTH).collect()
+}
+
+/// That of the entry that fills a hole of this `rule`.
+pub(super) fn role(plan: &Plan, rule: RuleId, choice: &Choice) -> Role {
+    match choice {
+        Choice::Literal(literal) => literal_role(plan, rule, literal),
+        Choice::Span(span) => {
+            let construction = plan.grammar.constructions.get(span.construction as usize);
+            construction.map_or(Role::Plain, |it| it.role)
+        }
+        _ => Role::Plain,
+    }
 }
 
 /// The constructions of a recorded tape that are not plain, each with the field that holds it.
@@ -64,61 +89,71 @@ struct Text {
     close: &'static str,
 }
 
-fn text(plan: &Plan, rule: RuleId, choices: &[Choice]) -> Text {
-    let atom = |open| Text { open, ..Text::default() };
-    match (plan.grammar.rules[rule].kind, &choices[0]) {
-        (_, Choice::Literal(literal)) => match literal_role(plan, rule, literal) {
-            Role::Plain => atom(literal.to_string()),
-            role => atom(format!("/* {role} */ {literal}")),
-        },
-        (Kind::Leaf, _) => atom(Source::print_leaf(plan, rule, &choices[1..])),
-        (Kind::Int(bounds), &Choice::Int(rank)) if bounds.is_char => {
-            atom(format!("{:?}", bounds.char(rank)))
-        }
-        (Kind::Int(bounds), &Choice::Int(rank)) => atom(bounds.value(rank).to_string()),
-        (_, Choice::Span(span)) => {
-            let construction = &plan.grammar.constructions[span.construction as usize];
-            let mut text = composite(plan, construction, &choices[1..]);
-            if construction.role != Role::Plain {
-                text.open.insert_str(0, &format!("/* {} */ ", construction.role));
-            }
-            text
-        }
-        _ => unreachable!("a recorded tape follows its grammar"),
-    }
+struct Printer<'a> {
+    plan: &'a Plan,
+    tape: &'a Tape,
+    /// Where the parts begin that are marked as needed.
+    needed: &'a [usize],
+    has_marks: bool,
 }
 
-fn composite(plan: &Plan, construction: &Construction, inside: &[Choice]) -> Text {
-    // A list's one field stands for each of its items.
-    let fields = construction.fields.iter().cycle().zip(siblings(inside));
-    let is_named = |slot: &Slot| slot.name.starts_with(|first: char| !first.is_ascii_digit());
-    let labelled = construction.fields.first().is_some_and(is_named);
-    let row = || construction.row.map_or("", |row| &plan.grammar.rows[row].name);
-    let (open, close, labelled) = match construction.notation {
-        Notation::Row if inside.is_empty() => (row().to_owned(), "", false),
-        Notation::Row => (format!("{}(", row()), ")", false),
-        Notation::Text => {
-            return Text { open: format!("{:?}", string(plan, fields)), ..Text::default() };
+impl Printer<'_> {
+    fn text(&self, rule: RuleId, choices: &[Choice]) -> Text {
+        let (plan, atom) = (self.plan, |open| Text { open, ..Text::default() });
+        let mut text = match (plan.grammar.rules[rule].kind, &choices[0]) {
+            (_, Choice::Literal(literal)) => atom(literal.to_string()),
+            (Kind::Leaf, _) => atom(Source::print_leaf(plan, rule, &choices[1..])),
+            (Kind::Int(bounds), &Choice::Int(rank)) if bounds.is_char => {
+                atom(format!("{:?}", bounds.char(rank)))
+            }
+            (Kind::Int(bounds), &Choice::Int(rank)) => atom(bounds.value(rank).to_string()),
+            (_, Choice::Span(span)) => self
+                .composite(&plan.grammar.constructions[span.construction as usize], &choices[1..]),
+            _ => unreachable!("a recorded tape follows its grammar"),
+        };
+        let role = role(plan, rule, &choices[0]);
+        if self.has_marks && role != Role::Plain {
+            text.open.insert_str(0, &format!("/* {role} */ "));
         }
-        Notation::Variant(name) if inside.is_empty() => (name.to_owned(), "", false),
-        Notation::Variant(name) if labelled => (format!("{name} {{ "), " }", true),
-        Notation::Variant(name) | Notation::Call(name) => (format!("{name}("), ")", false),
-        Notation::Tuple => ("(".to_owned(), ")", false),
-        Notation::List => ("[".to_owned(), "]", false),
-    };
-    let mut items = Vec::new();
-    for (slot, choices) in fields {
-        let mut item = text(plan, slot.rule, choices);
-        if slot.name == REST {
-            items.append(&mut item.items);
-            continue;
+        if self.tape.0.element_offset(&choices[0]).is_some_and(|at| self.needed.contains(&at)) {
+            text.open.insert_str(0, "/* needed */ ");
         }
-        if labelled {
-            item.open.insert_str(0, &format!("{}: ", slot.name));
-        }
-        items.push(item);
+        text
     }
-    Text { open, items, close }
+
+    fn composite(&self, construction: &Construction, inside: &[Choice]) -> Text {
+        let plan = self.plan;
+        // A list's one field stands for each of its items.
+        let fields = construction.fields.iter().cycle().zip(siblings(inside));
+        let is_named = |slot: &Slot| slot.name.starts_with(|first: char| !first.is_ascii_digit());
+        let labelled = construction.fields.first().is_some_and(is_named);
+        let row = || construction.row.map_or("", |row| &plan.grammar.rows[row].name);
+        let (open, close, labelled) = match construction.notation {
+            Notation::Row if inside.is_empty() => (row().to_owned(), "", false),
+            Notation::Row => (format!("{}(", row()), ")", false),
+            Notation::Text => {
+                return Text { open: format!("{:?}", string(plan, fields)), ..Text::default() };
+            }
+            Notation::Variant(name) if inside.is_empty() => (name.to_owned(), "", false),
+            Notation::Variant(name) if labelled => (format!("{name} {{ "), " }", true),
+            Notation::Variant(name) | Notation::Call(name) => (format!("{name}("), ")", false),
+            Notation::Tuple => ("(".to_owned(), ")", false),
+            Notation::List => ("[".to_owned(), "]", false),
+        };
+        let mut items = Vec::new();
+        for (slot, choices) in fields {
+            let mut item = self.text(slot.rule, choices);
+            if slot.name == REST {
+                items.append(&mut item.items);
+                continue;
+            }
+            if labelled {
+                item.open.insert_str(0, &format!("{}: ", slot.name));
+            }
+            items.push(item);
+        }
+        Text { open, items, close }
+    }
 }
 
 fn string<'a>(plan: &Plan, chars: impl Iterator<Item = (&'a Slot, &'a [Choice])>) -> String {

@@ -1,8 +1,10 @@
 //! The record of the choices that made a value.
 
+mod blame;
 mod bytes;
 mod describe;
 mod mutate;
+mod naming;
 mod places;
 mod put;
 mod shrink;
@@ -10,8 +12,11 @@ mod sites;
 
 use std::ops::Range;
 
+pub use blame::Blame;
+pub(crate) use blame::blame;
 pub(crate) use describe::{departures, describe};
 pub(crate) use mutate::{belongs_to, mutate};
+pub(crate) use naming::faults;
 pub use places::Place;
 pub(crate) use places::places;
 pub(crate) use put::put;
@@ -70,6 +75,12 @@ pub(crate) fn siblings(mut choices: &[Choice]) -> impl Iterator<Item = &[Choice]
 }
 
 impl Tape {
+    /// Whether something has been [put](crate::Generator::put) into it, which its type may not bear.
+    #[doc(hidden)]
+    pub fn has_literals(&self) -> bool {
+        self.0.iter().any(|choice| matches!(choice, Choice::Literal(_)))
+    }
+
     /// The entries of the choice at `at`, and of all that is inside it.
     pub(crate) fn extent(&self, at: usize) -> Range<usize> {
         at..at + self.0[at].extent()

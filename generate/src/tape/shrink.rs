@@ -197,12 +197,17 @@ fn salvage(_: &Plan, tape: &Tape, at: usize) -> Vec<Edit> {
 
 /// Tries a few simpler constructions on the same fields.
 fn switch(plan: &Plan, tape: &Tape, at: usize) -> Vec<Edit> {
-    /// A table of a hundred keywords should not cost a hundred tests.
-    const MOST: usize = 4;
-
     let Choice::Span(span) = tape.0[at] else {
         return Vec::new();
     };
+    simpler_constructions(plan, span).map(|id| Edit::Switch(at, span, id)).collect()
+}
+
+/// Those that share fields with the span's own come first.
+pub(super) fn simpler_constructions(plan: &Plan, span: Span) -> impl Iterator<Item = u32> {
+    /// A table of a hundred keywords should not cost a hundred tests.
+    const MOST: usize = 4;
+
     let siblings = plan.grammar.rules[span.rule as usize].constructions.iter().copied();
     let mut simpler: Vec<_> = siblings
         .filter(|&id| plan.analysis.drawn[id])
@@ -214,7 +219,7 @@ fn switch(plan: &Plan, tape: &Tape, at: usize) -> Vec<Edit> {
         fields.filter(|&field| present.children().any(|rule| rule == field)).count()
     };
     simpler.sort_by_key(|&id| (shared_fields(id) == 0, complexity(plan, id)));
-    simpler.into_iter().take(MOST).map(|id| Edit::Switch(at, span, id as u32)).collect()
+    simpler.into_iter().take(MOST).map(|id| id as u32)
 }
 
 /// Lowers a number by half of itself, a quarter, and so on; zeroes parts of a run of bytes.

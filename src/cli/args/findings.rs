@@ -23,7 +23,7 @@ pub(in crate::cli) struct SubjectArgs {
 
 #[derive(Debug, Args)]
 pub(in crate::cli) struct ReplayArgs {
-    /// The kinds of finding that give exit status 1 [default: crash, and what failed the campaign]
+    /// The kinds of finding that give exit status 1 [default: crash, mismatch, and what failed the campaign]
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
     pub fail_on: Option<Vec<Kind>>,
 
@@ -74,6 +74,10 @@ pub(in crate::cli) struct ReportArgs {
     /// Also write SARIF 2.1.0, for code scanning
     #[arg(long, value_name = "FILE")]
     pub sarif: Option<PathBuf>,
+
+    /// Also write a bug report for each finding into this folder, as ID.md
+    #[arg(long, value_name = "DIR")]
+    pub markdown: Option<PathBuf>,
 
     /// Also write the findings that are not fixed as a list for --ignore
     #[arg(long, value_name = "FILE")]

@@ -11,6 +11,7 @@ use crate::cases::Shard;
 use crate::cli::values;
 use crate::exec::call::Pass;
 use crate::exec::{Engine, HeapGuard};
+use crate::oracle::AgreeOn;
 use crate::outdir::schema::Kind;
 
 #[derive(Debug, Args)]
@@ -67,7 +68,7 @@ pub(in crate::cli) struct CampaignArgs {
     #[arg(short, long)]
     pub keep_going: bool,
 
-    /// The kinds of finding that fail the campaign. The others are still saved
+    /// The kinds of finding that fail the campaign. The others are still saved. A mismatch always does
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
     #[arg(default_value = "crash")]
     pub fail_on: Vec<Kind>,
@@ -161,9 +162,25 @@ pub(in crate::cli) struct TargetArgs {
     #[arg(long, value_name = "CODES", value_delimiter = ',')]
     pub crash_exit: Vec<u8>,
 
-    /// Output that counts as a crash
+    /// Output that counts as a crash. What its group (?P<key>...) matches tells findings apart
     #[arg(long, value_name = "REGEX")]
     pub crash_output: Option<String>,
+
+    /// A second command, which must agree with the first on each file
+    #[arg(long, value_name = "COMMAND")]
+    pub compare: Option<String>,
+
+    /// What the two must agree on [default: status]
+    #[arg(long, value_name = "WHAT", value_enum, ignore_case = true)]
+    pub agree_on: Option<AgreeOn>,
+
+    /// The target's output, given back to it, must be accepted and come out the same
+    #[arg(long)]
+    pub round_trip: bool,
+
+    /// The target must accept each valid file that is not mutated
+    #[arg(long)]
+    pub must_accept: bool,
 
     /// Leave the functions that match out of signatures; * is any text. May be repeated
     #[arg(long, value_name = "GLOB")]

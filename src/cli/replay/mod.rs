@@ -148,7 +148,11 @@ impl<'a> Replay<'a> {
     fn fails(&self, item: &Item, kind: Kind) -> bool {
         match &self.args.fail_on {
             Some(kinds) => kinds.contains(&kind),
-            None if kind == Kind::Crash || self.items.source != Source::Outdir => true,
+            None if matches!(kind, Kind::Crash | Kind::Mismatch)
+                || self.items.source != Source::Outdir =>
+            {
+                true
+            }
             None => item.saved.as_ref().is_some_and(|saved| saved.record.failing),
         }
     }

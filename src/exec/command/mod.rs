@@ -29,6 +29,7 @@ pub(crate) use alternatives::split_alternatives;
 use paths::UserFolder;
 use program::Harness;
 pub(super) use program::find_in_file;
+pub(crate) use render::OUTPUT_NAME;
 pub(crate) use watch::FileWatch;
 
 /// Following children reaches the program behind a wrapper.
@@ -133,6 +134,13 @@ impl Command {
     /// Whether the program is built around `LLVMFuzzerTestOneInput`, with libFuzzer's `main`.
     pub(crate) fn is_libfuzzer_harness(&self) -> bool {
         matches!(program::harness(self.program()), Some(Harness::LibFuzzer))
+    }
+
+    /// Whether it is given `@out@` to write to.
+    pub(crate) fn writes_file(&self) -> bool {
+        let mut marks =
+            self.args.iter().chain(self.env.values()).flat_map(|it| placeholder::marks(it));
+        marks.any(|(_, mark)| mark == placeholder::OUTPUT)
     }
 
     /// Whether a `@vary@` tells where the options go.

@@ -81,7 +81,8 @@ impl Command {
             (arg, if script == Some(index) { Spelling::Script } else { Spelling::Word })
         });
         let paths = [&mut self.program].into_iter().chain(self.valgrind.first_mut());
-        let paths = paths.chain(self.call.iter_mut().flat_map(|it| [&mut it.module, &mut it.folder]));
+        let paths =
+            paths.chain(self.call.iter_mut().flat_map(|it| [&mut it.module, &mut it.folder]));
         let others = self.options.iter_mut().chain(self.env.values_mut());
         paths
             .map(|path| (path, Spelling::Path))

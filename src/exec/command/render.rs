@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::placeholder::{self, INPUT, OPTIONS, OUTPUT};
 use super::syntax::{self, Quoting, quote};
-use super::{Command, shell};
+use super::{Command, environment, shell};
 use crate::exec::guard::protocol::REPORT;
 
 /// What `@out@` is called in the scratch folder.
-const OUTPUT_NAME: &str = "quickfuzz-output";
+pub(crate) const OUTPUT_NAME: &str = "quickfuzz-output";
 
 /// Stands on both sides of a shell variable's name, in a word that is yet to be quoted. No word
 /// holds a NUL.
@@ -42,8 +42,17 @@ impl Command {
         let input = input.to_string_lossy();
         let mut filled =
             self.fill(&Values { input: &input, output: OUTPUT_NAME, options: &self.options });
-        filled.env.retain(|(name, value)| !super::environment::is_our_default(name, value));
+        filled.env.retain(|(name, value)| !environment::is_our_default(name, value));
         self.render(&filled, &input, |word| quote(word).into_owned())
+    }
+
+    /// Without the variables that quickfuzz sets by itself, or records only to tell the search paths.
+    pub(crate) fn without_defaults(&self) -> Self {
+        let mut command = self.clone();
+        command
+            .env
+            .retain(|name, value| name != "PATH" && !environment::is_our_default(name, value));
+        command
     }
 
     /// A line for a script whose `$variable` holds a scratch folder with the input in it, under

@@ -39,7 +39,8 @@ impl Command {
     /// Makes the call of `other`, if this is only its runtime. If this names a function of its own,
     /// that is called in the same way.
     pub(crate) fn take_over_call(&mut self, other: &Self) {
-        let Some(theirs) = other.call.as_ref().filter(|it| self.runtime() == Some(it.runtime)) else {
+        let Some(theirs) = other.call.as_ref().filter(|it| self.runtime() == Some(it.runtime))
+        else {
             return;
         };
         if let Some(ours) = &mut self.call {
@@ -68,7 +69,9 @@ impl Command {
     pub(crate) fn hosting_runtime(&self) -> Option<Runtime> {
         let has_program = self.first_operand().is_some_and(|it| !placeholder::has_input(it));
         let named = Runtime::named(&self.program).filter(|_| has_program);
-        named.or_else(|| program::interpreter(self.program()).iter().find_map(|it| Runtime::named(it)))
+        named.or_else(|| {
+            program::interpreter(self.program()).iter().find_map(|it| Runtime::named(it))
+        })
     }
 
     fn first_operand(&self) -> Option<&String> {

@@ -26,6 +26,18 @@ pub(crate) struct Hit {
 }
 
 impl Feedback {
+    /// That of two programs' runs on one input. The first has the even numbers.
+    pub(crate) fn of_both(both: [Option<Self>; 2]) -> Option<Self> {
+        both.iter().flatten().next()?;
+        let renumbered = (0..).zip(both).flat_map(|(side, feedback)| {
+            let hits = feedback.unwrap_or_default().hits.into_iter();
+            hits.map(move |hit| Hit { edge: 2 * hit.edge + side, ..hit })
+        });
+        let mut hits: Vec<_> = renumbered.collect();
+        hits.sort_by_key(|hit| hit.edge);
+        Some(Self { hits })
+    }
+
     /// Most of a map is zero, so it is read by words, and only their other bytes are visited.
     fn scan(words: impl Iterator<Item = [u8; 8]>, mut hits: Vec<Hit>) -> Self {
         for (index, counts) in (0..).zip(words) {

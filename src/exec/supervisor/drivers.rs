@@ -50,7 +50,9 @@ fn compile(java: &str, folder: &Path) -> io::Result<()> {
         return Ok(());
     }
     let said = text::excerpt(&[output.stdout, output.stderr].concat());
-    Err(io::Error::other(format!("--call needs a JDK of version 11 or later, with its compiler\n{said}")))
+    Err(io::Error::other(format!(
+        "--call needs a JDK of version 11 or later, with its compiler\n{said}"
+    )))
 }
 
 pub(super) fn remove(scratch: &Path) {

@@ -19,6 +19,7 @@ mod keeper;
 mod libraries;
 mod monitor;
 mod output;
+mod product;
 mod program;
 mod sandbox;
 mod scratch;

@@ -14,11 +14,12 @@ use super::SCRATCH_LIMIT;
 use super::delay::Delay;
 use super::executor::{Executor, Exit};
 use super::output::{PIPE_BYTES, Stream};
+use super::product::Whole;
 use super::scratch::Scratch;
 use super::tree::ProcessTree;
 use super::watch::{self, Excess};
 use crate::exec::channel::{Channel, Failure, Finished, Setup, Stage};
-use crate::exec::{Ending, Status};
+use crate::exec::{Ending, OUTPUT_NAME, Status};
 use crate::input::Stimulus;
 use crate::linux::{self, task};
 
@@ -52,11 +53,13 @@ impl Monitor {
         tree: &Rc<ProcessTree>,
     ) -> Result<Self, Failure> {
         let Setup { target, landmarks, .. } = setup;
+        let mut stdout = Stream::new(landmarks)?;
+        stdout.whole = target.keeps_product.then(Whole::default);
         Ok(Self {
             input_name: target.input_name.clone(),
             memory_limit: target.memory_limit,
             scratch: Scratch::join(scratch).map_err(|error| Stage::Scratch.failed(error))?,
-            streams: [Stream::new(landmarks)?, Stream::new(landmarks)?],
+            streams: [stdout, Stream::new(landmarks)?],
             was_talkative: false,
             own_output: None,
             null: File::open("/dev/null")?,
@@ -110,19 +113,38 @@ impl Monitor {
         started.elapsed().saturating_sub(self.tree.tracer.borrow().breakpoints.time())
     }
 
-    /// Replaces `output` by what was kept of the latest run's.
-    pub(super) fn take_output(&mut self, output: &mut Vec<u8>) -> io::Result<()> {
+    /// Replaces `output` by what was kept of the latest run's. Says where standard error begins.
+    pub(super) fn take_output(&mut self, output: &mut Vec<u8>) -> io::Result<usize> {
         output.clear();
-        self.streams.iter_mut().try_for_each(|stream| stream.take(output))?;
+        self.streams[0].take(output)?;
+        let stderr_at = output.len();
+        self.streams[1].take(output)?;
         if let Some(own) = self.own_output.take() {
             *output = own;
         }
         self.was_talkative = output.len() > PIPE_BYTES / 8;
-        Ok(())
+        Ok(stderr_at.min(output.len()))
+    }
+
+    /// Adds the latest run's product to `output`, if it is kept. Says where each of its
+    /// two parts begins.
+    pub(super) fn take_product(&mut self, output: &mut Vec<u8>) -> io::Result<[usize; 2]> {
+        let stdout_at = output.len();
+        let Some(whole) = &mut self.streams[0].whole else { return Ok([stdout_at; 2]) };
+        let scratch = self.scratch.path().as_os_str().as_encoded_bytes();
+        whole.take(scratch, output)?;
+        let file_at = output.len();
+        if let Some(mut file) = self.scratch.open_output(OUTPUT_NAME) {
+            io::copy(&mut file, whole)?;
+            whole.take(scratch, output)?;
+        }
+        Ok([stdout_at, file_at])
     }
 
     pub(super) fn discard_output(&mut self) -> io::Result<()> {
-        self.take_output(&mut Vec::new())
+        self.take_output(&mut Vec::new())?;
+        self.streams[0].whole.iter_mut().for_each(|whole| *whole = Whole::default());
+        Ok(())
     }
 
     /// Waits until the run ends or passes a limit.

@@ -10,6 +10,8 @@ use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::io::Errno;
 use rustix::pipe::{PipeFlags, fcntl_setpipe_size, pipe_with};
 
+use super::product::Whole;
+
 /// How much of a stream's end is kept.
 const TAIL_BYTES: usize = 64 << 10;
 /// How much is kept of a landmark that more output has pushed out of the tail.
@@ -25,6 +27,8 @@ pub(super) struct Stream {
     reader: OwnedFd,
     writer: OwnedFd,
     tail: Tail,
+    /// All of it, if that is wanted.
+    pub(super) whole: Option<Whole>,
 }
 
 impl Stream {
@@ -33,7 +37,7 @@ impl Stream {
         fcntl_setfl(&reader, OFlags::NONBLOCK)?;
         // Past the user's quota the pipe stays small, which only costs time.
         let _ = fcntl_setpipe_size(&reader, PIPE_BYTES);
-        Ok(Self { reader, writer, tail: Tail::new(landmarks) })
+        Ok(Self { reader, writer, tail: Tail::new(landmarks), whole: None })
     }
 
     pub(super) fn reader(&self) -> BorrowedFd<'_> {
@@ -51,10 +55,13 @@ impl Stream {
         if self.tail.bytes.len() > BUFFER_BYTES - TAIL_BYTES {
             self.tail.trim();
         }
-        match rustix::io::read(&self.reader, spare_capacity(&mut self.tail.bytes)) {
-            Ok(_) | Err(Errno::AGAIN) => Ok(self.tail.bytes.len() == self.tail.bytes.capacity()),
-            Err(error) => Err(error.into()),
+        let (known, bytes) = (self.tail.bytes.len(), &mut self.tail.bytes);
+        match rustix::io::read(&self.reader, spare_capacity(bytes)) {
+            Ok(_) | Err(Errno::AGAIN) => {}
+            Err(error) => return Err(error.into()),
         }
+        self.whole.iter_mut().try_for_each(|whole| whole.write_all(&bytes[known..]))?;
+        Ok(bytes.len() == bytes.capacity())
     }
 
     /// Moves what was kept of a finished run to the end of `output`, on a line of its own.

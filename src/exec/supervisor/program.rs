@@ -35,7 +35,8 @@ impl Program {
             .to_str()
             .ok_or_else(|| Stage::Scratch.failed(io::ErrorKind::InvalidFilename))?;
         let mut command = target.command_for(mode, &setup.given_up);
-        drivers::install(&mut command, scratch, Runtime::driver).map_err(|it| Stage::Start.failed(it))?;
+        drivers::install(&mut command, scratch, Runtime::driver)
+            .map_err(|it| Stage::Start.failed(it))?;
         let filled = command.in_scratch(folder, &target.input_name);
         let cwd = target.command.cwd.as_deref().unwrap_or(scratch).as_os_str().to_owned();
 

@@ -116,6 +116,13 @@ impl Scratch {
         Ok(rustix::fs::openat(&self.folder, name, OFlags::RDONLY | OFlags::CLOEXEC, Mode::empty())?)
     }
 
+    /// `None` for anything but a regular file.
+    pub(super) fn open_output(&self, name: &str) -> Option<File> {
+        let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        let file = File::from(rustix::fs::openat(&self.folder, name, flags, Mode::empty()).ok()?);
+        file.metadata().ok()?.is_file().then_some(file)
+    }
+
     /// Bytes in use on the folder's whole file system, which is quick to learn.
     pub(super) fn file_system_usage(&self) -> u64 {
         let space = rustix::fs::fstatvfs(&self.folder);

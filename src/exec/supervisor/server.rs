@@ -61,10 +61,14 @@ pub(super) fn serve(channel: &mut Channel, scratch: &Path) -> Result<(), Failure
             }
             _ => affinity::unpin(),
         }
-        let reply = server.answer_undisturbed(job, input, timeout, channel)?;
-        server.monitor.take_output(&mut output)?;
+        let mut reply = server.answer_undisturbed(job, input, timeout, channel)?;
+        let stderr_at = server.monitor.take_output(&mut output)?;
         if conditions.is_guarded {
             guard::add_report(scratch, &mut output);
+        }
+        let [stdout_at, file_at] = server.monitor.take_product(&mut output)?;
+        if let Reply::Finished(finished) = &mut reply {
+            finished.parts = [stderr_at, stdout_at, file_at];
         }
         channel.send(&reply, &output)?;
         if let Reply::Finished(Finished { trace: Some(trace), .. }) = &reply

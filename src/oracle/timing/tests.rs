@@ -1,7 +1,12 @@
 use super::*;
 
 const NEVER: u64 = u64::MAX;
-const BLIND: Rationing = Rationing { jobs: NonZeroUsize::MIN, is_guided: false, has_tries: false, cost_of_killing: Duration::ZERO };
+const BLIND: Rationing = Rationing {
+    jobs: NonZeroUsize::MIN,
+    is_guided: false,
+    has_tries: false,
+    cost_of_killing: Duration::ZERO,
+};
 const GUIDED: Rationing = Rationing { is_guided: true, ..BLIND };
 
 /// One worker, with a clock of its own.

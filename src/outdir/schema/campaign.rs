@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Coverage, Kind, Model, Target, Versions};
+use super::{Coverage, Kind, Model, Rejections, Target, Versions};
 
 /// A campaign writes its whole summary as `T`. That holds [`Totals`], which is what is read back.
 #[derive(Default, Serialize, Deserialize)]
@@ -82,6 +82,8 @@ pub(crate) struct Totals {
     pub warnings: Vec<String>,
     /// `None` if there is none, and for several targets or a merge.
     pub coverage: Option<Coverage>,
+    /// `None` if no file was sampled, and for several targets or a merge.
+    pub rejections: Option<Rejections>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -84,6 +84,15 @@ pub(crate) struct Record {
     pub action: String,
     /// The rules of the format that the original breaks or strains.
     pub lies: Vec<String>,
+    /// The same, each by its field and its value.
+    #[serde(default)]
+    pub faults: Vec<String>,
+    /// The lines around the place where it failed, if their file could be read.
+    #[serde(default)]
+    pub source: Option<Excerpt>,
+    /// The files of code that it was found in.
+    #[serde(default)]
+    pub builds: Vec<Build>,
     pub versions: Versions,
     /// The output folder fills in these two. Those of the first release have neither.
     #[serde(default)]
@@ -100,6 +109,25 @@ pub(crate) struct Conditions {
     pub options: Vec<String>,
     /// Whether the heap guard was on.
     pub guarded: bool,
+    /// Whether the file is valid, so that `--must-accept` holds for it.
+    pub valid: bool,
+}
+
+/// Some lines of a source file.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Excerpt {
+    pub file: String,
+    /// The number of the one that failed, and that of the first.
+    pub line: u64,
+    pub first_line: u64,
+    pub lines: Vec<String>,
+}
+
+/// A program, a library or a module, as it was.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Build {
+    pub name: String,
+    pub sha256: String,
 }
 
 /// What a finding is to the latest campaign or merge.
@@ -128,6 +156,9 @@ pub(crate) struct Shrinking {
     pub complete: bool,
     /// The lies that are left, or `None` if the file is no generated value.
     pub lies: Option<Vec<String>>,
+    /// The same, each by its field and its value.
+    #[serde(default)]
+    pub faults: Vec<String>,
 }
 
 /// How a finding's input fared when it was run again.
@@ -162,6 +193,14 @@ impl Record {
     /// Whether one of its files fails only under the heap guard.
     pub(crate) fn needs_guard(&self) -> bool {
         self.conditions.guarded || self.latest_conditions.as_ref().is_some_and(|it| it.guarded)
+    }
+
+    /// The rules that its smallest generated file breaks or strains.
+    pub(crate) fn blamed(&self) -> &[String] {
+        let left = self.shrinking.as_ref().and_then(|it| Some((it.lies.as_ref()?, &it.faults)));
+        let (lies, faults) = left.unwrap_or((&self.lies, &self.faults));
+        // Earlier releases wrote only the names.
+        if faults.is_empty() { lies } else { faults }
     }
 
     /// The time limit that was in force.

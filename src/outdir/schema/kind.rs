@@ -12,10 +12,12 @@ pub(crate) enum Kind {
     Hang,
     Oom,
     Leak,
+    Mismatch,
 }
 
 impl Kind {
-    pub(crate) const ALL: [Self; 4] = [Self::Crash, Self::Hang, Self::Oom, Self::Leak];
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Crash, Self::Mismatch, Self::Hang, Self::Oom, Self::Leak];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -23,6 +25,7 @@ impl Kind {
             Self::Hang => "hang",
             Self::Oom => "oom",
             Self::Leak => "leak",
+            Self::Mismatch => "mismatch",
         }
     }
 
@@ -32,6 +35,7 @@ impl Kind {
             Self::Hang => "hangs",
             Self::Oom => "ooms",
             Self::Leak => "leaks",
+            Self::Mismatch => "mismatches",
         }
     }
 }

@@ -9,6 +9,7 @@ mod coverage;
 mod finding;
 mod kind;
 mod listing;
+mod rejections;
 mod setup;
 mod storage;
 mod summary;
@@ -19,10 +20,15 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use campaign::{Campaign, Moment, Options, Part, RunOptions, StopReason, Totals};
 pub(crate) use coverage::{Coverage, CoverageSource, Function, Module};
-pub(crate) use finding::{Conditions, Frame, LongRun, Record, Repeats, Shrinking, Standing};
+pub(crate) use finding::{
+    Build, Conditions, Excerpt, Frame, LongRun, Record, Repeats, Shrinking, Standing,
+};
 pub(crate) use kind::Kind;
 pub(crate) use listing::Listing;
-pub(crate) use setup::{Call, Command, Description, HeapGuard, Model, Pass, Runtime, Target};
+pub(crate) use rejections::{Complaint, Rejections};
+pub(crate) use setup::{
+    AgreeOn, Call, Command, Description, HeapGuard, Model, Pass, Runtime, Target,
+};
 pub(crate) use storage::{Anchor, Checksum};
 pub(crate) use summary::{Runs, SeriesSummary, Skips, Summary, Turn, TurnResult};
 

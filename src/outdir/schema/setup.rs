@@ -39,6 +39,23 @@ pub(crate) struct Target {
     pub crash_output: Option<String>,
     #[serde(default)]
     pub skip_frames: Vec<String>,
+    #[serde(default)]
+    pub compare: Option<Command>,
+    #[serde(default)]
+    pub agree_on: AgreeOn,
+    #[serde(default)]
+    pub round_trip: bool,
+    #[serde(default)]
+    pub must_accept: bool,
+}
+
+/// The value of `--agree-on`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum AgreeOn {
+    #[default]
+    Status,
+    Output,
 }
 
 /// The value of `--heap-guard`.

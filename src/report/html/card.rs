@@ -1,14 +1,12 @@
 //! One finding as the page shows it. A file that is missing only leaves its part out.
 
-use std::fs::{self, File};
-use std::io::Read;
-use std::path::Path;
-
 use serde::Serialize;
 
 use super::hex::{self, Diff};
+use super::picture;
 use crate::outdir::schema::Listing;
-use crate::outdir::{self, MINIMIZED_VALUE, OUTPUT, SCRIPT, Saved, TAPE, VALUE};
+use crate::outdir::{MINIMIZED_VALUE, OUTPUT, SCRIPT, Saved, TAPE, VALUE};
+use crate::report::evidence::{self, read};
 use crate::report::{findings, groups};
 use crate::stack::Frame;
 use crate::text;
@@ -17,7 +15,6 @@ use crate::text;
 const MOST_LINES: usize = 120;
 const WIDEST_LINE: usize = 240;
 const LARGEST_DOWNLOAD: usize = 16 << 10;
-const LARGEST_FILE: u64 = 4 << 20;
 
 #[derive(Serialize)]
 pub(super) struct Card {
@@ -35,7 +32,10 @@ pub(super) struct Card {
     command: String,
     options: Option<String>,
     message: String,
-    stack: Vec<Call>,
+    stack: Vec<Calls>,
+    /// Each line, and whether it is the one that failed.
+    source: Vec<(bool, String)>,
+    contrast: Option<Contrast>,
     backtrace: String,
     commands: Vec<String>,
     input: Option<Input>,
@@ -61,6 +61,23 @@ pub(super) struct Card {
 struct Relative {
     id: String,
     label: String,
+}
+
+/// The two outputs of a mismatch.
+#[derive(Serialize)]
+struct Contrast {
+    labels: [&'static str; 2],
+    diff: Vec<(char, String)>,
+    /// Each with its size, if both are pictures.
+    pictures: Vec<(String, String)>,
+}
+
+/// Frames that follow each other.
+#[derive(Serialize)]
+struct Calls {
+    /// What stands for them, if they are the runtime's.
+    fold: Option<String>,
+    calls: Vec<Call>,
 }
 
 #[derive(Serialize)]
@@ -118,12 +135,14 @@ impl Card {
             command: text::safe(&record.command),
             options: findings::options(finding),
             message: shortened(record.message.as_bytes()),
-            stack: outdir::frames(&record.stack).iter().map(Call::new).collect(),
+            stack: evidence::folded(&record.stack).into_iter().map(Calls::new).collect(),
+            source: record.source.iter().flat_map(evidence::source_lines).collect(),
+            contrast: Contrast::new(saved),
             backtrace: shortened(record.backtrace.join("\n").as_bytes()),
             commands: commands(saved, finding),
             input: Input::new(finding),
             value: shortened(&text_of(value)),
-            lies: lies_left.unwrap_or(&record.lies).iter().map(|lie| text::safe(lie)).collect(),
+            lies: record.blamed().iter().map(|lie| text::safe(lie)).collect(),
             is_value_minimized: lies_left.is_some(),
             is_generated: lies_left.is_some() || saved.folder.join(TAPE).exists(),
             diff: mutation.map(|(original, input)| Diff::new(&original, &input)),
@@ -142,6 +161,25 @@ impl Relative {
         let target = finding.target.iter().map(|name| text::safe(name) + ": ").collect::<String>();
         let what = groups::caller(finding).unwrap_or_else(|| findings::title(finding));
         Self { id: anchor(finding), label: target + &what }
+    }
+}
+
+impl Contrast {
+    fn new(saved: &Saved) -> Option<Self> {
+        let [(former, first), (latter, second)] = evidence::outputs(saved)?;
+        let pictures = picture::encode(&first).zip(picture::encode(&second));
+        Some(Self {
+            labels: [former, latter],
+            diff: evidence::diff([&first, &second]),
+            pictures: pictures.map(|both| <[_; 2]>::from(both).into()).unwrap_or_default(),
+        })
+    }
+}
+
+impl Calls {
+    fn new((is_folded, frames): (bool, Vec<Frame>)) -> Self {
+        let fold = is_folded.then(|| evidence::fold_label(&frames));
+        Self { fold, calls: frames.iter().map(Call::new).collect() }
     }
 }
 
@@ -186,14 +224,6 @@ fn commands(saved: &Saved, finding: &Listing) -> Vec<String> {
         format!("{} {}", text::path(&folder.join(SCRIPT)), text::path(&input)),
         format!("quickfuzz replay {}", text::path(&folder)),
     ]
-}
-
-fn read(path: &Path) -> Option<Vec<u8>> {
-    // A link could bring any of the reader's files into a page that they then publish.
-    fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file)?;
-    let mut content = Vec::new();
-    File::open(path).ok()?.take(LARGEST_FILE).read_to_end(&mut content).ok()?;
-    Some(content)
 }
 
 /// The start and the end of a text.

@@ -4,6 +4,7 @@
 
 mod card;
 mod hex;
+mod picture;
 mod plot;
 
 use std::io;
@@ -11,8 +12,9 @@ use std::time::Duration;
 
 use minijinja::{Environment, Value, context};
 
-use super::{coverage, findings, groups};
-use crate::outdir::schema::{Campaign, Kind, Listing, Module};
+use super::{coverage, findings, groups, rejections};
+use crate::cases::modelless::BYTES;
+use crate::outdir::schema::{Campaign, Kind, Listing, Module, Rejections};
 use crate::outdir::{Contents, Error, Outdir, PAGE, TARGETS};
 use crate::{files, text};
 use card::Card;
@@ -73,6 +75,7 @@ fn render(contents: &Contents) -> Result<String, minijinja::Error> {
         plots => Plot::all(&campaign.timeline, units),
         modules => used.into_iter().map(module).collect::<Vec<_>>(),
         unused_modules => unused.into_iter().map(coverage::name).collect::<Vec<_>>(),
+        rejections => totals.rejections.as_ref().and_then(|it| complaints(it, campaign)),
         groups => groups.collect::<Vec<_>>(),
     })
 }
@@ -105,6 +108,23 @@ fn module(module: &Module) -> Value {
         share => coverage::percent(module),
         functions => functions.collect::<Vec<_>>(),
     }
+}
+
+/// The table of complaints, if it is worth showing.
+fn complaints(all: &Rejections, campaign: &Campaign) -> Option<Value> {
+    let rows = all.complaints.iter().map(|complaint| {
+        context! {
+            share => text::percent(complaint.files, all.files),
+            example => text::safe(&complaint.example),
+            without => rejections::without(&complaint.constructions),
+        }
+    });
+    Some(context! {
+        heading => rejections::heading(all, campaign.options.format != BYTES.name())?,
+        rows => rows.collect::<Vec<_>>(),
+        without => rejections::without(&all.without),
+        avoided => text::safe(&all.avoided.join(", ")),
+    })
 }
 
 fn heading(kind: Kind) -> String {

@@ -51,6 +51,12 @@ impl<'a> Findings<'a> {
         state.met(signature).map(|key| state.kept[key.0].count += 1).is_some()
     }
 
+    /// How often this campaign has met the finding with this signature.
+    pub(super) fn times_met(&self, signature: &Signature) -> u64 {
+        let state = lock(&self.state);
+        state.met(signature).map_or(0, |key| state.kept[key.0].count)
+    }
+
     /// Counts or saves a run. Gives its finding if this campaign has not met that before.
     pub(super) fn add(&self, sighting: Sighting<'_>) -> Result<Option<Key>, Error> {
         let Sighting { case, diagnosis, .. } = sighting;
@@ -135,6 +141,10 @@ impl<'a> Findings<'a> {
 
     /// Takes the signature of `now` for that finding's from now on, whoever had it in an earlier build.
     pub(super) fn add_alias(&self, key: Key, now: &Diagnosis) -> Result<(), Error> {
+        if now.lacks_cause() {
+            // Every wrong output would be counted under it.
+            return Ok(());
+        }
         lock(&self.state).keys.insert(now.signature.clone(), key);
         self.change(key, |saved| {
             let record = &mut saved.record;
@@ -192,9 +202,7 @@ impl<'a> Findings<'a> {
 
     pub(super) fn explain(&self, key: Key, more: Explanation) -> Result<(), Error> {
         self.change(key, |saved| {
-            saved.record.stack = record::stack(&more.diagnosis);
-            saved.record.message = record::message(&more.diagnosis);
-            saved.record.backtrace = more.backtrace;
+            record::add_explanation(&mut saved.record, &more);
             self.outdir.set_output(saved, &more.diagnosis.verdict.run.output)
         })
     }

@@ -12,6 +12,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use quickfuzz_formats::{Model, Tape};
+use quickfuzz_generate::Blame;
 
 use super::{Diagnosis, Examiner};
 use crate::cases::{parsed, quiet};
@@ -48,6 +49,10 @@ pub(crate) struct Shrunk {
     pub bytes: Vec<u8>,
     /// The choices that generate these very bytes, if any do.
     pub tape: Option<Tape>,
+    /// What the failure needs of those choices.
+    pub blame: Option<Blame>,
+    /// How these bytes fail, unless they were not run for that.
+    pub failure: Option<Diagnosis>,
     /// How many files were tried on the target.
     pub runs: u64,
     /// False if the budget, a signal or an error ended the search.
@@ -62,7 +67,7 @@ impl Diagnosis {
 
     /// Whether a few more runs of it are quick enough to be worth making.
     fn can_be_confirmed(&self) -> bool {
-        self.signature.kind == Kind::Crash && !self.is_slow()
+        matches!(self.signature.kind, Kind::Crash | Kind::Mismatch) && !self.is_slow()
     }
 }
 
@@ -91,7 +96,10 @@ impl Shrinker<'_> {
         if needs_proof && passes(&shrunk.bytes, CONFIRMATIONS - 1) == ControlFlow::Continue(false) {
             shrunk = self.search(deadline, &mut |file| passes(file, CONFIRMATIONS));
         }
-        (Shrunk { runs, ..shrunk }, error.map_or(Ok(()), Err))
+        let smallest = Stimulus::new(&shrunk.bytes, self.conditions);
+        let quoted = error.map_or_else(|| examiner.quote(smallest, self.goal, self.timeout), Err);
+        let result = quoted.map(|failure| shrunk.failure = failure);
+        (Shrunk { runs, ..shrunk }, result)
     }
 
     fn fails(
@@ -101,7 +109,8 @@ impl Shrinker<'_> {
         may_use_server: bool,
     ) -> Result<bool, Error> {
         let input = Stimulus::new(file, self.conditions);
-        let quickly = may_use_server.then(|| examiner.matches_in_server(input, self.goal, self.timeout));
+        let quickly =
+            may_use_server.then(|| examiner.matches_in_server(input, self.goal, self.timeout));
         match quickly.transpose()?.flatten() {
             Some(answer) => Ok(answer),
             None => examiner.matches(input, self.goal, self.timeout),
@@ -119,17 +128,17 @@ impl Shrinker<'_> {
             own.or_else(|| self.shrink_tape(model, &parsed::tape(model, self.input)?, &mut search))
         });
         let generated = search.best().len();
-        if tape.is_none() || self.cuts_bytes {
+        // Cut anywhere, a file is no longer known to be valid.
+        if (tape.is_none() || self.cuts_bytes) && !self.conditions.is_valid {
             // A break shows in `is_complete`.
             let _ = tree::shrink(&mut search);
             let _ = bytes::shrink(&mut search);
         }
-        Shrunk {
-            bytes: search.best().to_vec(),
-            tape: tape.filter(|_| search.best().len() == generated),
-            runs: 0,
-            is_complete: !search.is_over(),
-        }
+        let (tape, is_complete) =
+            (tape.filter(|_| search.best().len() == generated), !search.is_over());
+        let blame = self.model.zip(tape).map(|(model, tape)| blame(model, &tape, &mut search));
+        let tape = blame.as_ref().map(|blame| blame.tape.clone());
+        Shrunk { bytes: search.best().to_vec(), tape, blame, failure: None, runs: 0, is_complete }
     }
 
     /// The tape of the search's best file, unless the mutation is needed or gives a smaller one.
@@ -146,4 +155,15 @@ impl Shrinker<'_> {
         }
         Some(tape)
     }
+}
+
+/// Makes the file with the fewest lies the search's best, even if it is longer.
+fn blame(model: &Model, tape: &Tape, search: &mut Search) -> Blame {
+    let test = |file: Vec<u8>| quiet::hushed(false, || search.test(&file));
+    let blame = quiet::hushed(true, || model.blame(tape, test));
+    if let Ok(file) = quiet::hushed(true, || model.replay(&blame.tape)) {
+        // It is known to fail, so this takes no run.
+        let _ = search.restart_from(&file);
+    }
+    blame
 }

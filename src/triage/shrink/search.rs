@@ -48,6 +48,15 @@ impl<'a> Search<'a> {
 
     /// Makes `file` the best if it fails, whatever its size.
     pub(super) fn restart_from(&mut self, file: &[u8]) -> Answer {
+        let fails = self.test(file)?;
+        if fails {
+            self.best = file.to_vec();
+        }
+        ControlFlow::Continue(fails)
+    }
+
+    /// Whether `file` fails. The best stays as it is.
+    pub(super) fn test(&mut self, file: &[u8]) -> Answer {
         let hash = self.hasher.hash_one(file);
         let known = self.answers.get(&hash).copied();
         let fails = match known {
@@ -61,9 +70,6 @@ impl<'a> Search<'a> {
             }
         };
         self.answers.insert(hash, fails);
-        if fails {
-            self.best = file.to_vec();
-        }
         ControlFlow::Continue(fails)
     }
 

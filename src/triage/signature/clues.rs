@@ -26,6 +26,8 @@ pub(super) struct Clues {
     /// How many frames count.
     pub depth: usize,
     pub shape: Shape,
+    /// What the group `key` of `--crash-output` has matched.
+    pub users_key: Option<String>,
 }
 
 /// What the innermost frames of a stack say.
@@ -43,7 +45,8 @@ pub(super) enum Shape {
 
 impl Clues {
     pub(super) fn new(error: impl Into<String>, stack: Vec<Frame>) -> Self {
-        Self { error: error.into(), place: None, stack, depth: KEY_FRAMES, shape: Shape::Exact }
+        let (error, depth, shape) = (error.into(), KEY_FRAMES, Shape::Exact);
+        Self { error, place: None, stack, depth, shape, users_key: None }
     }
 
     pub(super) fn gather(verdict: &Verdict, subject: &Subject) -> Self {
@@ -52,6 +55,10 @@ impl Clues {
             clues.depth += ABORT_FRAMES;
         }
         helpers::look_past(&mut clues, &verdict.outcome, subject);
+        if let Outcome::Crash(Cause::CrashOutput | Cause::CrashExit(_)) = verdict.outcome {
+            clues.users_key = subject.rules.key_in(&verdict.run.output);
+            clues.error.extend(clues.users_key.iter().map(|key| format!(" [{key}]")));
+        }
         clues
     }
 
@@ -80,7 +87,10 @@ impl Clues {
                 Self::new("failed allocation", go::stack(&report))
             }
             (Outcome::Oom(Exhaustion::Allocation), _) if subject.target.command.call.is_some() => {
-                Self { depth: 1, ..Self::new("failed allocation", printed::raised(&report, "").stack) }
+                Self {
+                    depth: 1,
+                    ..Self::new("failed allocation", printed::raised(&report, "").stack)
+                }
             }
             (Outcome::Oom(Exhaustion::Allocation), _) => reported("failed allocation"),
             (Outcome::Leak, _) => reported("leak"),

@@ -5,6 +5,7 @@ mod former;
 mod heap;
 mod helpers;
 mod key;
+mod mismatch;
 
 use std::sync::LazyLock;
 
@@ -12,7 +13,7 @@ use regex::Regex;
 
 use crate::exec::Mode;
 use crate::input::Conditions;
-use crate::oracle::{Cause, Outcome, Subject, Verdict};
+use crate::oracle::{Cause, Mismatch, Outcome, Subject, Verdict};
 use crate::outdir::schema::{Kind, Record};
 use crate::stack::Frame;
 use crate::text;
@@ -74,11 +75,14 @@ impl Diagnosis {
     /// What one run shows by itself, or `None` if it is no finding.
     pub(crate) fn of(verdict: &Verdict, subject: &Subject) -> Option<Self> {
         let kind = kind_of(&verdict.outcome)?;
+        if let Outcome::Mismatch(mismatch) = &verdict.outcome {
+            return Some(Self::of_mismatch(mismatch, verdict));
+        }
         let clues = Clues::gather(verdict, subject);
         let diagnosis = Self {
             signature: Signature { kind, key: clipped(&clues.key()) },
             synonyms: clues.synonyms(),
-            is_vague: clues.place.is_none() && clues.stack.is_empty(),
+            is_vague: clues.place.is_none() && clues.stack.is_empty() && clues.users_key.is_none(),
             stack: clues.stack,
             verdict: verdict.clone(),
             mode: Mode::Quick,
@@ -92,9 +96,10 @@ impl Diagnosis {
     }
 
     /// Those under which it shows, if it came of a run under `given` ones. Only a heap error needs
-    /// the guard.
+    /// the guard, and only a refusal needs its file to be valid.
     pub(crate) fn conditions(&self, given: &Conditions) -> Conditions {
-        given.guarded(self.verdict.outcome.is_heap_error())
+        let is_valid = matches!(self.verdict.outcome, Outcome::Mismatch(Mismatch::ValidRefused(_)));
+        Conditions { is_valid, ..given.guarded(self.verdict.outcome.is_heap_error()) }
     }
 
     /// Lets it go by the names of its twin too, as a release without the guard knew only those.
@@ -108,6 +113,9 @@ impl Diagnosis {
 
     /// Adds what the first release would have called the run of `verdict`.
     pub(super) fn recall(&mut self, verdict: &Verdict, subject: &Subject) {
+        if self.signature.kind == Kind::Mismatch {
+            return;
+        }
         let keys = former::keys(verdict, subject).into_iter().map(|key| clipped(&key));
         let access = self.block.as_ref().and_then(|block| block.access.as_ref());
         let keys = keys.chain(access.map(|access| access.key.clone()));
@@ -118,6 +126,7 @@ impl Diagnosis {
     /// Whether both have one signature, or are recursions that share a function.
     pub(super) fn is_same(&self, other: &Self) -> bool {
         self.signature == other.signature
+            || self.fits(&other.signature)
             || (self.signature.kind == other.signature.kind
                 && self.synonyms.iter().any(|synonym| other.synonyms.contains(synonym)))
     }
@@ -136,6 +145,7 @@ impl Diagnosis {
     pub(super) fn is_surely_of(&self, record: &Record) -> bool {
         self.signature.is_of(record)
             || self.shares_access(record)
+            || Signature::all_of(record).any(|own| self.fits(&own))
             || (self.signature.kind == record.kind && recursions_meet(&self.synonyms, record))
     }
 
@@ -180,6 +190,8 @@ pub(crate) fn is_same_finding(ours: &Record, theirs: &Record) -> bool {
     ours.kind == theirs.kind
         && (ours.id == theirs.id
             || Signature::all_of(theirs).any(|signature| signature.is_of(ours))
+            || Signature::all_of(ours)
+                .any(|a| Signature::all_of(theirs).any(|b| a.complains_as(&b)))
             || ours.signatures().any(|key| heap::is_access(key, theirs))
             || theirs.signatures().any(|key| heap::is_access(key, ours))
             || recursions_meet(&ours.synonyms, theirs)
@@ -211,6 +223,7 @@ pub(super) fn kind_of(outcome: &Outcome) -> Option<Kind> {
         Outcome::Hang => Some(Kind::Hang),
         Outcome::Oom(_) => Some(Kind::Oom),
         Outcome::Leak => Some(Kind::Leak),
+        Outcome::Mismatch(_) => Some(Kind::Mismatch),
     }
 }
 

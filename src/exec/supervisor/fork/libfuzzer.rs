@@ -111,7 +111,8 @@ mod tests {
 
     #[test]
     fn a_log_is_read_as_far_as_it_is_whole() {
-        let number = [&[2 | CONSTANT, 8, 8][..], &7_u64.to_le_bytes(), &9_u64.to_le_bytes()].concat();
+        let number =
+            [&[2 | CONSTANT, 8, 8][..], &7_u64.to_le_bytes(), &9_u64.to_le_bytes()].concat();
         let log = [&number[..], b"\0\x02\x02abab", &number, b"\0\x01\x02xyz"].concat();
         let all = [
             Comparison::Numbers { bytes: 2, operands: [7, 9], is_constant: true },

@@ -2,15 +2,16 @@
 
 use std::time::{Duration, Instant};
 
+use super::drift::find_drift;
+use super::{Outcome, Tester, Verdict};
 use crate::exec::{Error, Method};
 use crate::input::Stimulus;
-use crate::oracle::{self, Outcome, Tester, Verdict};
 
 /// The runs between two audits are at least this many, and take this many times as long as one.
 const LEAST_RUNS: u32 = 100;
 const TIMES_AS_LONG: u32 = 200;
 
-pub(super) struct Audit {
+pub(crate) struct Audit {
     method: Option<Method>,
     /// Since the latest audit.
     runs: u32,
@@ -18,13 +19,13 @@ pub(super) struct Audit {
 }
 
 impl Audit {
-    pub(super) fn new(method: Option<Method>) -> Self {
+    pub(crate) fn new(method: Option<Method>) -> Self {
         Self { method, runs: 0, due: Instant::now() }
     }
 
     /// Gives `verdict` back, unless an audit is due and shows that a shortcut has bent it. That
     /// shortcut is then given up, and `input` is run anew.
-    pub(super) fn check(
+    pub(crate) fn check(
         &mut self,
         tester: &mut Tester,
         input: Stimulus<'_>,
@@ -41,7 +42,7 @@ impl Audit {
             return Ok(verdict);
         }
         let started = Instant::now();
-        let drift = match oracle::find_drift(tester, self.method, input, &verdict, timeout) {
+        let drift = match find_drift(tester, self.method, input, &verdict, timeout) {
             // The verdict still has to be counted.
             Err(Error::Stopped) => None,
             drift => drift?,
