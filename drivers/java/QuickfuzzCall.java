@@ -75,7 +75,7 @@ public final class QuickfuzzCall {
         try {
             return new QuickfuzzCall(arguments, loader);
         } catch (ReflectiveOperationException | LinkageError | RuntimeException error) {
-            report("cannot load", error);
+            System.err.println(error.getCause() == null ? error : error + ": " + error.getCause());
             System.exit(UNLOADABLE);
             throw new AssertionError(error);
         }
@@ -91,7 +91,7 @@ public final class QuickfuzzCall {
         } catch (InvocationTargetException wrapper) {
             return judge(wrapper.getCause());
         } catch (ReflectiveOperationException error) {
-            report("cannot load", error);
+            System.err.println(error);
             return UNLOADABLE;
         } finally {
             System.out.flush();

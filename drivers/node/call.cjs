@@ -139,7 +139,9 @@ async function prepare() {
       return status;
     };
   } catch (error) {
-    report("cannot load", error);
+    // The stack is only that of Node's loader.
+    const lines = String(Object(error).stack ?? error).split("\n");
+    process.stderr.write(`${lines.filter((line) => !/^\s+at /.test(line)).join("\n")}\n`);
     process.exit(UNLOADABLE);
   }
 }

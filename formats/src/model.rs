@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 
-use quickfuzz_generate::{Blame, Builder, Generator};
+use quickfuzz_generate::{Blame, Builder, Fault, Generator};
 use rand::{Rng, RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -20,6 +20,9 @@ const LEAF_SIZE: u32 = 3;
 
 /// How many values a seed may take to give a file within the budget.
 const ATTEMPTS: usize = 8;
+
+/// It is quick to encode a few hundred times.
+const SMALL_FILE: usize = 4096;
 
 type Value = Box<dyn Encode>;
 
@@ -176,7 +179,24 @@ impl Model {
     /// The same, each by its field and its value.
     #[doc(hidden)]
     pub fn faults(&self, tape: &Tape) -> Vec<String> {
-        self.class(0).faults(tape).into_iter().map(with_role).collect()
+        let line = |Fault { role, field, value, number }| {
+            let number = number.and_then(|place| self.number_at(tape, &place));
+            with_role((role, format!("{field} = {}", number.map_or(value, |it| it.to_string()))))
+        };
+        self.class(0).faults(tape).into_iter().map(line).collect()
+    }
+
+    /// The number near a power of two that the encoder writes for `place`, if the file is small.
+    fn number_at(&self, tape: &Tape, place: &Place) -> Option<i128> {
+        let file = self.replay(tape).ok().filter(|file| file.len() <= SMALL_FILE)?;
+        let gives_file = |&number: &i128| {
+            let put = self.put(tape, &[(place, Literal::Number(number))]);
+            put.is_ok_and(|put| put.is_some_and(|(other, _)| other == file))
+        };
+        let mut near_powers =
+            (0..=u64::BITS).flat_map(|bits| [-1, 0, 1].map(|step| (1 << bits) + step));
+        // If its neighbour does too, the file does not depend on it.
+        near_powers.find(gives_file).filter(|number| !gives_file(&(number ^ 1)))
     }
 
     /// Whether the file of a tape breaks no rule and has no extreme. It may be exotic.

@@ -11,7 +11,7 @@ use crate::plan::Plan;
 use crate::rules::{self, Derivation};
 use crate::sketch::Sketch;
 use crate::source::{Feed, Hole, Rng, Source};
-use crate::tape::{self, Blame, Choice, Shrinker};
+use crate::tape::{self, Blame, Choice, Fault, Shrinker};
 use crate::{
     Builder, Counts, Error, Generate, Literal, Place, Profile, Role, Tape, counts, predict,
 };
@@ -115,9 +115,9 @@ impl<T> Generator<T> {
         tape::departures(&self.plan, &self.rerecord(tape).1)
     }
 
-    /// The same, each by its field and its value, such as `Screen.width = 65535`.
+    /// The same, each by its field and its value.
     #[doc(hidden)]
-    pub fn faults(&self, tape: &Tape) -> Vec<(Role, String)> {
+    pub fn faults(&self, tape: &Tape) -> Vec<Fault> {
         tape::faults(&self.plan, &self.rerecord(tape).1)
     }
 

@@ -80,7 +80,7 @@ pub use crate::profile::{Profile, Role};
 pub use crate::source::{Integer, Source};
 pub use crate::spec::{Constructions, Spec};
 #[doc(hidden)]
-pub use crate::tape::Blame;
+pub use crate::tape::{Blame, Fault};
 pub use crate::tape::{Place, Tape};
 pub use crate::tune::Goal;
 

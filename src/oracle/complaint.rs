@@ -56,20 +56,21 @@ pub(crate) fn are_alike(ours: &str, theirs: &str) -> bool {
         && pairs.into_iter().all(|(a, b)| a == b || [a, b].contains(&&MASK))
 }
 
-/// The first that tells of an error, since later ones mostly follow from it. A traceback has its
-/// message last, and indents all before that.
+/// The first that tells of an error, since later ones mostly follow from it, or else the
+/// last. A traceback has its message at its end, and indents all before that.
 fn telling_line(output: &str) -> Option<String> {
     let is_said = |line: &&str| line.contains(char::is_alphabetic);
     let output = output.rsplit_once("Traceback (most recent call last):").map_or(output, |it| it.1);
     let lines = output.lines().take(MOST_LINES).filter(is_said);
     let errors = pattern!(
-        r"(?i)err(?:or)?\b|exception|invalid|unexpected|expected|fail|bad |cannot|can't|unsupported|not "
+        r"(?i)err(?:or)?\b|exception|invalid|unexpected|expected|fail|bad |cannot|can't|unknown|unsupported|not "
     );
-    let rank = |line: &&str| {
-        let is_aside = line.starts_with([' ', '\t']);
-        (pattern!(r"(?i)\bwarn").is_match(line), is_aside, !errors.is_match(line))
+    let rank = |&(number, line): &(usize, &str)| {
+        let (is_aside, is_error) = (line.starts_with([' ', '\t']), errors.is_match(line));
+        let place = if is_error { number } else { usize::MAX - number };
+        (pattern!(r"(?i)\bwarn").is_match(line), is_aside, place)
     };
-    Some(lines.min_by_key(rank)?.trim().chars().take(LONGEST_LINE).collect())
+    Some(lines.enumerate().min_by_key(rank)?.1.trim().chars().take(LONGEST_LINE).collect())
 }
 
 fn template(line: &str, input: &[u8]) -> String {

@@ -3,8 +3,9 @@
 use std::fmt;
 
 use clap::ValueEnum;
+use similar::{Algorithm, capture_diff_slices};
 
-use crate::text;
+use crate::text::{self, pattern};
 
 /// How much of two lines is shown before and after their first difference.
 const CONTEXT_BYTES: usize = 40;
@@ -79,6 +80,22 @@ impl Contrast {
             format!("They have {first} and {second} bytes, and first differ at offset {at}")
         };
         Self { message, outputs: Some(outputs) }
+    }
+
+    /// What the second of two texts has in place of what the first has, where they first differ.
+    /// `None` if that is no more than other digits, which many causes have in common.
+    pub(crate) fn edit(&self) -> Option<String> {
+        let outputs =
+            self.outputs.as_ref().filter(|both| both.iter().all(|it| text::is_text(it)))?;
+        let at = first_difference(outputs);
+        let [old, new] = outputs.each_ref().map(|it| &it[at..it.len().min(at + CONTEXT_BYTES)]);
+        let (_, removed, added) =
+            capture_diff_slices(Algorithm::Myers, old, new).first()?.as_tag_tuple();
+        let [removed, added] = [&old[removed], &new[added]].map(String::from_utf8_lossy);
+        let [removed, added] =
+            [removed, added].map(|it| pattern!("[0-9]+").replace_all(&it, "0").into_owned());
+        let says_more = |text: &String| text.contains(|letter| letter != '0');
+        (says_more(&removed) || says_more(&added)).then(|| format!("{removed:?} against {added:?}"))
     }
 
     /// The kinds of byte at which the outputs first differ, such as `a digit against '.'`.

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::findings::Key;
-use super::{Diagnosis, Error, Examiner, Shrinker, Shrunk, Signature, Triage, record};
+use super::{Diagnosis, Error, Examiner, Shrinker, Shrunk, Signature, Triage, recognition, record};
 use crate::cases::Case;
 use crate::exec::Mode;
 use crate::oracle::{Outcome, Verdict};
@@ -109,6 +109,7 @@ impl Triage<'_> {
                 return Ok(None);
             }
         };
+        recognition::recognise(&named, self.findings, examiner)?;
         let Some(key) = self.add(case, &named, self.timeout())? else { return Ok(None) };
         if self.findings.get(key).record.shrinking.is_none() {
             self.findings.set_minimized(key, record::minimized(&shrunk, Some(model)))?;
@@ -129,6 +130,7 @@ impl Triage<'_> {
             Some(blame) => goal.clone().needing(blame.constructions.as_ref()?),
             None => goal.clone().shaped(&shapes[1]),
         };
+        let named = named.differing_as(&smallest.verdict);
         let constructions = shrunk.tape.as_ref().map(|tape| {
             let model = &self.context.recipe.model;
             let simplest = model.constructions(&model.simplest());

@@ -167,32 +167,31 @@ impl<'a> Examiner<'a> {
         Ok(found.is_same(goal))
     }
 
-    /// As [`Examiner::matches`], by the engine. Says nothing where a fresh
-    /// process is about as quick, or is needed to tell.
-    pub(super) fn matches_in_server(
+    /// The finding that `input` is in one run by the engine, if any.
+    pub(super) fn serve(
+        &mut self,
+        input: Stimulus<'_>,
+        timeout: Duration,
+    ) -> Result<Option<Diagnosis>, Error> {
+        let verdict = self.tester.fuzz(input, timeout)?;
+        let verdict = self.referee.check(&mut self.tester, input, verdict, Pace::Trial(timeout))?;
+        Ok(Diagnosis::of(&verdict, self.subject))
+    }
+
+    /// How `input`, which fails as `goal` does, shows under the engine, where a harness has other
+    /// frames and words. `None` where fresh processes are about as quick, or are needed.
+    pub(super) fn served_goal(
         &mut self,
         input: Stimulus<'_>,
         goal: &Diagnosis,
         timeout: Duration,
-    ) -> Result<Option<bool>, Error> {
-        let verdict = match goal.signature.kind {
-            Kind::Crash if self.is_persistent && !input.conditions.is_guarded => {
-                self.tester.fuzz(input, timeout)?
-            }
-            Kind::Mismatch => {
-                let verdict = self.tester.fuzz(input, timeout)?;
-                self.referee.check(&mut self.tester, input, verdict, Pace::Trial(timeout))?
-            }
-            _ => return Ok(None),
+    ) -> Result<Option<Diagnosis>, Error> {
+        let gains = match goal.signature.kind {
+            Kind::Crash => self.is_persistent && !input.conditions.is_guarded,
+            kind => kind == Kind::Mismatch,
         };
-        Ok(match Diagnosis::of(&verdict, self.subject) {
-            None => Some(false),
-            Some(found) if found.is_same(goal) => Some(true),
-            Some(found) if found.verdict.outcome.is_abort() || fuller_mode(&found).is_some() => {
-                None
-            }
-            Some(_) => Some(false),
-        })
+        let served = if gains { self.serve(input, timeout)? } else { None };
+        Ok(served.filter(|served| served.signature.kind == goal.signature.kind))
     }
 
     /// The crash or oom that `input` ends in within `limit`, if `found` is a hang that is new to
@@ -335,6 +334,11 @@ impl Diagnosis {
     fn is_like(&self, other: &Self) -> bool {
         let is_panic = |it: &Self| it.verdict.outcome == Outcome::Crash(Cause::Panic);
         self.signature.kind == other.signature.kind && is_panic(self) == is_panic(other)
+    }
+
+    /// Whether no other kind of run would tell it from more findings.
+    pub(super) fn is_definite(&self) -> bool {
+        !self.is_vague && fuller_mode(self).is_none()
     }
 
     /// Whether one more run of it is more than an explanation is worth.

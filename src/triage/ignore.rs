@@ -7,7 +7,7 @@ use regex::Regex;
 use super::Diagnosis;
 use super::signature::names_a_block;
 use crate::outdir;
-use crate::outdir::schema::Record;
+use crate::outdir::schema::{Kind, Record};
 use crate::text;
 
 /// IDs and signatures, in which `*` stands for any text.
@@ -48,6 +48,10 @@ pub(crate) fn ignore_entries(record: &Record) -> Vec<String> {
     let latest = |is_block| record.signatures().filter(|it| names_a_block(it) == is_block).last();
     let keys: Vec<_> = match &record.synonyms[..] {
         [] => [true, false].into_iter().filter_map(latest).collect(),
+        // A mismatch may come back with any of its constructions, and with another difference.
+        synonyms if record.kind == Kind::Mismatch => {
+            record.signatures().chain(synonyms.iter().map(String::as_str)).collect()
+        }
         synonyms => synonyms.iter().map(String::as_str).collect(),
     };
     let entry = |key: &str| match text::safe(key) {

@@ -58,6 +58,7 @@ pub(super) fn builds(record: &Record) -> Vec<Build> {
         None => vec![&*command.program],
     });
     let mut paths: Vec<_> = own_files.map(PathBuf::from).collect();
+    paths.dedup();
     if let Some(frame) = culprit(&record.stack).filter(|frame| !frame.runtime) {
         let source = || source_file(&frame, record.folder.as_ref());
         let path = frame.module.clone().map(PathBuf::from).or_else(source);

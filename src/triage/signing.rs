@@ -8,7 +8,7 @@ use super::findings::Key;
 use super::record::Sighting;
 use super::{Diagnosis, Error, Examiner, Triage, recognition};
 use crate::cases::Case;
-use crate::exec::Mode;
+use crate::exec::{Engine, Mode};
 use crate::input::Stimulus;
 use crate::oracle::{Oddity, Outcome};
 
@@ -37,11 +37,10 @@ impl Triage<'_> {
         match self.confirm(examiner, case.stimulus(), first.clone()) {
             Ok(Some(diagnosis)) => {
                 let confirmed = diagnosis.signature.clone();
-                // In a fresh process, libFuzzer has other words for an abort than its engine has.
-                let is_renamed = first.verdict.run.is_forked
-                    && first.verdict.outcome != diagnosis.verdict.outcome
-                    && first.verdict.outcome.is_abort()
-                    && !first.is_vague;
+                // A fresh harness has libFuzzer's frames, and its words for an abort.
+                let is_renamed = self.context.engine == Engine::Libfuzzer
+                    && first.verdict.run.is_forked
+                    && first.is_definite();
                 let added = self.add_or_twin(examiner, case, diagnosis);
                 if is_renamed {
                     self.findings.count_as(&first.signature, &confirmed);

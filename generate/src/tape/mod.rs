@@ -16,6 +16,7 @@ pub use blame::Blame;
 pub(crate) use blame::blame;
 pub(crate) use describe::{departures, describe};
 pub(crate) use mutate::{belongs_to, mutate};
+pub use naming::Fault;
 pub(crate) use naming::faults;
 pub use places::Place;
 pub(crate) use places::places;

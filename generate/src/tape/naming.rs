@@ -2,10 +2,9 @@
 
 use super::describe::{describe_briefly, role};
 use super::sites::{Node, nodes};
-use super::{Choice, Tape};
+use super::{Choice, Place, Tape, places};
 use crate::grammar::{Kind, Notation};
 use crate::plan::Plan;
-use crate::source::Source;
 use crate::{Literal, Role};
 
 const LONGEST_VALUE: usize = 60;
@@ -19,12 +18,31 @@ pub(super) struct Parts<'a> {
     parents: Vec<Option<usize>>,
 }
 
-/// Each part that is not plain, such as `Screen.width = 65535`.
-pub(crate) fn faults(plan: &Plan, tape: &Tape) -> Vec<(Role, String)> {
-    let parts = Parts::of(plan, tape);
+/// A part of a value that is not plain. This is no part of the public API.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    /// Never plain.
+    pub role: Role,
+    /// Such as `Screen.width`.
+    pub field: String,
+    /// Such as `65535`, or `Boundary(AllOnes)` if only the encoder knows the number.
+    pub value: String,
+    /// In that case, where other numbers can be put, to see which gives the same file.
+    pub number: Option<Place>,
+}
+
+pub(crate) fn faults(plan: &Plan, tape: &Tape) -> Vec<Fault> {
+    let (parts, places) = (Parts::of(plan, tape), places(plan, tape));
     let fault = |(index, node): (usize, &Node)| {
-        let role = role(plan, node.rule, &tape.0[node.at]);
-        (role != Role::Plain).then(|| (role, parts.assignment(index)))
+        let role = Some(role(plan, node.rule, &tape.0[node.at])).filter(|&it| it != Role::Plain)?;
+        let place = places.iter().find(|place| place.at == node.at && place.numbers().is_some());
+        let value = match place.and_then(Place::value) {
+            Some(number @ Literal::Number(_)) => number.to_string(),
+            _ => describe_briefly(plan, tape, node, LONGEST_VALUE),
+        };
+        let field = parts.outwards(index).find_map(|node| parts.field(node));
+        let field = field.unwrap_or_else(|| parts.type_name(index).to_owned());
+        Some(Fault { role, field, value, number: place.filter(|it| it.value().is_none()).cloned() })
     };
     parts.nodes.iter().enumerate().filter_map(fault).collect()
 }
@@ -51,16 +69,6 @@ impl<'a> Parts<'a> {
             self.variant(node).filter(|_| node.at != from).or_else(|| self.field(node))
         };
         around.find_map(name).unwrap_or_else(|| self.type_name(index).to_owned())
-    }
-
-    fn assignment(&self, index: usize) -> String {
-        let node = &self.nodes[index];
-        let value = match self.literal(node) {
-            Some(number @ Literal::Number(_)) => number.to_string(),
-            _ => describe_briefly(self.plan, self.tape, node, LONGEST_VALUE),
-        };
-        let field = self.outwards(index).find_map(|node| self.field(node));
-        format!("{} = {value}", field.as_deref().unwrap_or(self.type_name(index)))
     }
 
     fn outwards(&self, index: usize) -> impl Iterator<Item = &Node> {
@@ -92,14 +100,5 @@ impl<'a> Parts<'a> {
             && name.starts_with(char::is_alphabetic);
         let row = holder.rows().next().filter(|_| is_named)?;
         Some(format!("{}.{name}", grammar.rows[row].name))
-    }
-
-    fn literal(&self, node: &Node) -> Option<Literal> {
-        match &self.tape.0[self.tape.extent(node.at)] {
-            [Choice::Literal(literal)] => Some((**literal).clone()),
-            choices => {
-                Source::read_literal(self.plan, node.rule, self.plan.literals(node.rule)?, choices)
-            }
-        }
     }
 }

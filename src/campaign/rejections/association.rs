@@ -7,13 +7,22 @@
 const LEAST_FILES: usize = 4;
 const LEAST_FILES_FOR_CERTAINTY: usize = 15;
 
-/// A culprit's files are accepted at most this often, compared with the others.
-const MOST_ACCEPTANCE: f64 = 0.25;
-/// And they get its complaint at least this many times as often.
+/// What it takes to be a culprit, first by the strict rule and then by the lax one.
+const RULES: [Rule; 2] = [
+    Rule { most_acceptance: 0.03, least_cover: 0.05 },
+    Rule { most_acceptance: 0.25, least_cover: 0.4 },
+];
+
+/// A culprit's files get its complaint at least this many times as often as the others.
 const LEAST_LIFT: f64 = 2.0;
-/// It is in at least this share of the complaint's files that no other culprit explains.
-const LEAST_COVER: f64 = 0.1;
 const MOST_CULPRITS: usize = 5;
+
+struct Rule {
+    /// How often its files are accepted, compared with the others.
+    most_acceptance: f64,
+    /// The share of the complaint's files that have it, and no earlier culprit.
+    least_cover: f64,
+}
 
 /// One file, and what came of it.
 #[derive(Clone)]
@@ -83,31 +92,38 @@ impl<'a> Association<'a> {
         let mut open: Vec<_> =
             self.samples.iter().filter(|it| it.complaint == Some(complaint)).collect();
         let own = Tally::of(open.iter().copied(), count);
-        let is_suspect = |&construction: &usize| {
-            let [accepted, others_accepted] = self.all.shares(&self.accepted, construction);
-            let [complained, others_complained] = self.all.shares(&own, construction);
-            accepted <= MOST_ACCEPTANCE * others_accepted
-                && complained >= LEAST_LIFT * others_complained
-        };
-        let suspects: Vec<_> = (0..count).filter(is_suspect).collect();
-        let least = LEAST_FILES.max((LEAST_COVER * own.files as f64) as usize);
         let mut culprits = Vec::new();
         while culprits.len() < MOST_CULPRITS {
             let left = Tally::of(open.iter().copied(), count);
-            let precision = |construction| self.all.shares(&own, construction)[0];
-            let score = |&it: &usize| left.with[it] as f64 * precision(it);
-            // Of equals, the first in the model holds the others.
-            let fit = suspects.iter().copied().filter(|&it| left.with[it] >= least).rev();
-            let Some(construction) = fit.max_by(|a, b| score(a).total_cmp(&score(b))) else {
+            let Some(construction) = RULES.iter().find_map(|rule| self.best(rule, &own, &left))
+            else {
                 break;
             };
             let is_certain = self.accepted.with[construction] == 0
                 && own.with[construction] >= LEAST_FILES_FOR_CERTAINTY
-                && precision(construction) >= 0.5;
+                && 2 * own.with[construction] >= self.all.with[construction];
             culprits.push(Culprit { construction, is_certain });
             open.retain(|it| it.constructions.binary_search(&(construction as u32)).is_err());
         }
         culprits
+    }
+
+    /// The construction that best explains what is `left` of a complaint's `own` files.
+    fn best(&self, rule: &Rule, own: &Tally, left: &Tally) -> Option<usize> {
+        let least = LEAST_FILES.max((rule.least_cover * own.files as f64) as usize);
+        let is_suspect = |&construction: &usize| {
+            let [accepted, others_accepted] = self.all.shares(&self.accepted, construction);
+            let [complained, others_complained] = self.all.shares(own, construction);
+            left.with[construction] >= least
+                && accepted <= rule.most_acceptance * others_accepted
+                && complained >= LEAST_LIFT * others_complained
+        };
+        let score = |&it: &usize| left.with[it] as f64 * self.all.shares(own, it)[0];
+        // Of equals, the first in the model holds the others.
+        (0..self.all.with.len())
+            .rev()
+            .filter(is_suspect)
+            .max_by(|a, b| score(a).total_cmp(&score(b)))
     }
 }
 

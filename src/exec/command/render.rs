@@ -40,18 +40,15 @@ impl Command {
             None => input.into(),
         };
         let input = input.to_string_lossy();
-        let mut filled =
-            self.fill(&Values { input: &input, output: OUTPUT_NAME, options: &self.options });
-        filled.env.retain(|(name, value)| !environment::is_our_default(name, value));
+        let values = Values { input: &input, output: OUTPUT_NAME, options: &self.options };
+        let filled = self.without_defaults().fill(&values);
         self.render(&filled, &input, |word| quote(word).into_owned())
     }
 
-    /// Without the variables that quickfuzz sets by itself, or records only to tell the search paths.
+    /// Without our own options for the sanitizers.
     pub(crate) fn without_defaults(&self) -> Self {
         let mut command = self.clone();
-        command
-            .env
-            .retain(|name, value| name != "PATH" && !environment::is_our_default(name, value));
+        command.env.retain(|name, value| !environment::is_our_default(name, value));
         command
     }
 

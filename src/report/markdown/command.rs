@@ -30,6 +30,11 @@ pub(super) fn lines(record: &Record, scrubber: &Scrubber) -> Vec<String> {
 
 fn line(command: &Command, input: &str, scrubber: &Scrubber) -> String {
     let mut command = command.without_defaults();
+    // Search paths are recorded even if they were only inherited.
+    for (_, list) in command.env.iter_mut().filter(|(name, _)| name.ends_with("PATH")) {
+        *list = scrubber.own_entries(list);
+    }
+    command.env.retain(|name, value| !(name.ends_with("PATH") && value.is_empty()));
     let words = command.args.iter_mut().chain(&mut command.options).chain(&mut command.valgrind);
     for word in words.chain(command.env.values_mut()).chain([&mut command.program]) {
         *word = scrubber.scrub(word);

@@ -25,9 +25,15 @@ impl Scrubber {
         Self { project: record.folder.clone(), folders }
     }
 
+    /// Those of a list of search paths that lie in the project.
+    pub(super) fn own_entries(&self, list: &str) -> String {
+        Vec::from_iter(list.split(':').filter(|entry| entry.starts_with(&self.project))).join(":")
+    }
+
     /// A path in the project becomes relative, and any other is cut to its last name.
     pub(super) fn scrub(&self, text: &str) -> String {
-        let mut text = text.replace("file://", "");
+        let mut text =
+            pattern!(r"file://|/\S*quickfuzz-scratch-[^/\s]*/").replace_all(text, "").into_owned();
         if self.project.len() > 1 {
             text = text.replace(&format!("{}/", self.project), "./").replace(&self.project, ".");
         }

@@ -76,11 +76,15 @@ impl Shrinker<'_> {
     pub(crate) fn run(&self, examiner: &mut Examiner<'_>) -> (Shrunk, Result<(), Error>) {
         let deadline = Instant::now() + self.budget;
         let (mut runs, mut error) = (0, None);
+        let whole = Stimulus::new(self.input, self.conditions);
+        let served = self.is_reliable.then(|| examiner.served_goal(whole, self.goal, self.timeout));
+        // An error here will come again.
+        let served = served.and_then(Result::ok).flatten();
         let mut passes = |file: &[u8], times: u32| {
             for _ in 0..times {
                 runs += 1;
                 // The proof, and the search after one has failed, take fresh processes.
-                match self.fails(examiner, file, times == 1 && self.is_reliable) {
+                match self.fails(examiner, file, served.as_ref().filter(|_| times == 1)) {
                     Ok(true) => {}
                     Ok(false) => return ControlFlow::Continue(false),
                     Err(cause) => {
@@ -102,19 +106,22 @@ impl Shrinker<'_> {
         (Shrunk { runs, ..shrunk }, result)
     }
 
+    /// By the engine, if the input fails as `served` there.
     fn fails(
         &self,
         examiner: &mut Examiner<'_>,
         file: &[u8],
-        may_use_server: bool,
+        served: Option<&Diagnosis>,
     ) -> Result<bool, Error> {
         let input = Stimulus::new(file, self.conditions);
-        let quickly =
-            may_use_server.then(|| examiner.matches_in_server(input, self.goal, self.timeout));
-        match quickly.transpose()?.flatten() {
-            Some(answer) => Ok(answer),
-            None => examiner.matches(input, self.goal, self.timeout),
+        if let Some(served) = served {
+            let is_alike =
+                examiner.serve(input, self.timeout)?.is_some_and(|it| it.is_same(served));
+            if !is_alike || served.is_same(self.goal) || served.is_definite() {
+                return Ok(is_alike);
+            }
         }
+        examiner.matches(input, self.goal, self.timeout)
     }
 
     fn search(

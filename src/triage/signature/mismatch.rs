@@ -43,6 +43,14 @@ impl Diagnosis {
         self.caused_by(&format!(", {shape}"))
     }
 
+    /// Makes it one with the findings whose minimized files differ as `smallest` does. Many
+    /// constructions may write the token that one bug gets wrong.
+    pub(in crate::triage) fn differing_as(self, smallest: &Verdict) -> Self {
+        let edit = smallest.contrast.as_ref().and_then(|contrast| contrast.edit());
+        let synonym = edit.map(|edit| format!("{}, {edit}", smallest.outcome));
+        Self { synonyms: Vec::from_iter(synonym), ..self }
+    }
+
     fn caused_by(mut self, cause: &str) -> Self {
         self.signature.key = clipped(&(self.signature.key + cause));
         Self { is_vague: false, ..self }
