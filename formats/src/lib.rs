@@ -18,8 +18,12 @@
 
 #[cfg(feature = "archive")]
 mod archive;
+#[cfg(feature = "binary")]
+mod binary;
 #[cfg(feature = "code")]
 mod code;
+#[cfg(feature = "data")]
+mod data;
 #[cfg(feature = "document")]
 mod document;
 mod format;
@@ -55,6 +59,8 @@ const FAMILIES: &[&[Format]] = &[
     media::FORMATS,
     #[cfg(feature = "markup")]
     markup::FORMATS,
+    #[cfg(feature = "data")]
+    data::FORMATS,
     #[cfg(feature = "code")]
     code::FORMATS,
     #[cfg(feature = "archive")]
@@ -63,6 +69,8 @@ const FAMILIES: &[&[Format]] = &[
     document::FORMATS,
     #[cfg(feature = "pki")]
     pki::FORMATS,
+    #[cfg(feature = "binary")]
+    binary::FORMATS,
 ];
 
 /// The built-in formats, family by family.

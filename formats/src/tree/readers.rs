@@ -18,6 +18,10 @@ pub(super) fn binary() -> impl Iterator<Item = Reader> {
         crate::document::READERS,
         #[cfg(feature = "pki")]
         crate::pki::READERS,
+        #[cfg(feature = "binary")]
+        crate::binary::READERS,
+        #[cfg(feature = "data")]
+        crate::data::READERS,
         &[super::zlib::read],
     ];
     FAMILIES.iter().copied().flatten().copied()

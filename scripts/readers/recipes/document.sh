@@ -1,0 +1,39 @@
+# shellcheck shell=bash
+# The readers of the document family. ../recipes.sh says what a recipe does.
+: "${out:?}" "${drivers:?}" "${build_type:?}"
+
+recipe_unrtf() {
+    unpack unrtf
+    plain autoreconf -fi
+    plain ./configure --disable-dependency-tracking
+    make_instrumented -C src pkgdatadir="$PWD/outputs"
+    cp src/unrtf "$out"
+}
+
+recipe_epstool() {
+    unpack epstool
+    program read-dsc -Isrc "$drivers/dsc.c" src/dscparse.c
+}
+
+recipe_libical() {
+    unpack_upstream libical3
+    cmake -B b -DSTATIC_ONLY=ON -D{WITH_CXX_BINDINGS,ICAL_GLIB,ICAL_BUILD_DOCS,LIBICAL_BUILD_TESTING}=OFF \
+        -DCMAKE_DISABLE_FIND_PACKAGE_{ICU,BerkeleyDB}=ON
+    make -C b ical
+    program read-ical -Ib/src{,/libical} -Isrc/libical "$drivers/ical.c" b/lib/libical.a -lpthread
+}
+
+recipe_mupdf() {
+    needs libfreetype-dev libjpeg-dev libjbig2dec0-dev libopenjp2-7-dev libharfbuzz-dev libgumbo-dev fonts-urw-base35
+    unpack mupdf
+    # Debian strips the fourteen standard fonts. FreeType reads OpenType under their names as well.
+    local font fonts=/usr/share/fonts/opentype/urw-base35
+    for font in "$fonts"/{Nimbus{MonoPS,Roman,Sans}-*,StandardSymbolsPS}.otf; do
+        cp "$font" "resources/fonts/urw/$(basename "$font" .otf).cff"
+    done
+    cp "$fonts/D050000L.otf" resources/fonts/urw/Dingbats.cff
+    local without=(-DFZ_ENABLE_{XPS,SVG,CBZ,IMG,HTML,EPUB,JS,ICC,OCR_OUTPUT,DOCX_OUTPUT,ODT_OUTPUT}"=0")
+    make build=debug CC="$CC" CXX="$CXX" USE_SYSTEM_{LIBS,MUJS,LCMS2}=yes HAVE_LIBCRYPTO=no \
+        XCFLAGS="$CFLAGS ${without[*]} -DTOFU -DTOFU_CJK -DNO_CJK" build/debug/libmupdf.a
+    program read-pdf -Iinclude "$drivers/pdf.c" build/debug/libmupdf.a -l{freetype,jpeg,jbig2dec,openjp2,gumbo,z}
+}
