@@ -57,10 +57,12 @@ pub(crate) fn are_alike(ours: &str, theirs: &str) -> bool {
 }
 
 /// The first that tells of an error, since later ones mostly follow from it, or else the
-/// last. A traceback has its message at its end, and indents all before that.
+/// last. A traceback has its message at its end, and indents all before that. A line that a
+/// caret points at is the input's.
 fn telling_line(output: &str) -> Option<String> {
     let is_said = |line: &&str| line.contains(char::is_alphabetic);
     let output = output.rsplit_once("Traceback (most recent call last):").map_or(output, |it| it.1);
+    let output = pattern!(r"(?m)^(.*\n[ \t~]*\^[~^]*)$").replace_all(output, " $1");
     let lines = output.lines().take(MOST_LINES).filter(is_said);
     let errors = pattern!(
         r"(?i)err(?:or)?\b|exception|invalid|unexpected|expected|fail|bad |cannot|can't|unknown|unsupported|not "
@@ -78,6 +80,8 @@ fn template(line: &str, input: &[u8]) -> String {
         r#"(?:^|\B|\bb)'(?:[^']*|')'|"(?:[^"]*|")"|`[^`']*[`']|‘[^’]*’|“[^”]*”|<[^<> ]*>|(?:^|\B)['"].*"#
     );
     let line = quotation.replace_all(line, " * ");
+    let with_escaped_byte = pattern!(r"\S*(?:\[[0-9A-F]{2}\]|\\x[[:xdigit:]]{2})\S*");
+    let line = with_escaped_byte.replace_all(&line, MASK);
     // Or else the words of a file in UTF-16 would not be found.
     let input: Vec<_> = input.iter().copied().filter(|&byte| byte != 0).collect();
     let words = line.split(|letter: char| letter.is_whitespace() || "()[]{},;=".contains(letter));
@@ -117,6 +121,7 @@ mod tests {
             ),
             ("tag mismatch: item line 1 and b", "tag mismatch * line * and *"),
             ("can't read UTF-8 at 0x1f: b'\\xff'", "can't read UTF-8 at *"),
+            ("sR[FF]B: invalid chunk type", "* invalid chunk type"),
             ("unknown token \"to the end", "unknown token *"),
         ] {
             assert_eq!(template(line, b"<i\0t\0e\0m\0 line='1'>tagged</b>"), expected);
@@ -129,6 +134,8 @@ mod tests {
         assert_eq!(telling_line(traceback).unwrap(), "Refusal: no");
         let lines = "Reading a\nwarning: bad size\nerror: one\nerror: two\n";
         assert_eq!(telling_line(lines).unwrap(), "error: one");
+        let quoted = "warning: odd\n<a href=invalid>\n  ^\nerror: one\n";
+        assert_eq!(telling_line(quoted).unwrap(), "error: one");
         assert_eq!(telling_line("\n ^\n"), None);
     }
 

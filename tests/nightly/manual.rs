@@ -5,12 +5,14 @@ use std::os::unix::fs::symlink;
 use std::path::PathBuf;
 
 use regex::Regex;
+use walkdir::WalkDir;
 
 use crate::common::{Finished, Folder, project};
 
 fn pages() -> impl Iterator<Item = (PathBuf, String)> {
-    let docs = fs::read_dir(project().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    docs.chain([project().join("README.md")])
+    let docs = WalkDir::new(project().join("docs")).into_iter().map(|it| it.unwrap().into_path());
+    docs.filter(|path| path.is_file())
+        .chain([project().join("README.md")])
         .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
 }
 
