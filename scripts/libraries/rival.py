@@ -1,7 +1,7 @@
 """The other side of scripts/benchmark-libraries, for a Python function.
 
 rival.py fuzz MODULE:FUNCTION PASS EXPECTED OPTION...   runs Atheris, and prints each new exception
-rival.py count MODULE:FUNCTION PASS EXPECTED FOLDER     prints the exceptions and the lines of its files
+rival.py count MODULE:FUNCTION PASS EXPECTED FOLDER     prints its files' exceptions and lines
 """
 
 from __future__ import annotations
@@ -28,7 +28,9 @@ def load(name: str, passing: str, expected: str) -> Callable[[bytes], None]:
         except Exception as error:
             if expected not in (kind.__name__ for kind in type(error).__mro__):
                 frame = traceback.extract_tb(error.__traceback__)[-1]
-                place = "" if isinstance(error, RecursionError) else f"{frame.filename}:{frame.lineno}"
+                place = (
+                    "" if isinstance(error, RecursionError) else f"{frame.filename}:{frame.lineno}"
+                )
                 line = f"exception {type(error).__name__} {place}"
                 if line not in seen:
                     seen.add(line)
@@ -46,7 +48,9 @@ def main(job: str, name: str, passing: str, expected: str, *rest: str) -> None:
         atheris.Fuzz()
         return
     call = load(name, passing, expected)
-    measure = importlib.import_module("coverage").Coverage(data_file=None, source_pkgs=[name.split(":")[0]])
+    measure = importlib.import_module("coverage").Coverage(
+        data_file=None, source_pkgs=[name.split(":")[0]]
+    )
     with measure.collect():
         for file in Path(rest[0]).iterdir():
             call(file.read_bytes())
