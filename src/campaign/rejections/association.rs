@@ -13,7 +13,8 @@ const RULES: [Rule; 2] = [
     Rule { most_acceptance: 0.25, least_cover: 0.4 },
 ];
 
-/// A culprit's files get its complaint at least this many times as often as the others.
+/// A culprit's files get its complaint at least this many times as often as the others, or
+/// escape it so many times as seldom: nothing can double what half of all files get.
 const LEAST_LIFT: f64 = 2.0;
 const MOST_CULPRITS: usize = 5;
 
@@ -116,7 +117,8 @@ impl<'a> Association<'a> {
             let [complained, others_complained] = self.all.shares(own, construction);
             left.with[construction] >= least
                 && accepted <= rule.most_acceptance * others_accepted
-                && complained >= LEAST_LIFT * others_complained
+                && (complained >= LEAST_LIFT * others_complained
+                    || LEAST_LIFT * (1.0 - complained) <= 1.0 - others_complained)
         };
         let score = |&it: &usize| left.with[it] as f64 * self.all.shares(own, it)[0];
         // Of equals, the first in the model holds the others.
@@ -155,5 +157,12 @@ mod tests {
             });
             assert_eq!(found, [vec![7, 30], vec![12]], "seed {seed}");
         }
+    }
+
+    #[test]
+    fn a_complaint_that_most_files_get_has_culprits_too() {
+        let draw = |it: usize| Sample::new(vec![it % 5], (it % 5 > 0).then_some(0));
+        let samples: Vec<_> = (0..100).map(draw).collect();
+        assert_eq!(Association::of(&samples).culprits(0).len(), 4);
     }
 }
