@@ -193,8 +193,8 @@ impl Model {
             let put = self.put(tape, &[(place, Literal::Number(number))]);
             put.is_ok_and(|put| put.is_some_and(|(other, _)| other == file))
         };
-        let mut near_powers =
-            (0..=u64::BITS).flat_map(|bits| [-1, 0, 1].map(|step| (1 << bits) + step));
+        let around = |bits| ((1 << bits) - 16).max(0)..=(1 << bits) + 1;
+        let mut near_powers = (0..=u64::BITS).flat_map(around);
         // If its neighbour does too, the file does not depend on it.
         near_powers.find(gives_file).filter(|number| !gives_file(&(number ^ 1)))
     }

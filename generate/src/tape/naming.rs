@@ -35,7 +35,13 @@ pub(crate) fn faults(plan: &Plan, tape: &Tape) -> Vec<Fault> {
     let (parts, places) = (Parts::of(plan, tape), places(plan, tape));
     let fault = |(index, node): (usize, &Node)| {
         let role = Some(role(plan, node.rule, &tape.0[node.at])).filter(|&it| it != Role::Plain)?;
-        let place = places.iter().find(|place| place.at == node.at && place.numbers().is_some());
+        // A variant may hold nothing but a number that only the encoder knows.
+        let is_its_own = |place: &&Place| {
+            let fills_it = || tape.extent(place.at).end == tape.extent(node.at).end;
+            place.at == node.at
+                || (place.at == node.at + 1 && place.value().is_none() && fills_it())
+        };
+        let place = places.iter().filter(|place| place.numbers().is_some()).find(is_its_own);
         let value = match place.and_then(Place::value) {
             Some(number @ Literal::Number(_)) => number.to_string(),
             _ => describe_briefly(plan, tape, node, LONGEST_VALUE),
