@@ -1,8 +1,18 @@
 //! Formats that carry a program's own data.
 
+mod cbor;
+mod csv;
+mod msgpack;
+mod shared;
+#[cfg(test)]
+mod tests;
+mod toml;
+mod yaml;
+
 use crate::Format;
 use crate::tree::Reader;
 
-pub(crate) const FORMATS: &[Format] = &[];
+pub(crate) const FORMATS: &[Format] =
+    &[cbor::FORMAT, csv::FORMAT, msgpack::FORMAT, toml::FORMAT, yaml::FORMAT];
 
-pub(crate) const READERS: &[Reader] = &[];
+pub(crate) const READERS: &[Reader] = &[cbor::tree::read, msgpack::tree::read];

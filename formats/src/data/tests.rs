@@ -1,0 +1,103 @@
+//! What the data models promise beyond the tests that every model has.
+
+use super::{cbor, msgpack, toml, yaml};
+use crate::tree::{MOST_LEVELS, MOST_PARTS, Part};
+use crate::{Format, Options, Profile};
+
+fn files(format: &Format, options: &Options, count: u64) -> impl Iterator<Item = Vec<u8>> + use<> {
+    let model = format.model(options).unwrap();
+    (0..count).filter_map(move |seed| model.generate(seed).ok())
+}
+
+fn small(profile: Profile) -> Options {
+    Options { profile, size: 8, budget: 8 << 10, ..Options::default() }
+}
+
+/// With every part of it written anew.
+fn rewritten(part: &Part) -> Part {
+    let Some(mut node) = part.open() else { return part.clone() };
+    node.parts_mut().iter_mut().for_each(|part| *part = rewritten(part));
+    node.close()
+}
+
+fn depth(part: &Part) -> usize {
+    part.open().map_or(0, |node| 1 + node.parts().iter().map(depth).max().unwrap_or(0))
+}
+
+/// `file`, after `edit` has had the parts that this path of indexes leads to.
+fn edited(file: &Part, path: &[usize], edit: fn(&mut Vec<Part>)) -> Part {
+    let mut node = file.open().unwrap();
+    match path {
+        [] => edit(node.parts_mut()),
+        [at, rest @ ..] => node.parts_mut()[*at] = edited(&node.parts()[*at], rest, edit),
+    }
+    node.close()
+}
+
+#[test]
+fn writing_a_tree_anew_gives_its_very_bytes() {
+    for format in [cbor::FORMAT, msgpack::FORMAT] {
+        let mut opened = 0;
+        for bytes in files(&format, &small(Profile::Valid), 200) {
+            let file = Part::file(&bytes);
+            let is_own = |part: &Part| part.kind().starts_with(format.name());
+            opened += usize::from(file.open().is_some_and(|it| it.parts().iter().any(is_own)));
+            assert_eq!(rewritten(&file).bytes(), bytes);
+        }
+        assert!(opened >= 140, "{format:?}: {opened}");
+    }
+}
+
+#[test]
+fn a_hostile_file_is_read_if_it_can_be() {
+    for format in [cbor::FORMAT, msgpack::FORMAT] {
+        let files = files(&format, &small(Profile::Hostile), 200);
+        let opened = files.filter(|bytes| depth(&rewritten(&Part::file(bytes))) > 0).count();
+        assert!(opened >= 20, "{format:?}: {opened}");
+    }
+}
+
+#[test]
+fn counts_and_lengths_are_mended() {
+    let drop_first: fn(&mut Vec<Part>) = |parts| drop(parts.remove(0));
+    let lengthen: fn(&mut Vec<Part>) = |parts| parts[0] = parts[0].with_bytes(vec![b'x'; 40]);
+    let long = |head: &[u8]| [head, &[b'x'; 40]].concat();
+
+    let cbor = Part::file(b"\xa2\x01\x9f\x02\x03\xff\x04\x61a");
+    assert_eq!(edited(&cbor, &[], drop_first).bytes(), b"\xa1\x04\x61a");
+    assert_eq!(edited(&cbor, &[0, 1], drop_first).bytes(), b"\xa2\x01\x9f\x03\xff\x04\x61a");
+    assert!(edited(&cbor, &[1, 1], lengthen).bytes().ends_with(&long(b"\x04\x78\x28")));
+
+    let msgpack = Part::file(b"\xdc\0\x02\xc0\xd4\x07a");
+    assert_eq!(edited(&msgpack, &[], drop_first).bytes(), b"\xdc\0\x01\xd4\x07a");
+    assert_eq!(edited(&msgpack, &[1], lengthen).bytes(), long(b"\xdc\0\x02\xc0\xc7\x28\x07"));
+    let lying = msgpack.open().unwrap().close_with_lie(0, &|count| count + 1).unwrap();
+    assert_eq!(lying.bytes(), b"\xdc\0\x03\xc0\xd4\x07a");
+}
+
+#[test]
+fn what_lies_too_deep_or_too_far_is_one_part() {
+    for (open, close) in [(&b"\x9f"[..], &b"\xff"[..]), (b"\x81", b""), (b"\x91", b"")] {
+        let bytes = [open.repeat(1000), vec![0], close.repeat(1000)].concat();
+        assert_eq!(depth(&Part::file(&bytes)), MOST_LEVELS.into());
+    }
+    let count = MOST_PARTS as u32 + 2;
+    let array = [&[0xdd], &count.to_be_bytes()[..], &vec![0; count as usize]].concat();
+    assert!(edited(&Part::file(&array), &[], |_| {}).bytes() == array);
+}
+
+#[test]
+fn some_texts_end_in_an_escape_and_some_fill_the_budget_with_brackets() {
+    for format in [toml::FORMAT, yaml::FORMAT] {
+        let options = Options { size: 20, ..Options::default() };
+        let (mut in_escape, mut deep) = (0, 0);
+        for file in files(&format, &options, 10_000) {
+            in_escape += usize::from(file.ends_with(b"\\"));
+            deep += usize::from(memchr::memchr_iter(b'[', &file).count() > 175_000);
+            if in_escape >= 3 && deep >= 3 {
+                break;
+            }
+        }
+        assert!(in_escape >= 3 && deep >= 3, "{format:?}: {in_escape}, {deep}");
+    }
+}
