@@ -4,6 +4,7 @@ mod css;
 mod dot;
 mod html;
 mod json;
+mod markdown;
 mod regex;
 mod svg;
 mod syntax;
@@ -21,6 +22,7 @@ pub(crate) const FORMATS: &[Format] = &[
     dot::FORMAT,
     html::FORMAT,
     json::FORMAT,
+    markdown::FORMAT,
     regex::FORMAT,
     svg::FORMAT,
     xml::FORMAT,
