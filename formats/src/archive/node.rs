@@ -151,13 +151,20 @@ impl Node {
 
 impl Member<'_> {
     /// The path, with the slash that marks a folder in zip and tar.
-    pub fn marked_path(&self) -> Vec<u8> {
-        let is_folder = matches!(self.node.kind, Kind::Directory) && !self.path.is_empty();
-        [&self.path[..], if is_folder { b"/" } else { b"" }].concat()
+    pub fn take_marked_path(&mut self) -> Vec<u8> {
+        if matches!(self.node.kind, Kind::Directory) && !self.path.is_empty() {
+            self.path.push(b'/');
+        }
+        std::mem::take(&mut self.path)
     }
 }
 
 impl Content {
+    /// Its bytes, of which an extreme has few enough for a slow compressor.
+    pub fn to_compress(&self, out: &Output) -> Vec<u8> {
+        self.bytes(&Output::new(out.room().min(32 << 10)))
+    }
+
     pub fn bytes(&self, out: &Output) -> Vec<u8> {
         match self {
             Self::Empty => Vec::new(),
@@ -184,6 +191,11 @@ impl Owner {
 }
 
 impl Time {
+    /// Tenths of a microsecond since 1601.
+    pub fn windows_ticks(self) -> u64 {
+        self.seconds(64).wrapping_add(11_644_473_600).wrapping_mul(10_000_000)
+    }
+
     pub fn seconds(self, bits: u32) -> u64 {
         match self {
             Self::Past(seconds) | Self::After2038(seconds) => seconds.into(),

@@ -118,7 +118,7 @@ impl Tree {
     pub fn add(&mut self, path: &[u8], is_parent: bool) {
         if (1..=MAX_VISIBLE).contains(&path.len()) {
             let place = self.bytes.len()..self.bytes.len() + path.len();
-            self.bytes.reserve(MAX_VISIBLE);
+            self.bytes.reserve(if self.bytes.is_empty() { MAX_VISIBLE } else { 0 });
             self.bytes.extend_from_slice(path);
             self.parents.extend(is_parent.then(|| place.clone()));
             self.paths.push(place);
@@ -219,7 +219,8 @@ impl Target {
 
 /// Whether `bytes` hold a path that leaves the folder.
 pub(super) fn escapes(bytes: &[u8]) -> bool {
-    bytes.windows(MADE_UP.len()).any(|window| window == MADE_UP.as_bytes())
+    let made_up = MADE_UP.as_bytes();
+    memchr::memchr_iter(made_up[0], bytes).any(|at| bytes[at..].starts_with(made_up))
 }
 
 /// `claim`, as the length of `bytes`; but the truth if they hold a path that leaves the folder,

@@ -3,7 +3,7 @@ use crate::parts::Deflate;
 use crate::{Options, Profile};
 
 /// The formats whose files have a tree, and whether writing one anew gives its very bytes.
-const FORMATS: [(&str, bool); 20] = [
+const FORMATS: [(&str, bool); 24] = [
     ("png", false),
     ("jpeg", false),
     ("gif", false),
@@ -18,6 +18,10 @@ const FORMATS: [(&str, bool); 20] = [
     ("docx", false),
     ("tar", false),
     ("gzip", false),
+    ("xz", false),
+    ("zstd", false),
+    ("bzip2", false),
+    ("7z", false),
     ("xml", true),
     ("html", true),
     ("json", true),

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::{Cpio, Dialect, Entry, Inode, NonDigit, Trailer};
 use crate::archive::node::{Kind, Member};
 use crate::archive::path::{Tree, escapes};
+use crate::archive::vast::Amount;
 use crate::parts::{Claim, Part};
 use crate::{Encode, Output};
 
@@ -97,9 +98,9 @@ impl Entry {
         let name = [&member.path[..], &terminator].concat();
         let mut header = self.header(dialect, data, links);
         let [name_size, file_size] =
-            if may_lie { [self.name_size, self.file_size] } else { [Claim::True; 2] };
-        header.name_size = name_size.of(name.len() as u64, dialect.bits()[0]);
-        header.file_size = file_size.of(data.len() as u64, dialect.bits()[1]);
+            if may_lie { [self.name_size, self.file_size] } else { [Amount::True; 2] };
+        header.name_size = name_size.of(name.len(), dialect.bits()[0]);
+        header.file_size = file_size.of(data.len(), dialect.bits()[1]);
 
         self.garbage_before.iter().for_each(|garbage| out.put(garbage.bytes()));
         self.repeated.map_or(Part::Once, Part::Many).write(out, |out| {

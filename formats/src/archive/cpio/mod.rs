@@ -5,6 +5,7 @@ mod encode;
 use quickfuzz_generate::Generate;
 
 use super::node::Node;
+use super::vast::Amount;
 use crate::Format;
 use crate::parts::{Blob, Boundary, Checksum, Claim, Ending, Order, Part, Times};
 
@@ -55,8 +56,8 @@ struct Entry {
     node: Node,
     inode: Inode,
     links: Claim,
-    name_size: Claim,
-    file_size: Claim,
+    name_size: Amount,
+    file_size: Amount,
     sum: Checksum,
     terminator: Part,
     /// One byte of the header is replaced.

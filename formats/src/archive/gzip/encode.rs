@@ -89,7 +89,7 @@ impl Frame {
         out.put(stream);
         self.trailer.write(out, |out| {
             out.le32(self.crc.of(crc32fast::hash(data)));
-            out.le32(self.size.u32(data.len()));
+            out.le32(self.size.of(data.len(), 32) as u32);
         });
     }
 

@@ -8,6 +8,7 @@ use quickfuzz_generate::Generate;
 use super::node::{Content, Time};
 use super::path::Path;
 use super::tar::Tar;
+use super::vast::Amount;
 use crate::Format;
 use crate::parts::symbols::Symbols;
 use crate::parts::{Blob, Checksum, Claim, Deflate, Ending, Number, Part, Phrase, Times};
@@ -93,7 +94,7 @@ struct Frame {
     #[generate(chance = 0.3)]
     header_crc: Option<Checksum>,
     crc: Checksum,
-    size: Claim,
+    size: Amount,
     trailer: Part,
 }
 

@@ -46,6 +46,13 @@ impl Encode for Tar {
     }
 }
 
+impl Tar {
+    /// Its bytes, of which an extreme has few enough for a slow compressor.
+    pub(in crate::archive) fn to_compress(&self, out: &Output) -> Vec<u8> {
+        Output::new(out.room().min(32 << 10)).nested(|out| self.encode(out))
+    }
+}
+
 impl Item {
     fn encode(&self, out: &mut Output, tree: &mut Tree) {
         let gnu = |name| Header::auxiliary(name, GNU_MAGIC);
@@ -66,6 +73,11 @@ impl Item {
                 let data: Vec<_> = [b'o'].into_iter().chain(data).collect();
                 gnu("orphan").write_with(out, *flag as u8, Claim::True, &data);
             }
+            Self::VastOrphan(flag, size) => {
+                let mut header = gnu("orphan");
+                header.number(SIZE, size.value(64));
+                header.write(out, *flag as u8);
+            }
             Self::Repeated(entry, times) => {
                 Part::Many(*times).write(out, |out| entry.encode(out, tree));
             }
@@ -83,7 +95,7 @@ impl Entry {
         }
         let mut draft = self.draft(tree, out);
         self.dialect.adapt(&mut draft, out);
-        draft.header.number(SIZE, self.size.u64(draft.data.len()));
+        draft.header.number(SIZE, self.size.of(draft.data.len(), 64));
         let flag = match self.file_flag {
             // Readers would take the data of these for a path, which could be a real one.
             FileFlag::Other('L' | 'K' | 'N') if !draft.data.is_empty() => b'Z',
@@ -98,8 +110,8 @@ impl Entry {
     }
 
     fn draft(&self, tree: &mut Tree, out: &Output) -> Draft {
-        let (node, member) = (&self.node, self.node.resolve(tree, out));
-        let (path, is_file) = (member.marked_path(), matches!(node.kind, Kind::File(_)));
+        let (node, mut member) = (&self.node, self.node.resolve(tree, out));
+        let (path, is_file) = (member.take_marked_path(), matches!(node.kind, Kind::File(_)));
         let (data, link) = if is_file { (member.data, vec![]) } else { (vec![], member.data) };
         let mut header = Header::new(self.style);
         header.text(LINK, &link);

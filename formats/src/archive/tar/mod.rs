@@ -12,6 +12,7 @@ use self::header::Style;
 use self::pax::Extended;
 use self::sparse::Sparse;
 use super::node::{Node, Time};
+use super::vast::{Amount, Vast};
 use crate::Format;
 use crate::parts::{Blob, Claim, Ending, Order, Part, Times, Word};
 
@@ -47,6 +48,9 @@ enum Item {
     /// A long name or pax records, with no member of their own.
     #[generate(lie)]
     Orphan(#[generate(with = |source| *source.pick(&['L', 'K', 'x', 'X', 'A', 'N']))] char, Blob),
+    /// The same, with nothing but a vast size. Readers take such members into memory.
+    #[generate(lie)]
+    VastOrphan(#[generate(with = |source| *source.pick(&['L', 'K', 'x', 'g', 'A']))] char, Vast),
     #[generate(extreme)]
     Repeated(Entry, Times),
     /// Headers that each announce another, which some readers follow by recursion.
@@ -64,7 +68,7 @@ struct Entry {
     /// Solaris puts an access list in a member of its own, before this one.
     #[generate(exotic)]
     solaris_acl: Option<pax::Acl>,
-    size: Claim,
+    size: Amount,
     #[generate(lie, weight = 0.5)]
     unpadded: bool,
 }

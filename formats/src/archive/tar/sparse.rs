@@ -6,6 +6,7 @@ use super::SparseVersion;
 use super::header::{BLOCK, Header, put_blocks};
 use super::pax::put_record;
 use crate::Output;
+use crate::archive::vast::{Amount, Vast};
 use crate::parts::{Claim, Fill, Order, Times};
 
 /// Where the old header keeps four extents, the flag for more, and the size with the holes.
@@ -25,7 +26,10 @@ pub(super) struct Sparse {
     endless: Option<Times>,
     order: Order,
     fill: Fill,
-    count: Claim,
+    count: Amount,
+    /// The file ends with a vast hole.
+    #[generate(extreme)]
+    vast_hole: Option<Vast>,
     real_size: Claim,
     /// The last block of the map announces another.
     #[generate(lie, weight = 0.5)]
@@ -65,9 +69,13 @@ impl Sparse {
             end += BLOCK;
             extents.push([end as u64, 0]);
         }
+        if let Some(hole) = self.vast_hole {
+            end += hole.value(48) as usize;
+            extents.push([end as u64, 0]);
+        }
         self.order.apply(&mut extents);
         Map {
-            count: self.count.u64(extents.len()),
+            count: self.count.of(extents.len(), 64),
             real_size: self.real_size.u64(end),
             unfinished: self.unfinished,
             data: self.fill.bytes(stored),

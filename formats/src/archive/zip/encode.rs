@@ -1,12 +1,12 @@
 //! Writes a [`Zip`]: its entries, its directory and its end records.
 
 use super::entry::Packed;
-use super::records::{DESCRIPTOR, END, Totals};
+use super::records::{CENTRAL_LEN, DESCRIPTOR, END, Totals};
 use super::{
     Comment, Directory, End, Item, ListingFault, Start, SummaryFault, SummaryField, Zip, Zip64End,
 };
 use crate::archive::path::Tree;
-use crate::parts::Put;
+use crate::parts::{Order, Put};
 use crate::{Encode, Output};
 
 /// The central directory, while the entries are written.
@@ -17,11 +17,13 @@ struct Catalogue {
     records: Output,
     /// Where each record begins.
     starts: Vec<usize>,
+    /// Room for the extra fields of one header after another.
+    extra: Output,
 }
 
 impl Encode for Zip {
     fn encode(&self, out: &mut Output) {
-        out.reserve(1024);
+        out.reserve(1000);
         self.ending.write(out, |out| {
             let origin = self.start.encode(out);
             let mut catalogue = Catalogue::new(origin, out);
@@ -63,12 +65,14 @@ impl Item {
         };
         let start = out.len();
         catalogue.add(&entry, start);
-        entry.write_local(out);
+        entry.write_local(out, &mut catalogue.extra);
         let (local, record_len) = (start..out.len(), catalogue.last_len());
         // The directory is still to be written, so three extremes together take less than the room.
         match self {
             Self::Repeated(_, times) => {
-                for _ in 1..times.fitting(out, 4 * (local.len() + record_len)) {
+                let times = times.fitting(out, 4 * (local.len() + record_len));
+                out.reserve(times * (local.len() + record_len));
+                for _ in 1..times {
                     catalogue.add(&entry, out.len());
                     out.extend_from_within(local.clone());
                 }
@@ -83,9 +87,11 @@ impl Item {
 
 impl Catalogue {
     fn new(origin: usize, out: &Output) -> Self {
-        let mut records = Output::new(out.room());
-        records.reserve(1024);
-        Self { origin, offsets: Vec::with_capacity(16), records, starts: Vec::with_capacity(16) }
+        let [mut records, mut extra] = [out.room(); 2].map(Output::new);
+        records.reserve(1000);
+        extra.reserve(500);
+        let [offsets, starts] = [16; 2].map(Vec::with_capacity);
+        Self { origin, offsets, records, starts, extra }
     }
 
     /// Lists an entry whose local header is at `position`.
@@ -102,7 +108,7 @@ impl Catalogue {
         };
         self.offsets.push(own);
         self.starts.push(self.records.len());
-        packed.write_central(&mut self.records, offset);
+        packed.write_central(&mut self.records, offset, &mut self.extra);
     }
 
     fn last_len(&self) -> usize {
@@ -125,20 +131,25 @@ impl Directory {
             out.put(data.bytes());
         }
         let ends = starts.iter().skip(1).copied().chain([records.len()]);
-        let mut listed: Vec<_> =
-            starts.iter().zip(ends).map(|(&at, end)| &records[at..end]).collect();
-        if self.backwards {
-            listed.reverse();
+        let (offset, mut count) = (out.len() - origin, starts.len());
+        if self.backwards || !matches!(self.order, Order::Proper) {
+            let mut listed: Vec<_> =
+                starts.iter().zip(ends).map(|(&at, end)| &records[at..end]).collect();
+            if self.backwards {
+                listed.reverse();
+            }
+            self.order.apply(&mut listed);
+            listed.iter().for_each(|record| out.put(record));
+            count = listed.len();
+        } else {
+            out.put(&*records);
         }
-        self.order.apply(&mut listed);
-        let offset = out.len() - origin;
-        listed.iter().for_each(|record| out.put(record));
         if let Some(signature) = self.signature {
             out.put(b"PK\x05\x05");
             out.le16(signature.len as u16);
             out.put(signature.bytes());
         }
-        Totals::new(listed.len(), offset, out.len() - origin)
+        Totals::new(count, offset, out.len() - origin)
     }
 }
 
@@ -166,7 +177,11 @@ impl SummaryFault {
 }
 
 impl Zip64End {
-    fn encode(&self, out: &mut Output, totals: Totals, origin: usize) {
+    fn encode(&self, out: &mut Output, mut totals: Totals, origin: usize) {
+        if let Some(entries) = self.vast_directory.map(|vast| vast.value(64)) {
+            let size = entries.wrapping_mul(CENTRAL_LEN as u64);
+            totals = Totals { entries, entries_on_disk: entries, size, ..totals };
+        }
         let offset = out.len() - origin;
         let data = self.extensible_data.map(|data| data.bytes()).unwrap_or_default();
         let totals = self.summary_fault.as_ref().map_or(totals, |it| it.stated(totals, 64, 64));

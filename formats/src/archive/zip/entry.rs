@@ -13,7 +13,6 @@ use crate::parts::Put;
 /// An entry with its data compressed and encrypted.
 pub(super) struct Packed<'a> {
     pub entry: &'a Entry,
-    pub member: Member<'a>,
     pub name: Vec<u8>,
     pub comment: Vec<u8>,
     body: Compressed,
@@ -24,17 +23,17 @@ pub(super) struct Packed<'a> {
 
 impl Entry {
     pub(super) fn pack(&self, tree: &mut Tree, out: &Output) -> Packed<'_> {
-        let member = self.node.resolve(tree, out);
-        let mut name = member.marked_path();
+        let mut member = self.node.resolve(tree, out);
+        let mut name = member.take_marked_path();
         name.truncate(u16::MAX.into());
         if let Host::Dos { backslashes: true, .. } = self.host {
             name.iter_mut().filter(|byte| **byte == b'/').for_each(|byte| *byte = b'\\');
         }
         let links_outside = self.links_outside(&member);
         let mut body = if links_outside {
-            Compressed::stored(&member.data)
+            Compressed::stored(member.data)
         } else {
-            self.method.compress(&member, out)
+            self.method.compress(member.data, &self.node.kind, out)
         };
         let dos_time = dos_time(self.node.modified);
         if let Some(cipher) = &self.cipher {
@@ -45,7 +44,7 @@ impl Entry {
         let comment = self.comment.as_ref().map(Comment::bytes).unwrap_or_default();
         let misstatement = self.misstatement.as_ref().filter(|_| !links_outside);
         let flags = body.flags | self.flags(&name);
-        Packed { entry: self, member, name, comment, body, flags, dos_time, misstatement }
+        Packed { entry: self, name, comment, body, flags, dos_time, misstatement }
     }
 
     /// Those that do not depend on the method (§4.4.4).
@@ -76,20 +75,21 @@ impl Packed<'_> {
         self.entry.zip64.as_ref().is_some_and(|field| field.has_offset)
     }
 
-    pub fn write_local(&self, out: &mut Output) {
-        let extra = self.extra(Place::Local, 0, out);
-        self.header(Place::Local, &extra).write_local(out);
+    /// `extra` is a buffer for the extra fields, here and below.
+    pub fn write_local(&self, out: &mut Output, extra: &mut Output) {
+        self.fill_extra(extra, Place::Local, 0);
+        self.header(Place::Local, extra).write_local(out);
         out.put(&self.body.bytes);
         self.entry.descriptor.iter().for_each(|descriptor| self.write_descriptor(descriptor, out));
     }
 
-    pub fn write_central(&self, out: &mut Output, offset: u64) {
+    pub fn write_central(&self, out: &mut Output, offset: u64, extra: &mut Output) {
         let Entry { host, node, listing_fault, zip64, .. } = self.entry;
         let (made_by, attributes) = host.describe(node.mode());
-        let extra = self.extra(Place::Central, offset, out);
+        self.fill_extra(extra, Place::Central, offset);
         let mut record = Central {
             made_by,
-            header: self.header(Place::Central, &extra),
+            header: self.header(Place::Central, extra),
             comment_len: self.comment.len() as u16,
             disk: 0,
             is_text: matches!(node.kind, Kind::File(Content::Lines { .. })),
@@ -123,6 +123,7 @@ impl Packed<'_> {
             Some(Misstated::Crc(wrong)) => [wrong.claim().of(crc, 32), packed, unpacked],
             Some(Misstated::Packed(wrong)) => [crc, wrong.claim().of(packed, bits), unpacked],
             Some(Misstated::Unpacked(wrong)) => [crc, packed, wrong.claim().of(unpacked, bits)],
+            Some(Misstated::VastUnpacked(vast)) => [crc, packed, vast.value(bits)],
             _ => [crc, packed, unpacked],
         }
     }
@@ -133,17 +134,15 @@ impl Packed<'_> {
         if deferred { [0; 3] } else { self.sums(place) }
     }
 
-    fn extra(&self, place: Place, offset: u64, out: &Output) -> Vec<u8> {
-        let mut extra = out.nested(|out| {
-            if let Some(field) = &self.entry.zip64 {
-                let [_, packed, unpacked] = self.header_sums(place);
-                field.encode(out, place, [unpacked, packed, offset]);
-            }
-            out.put(&self.body.extra);
-            self.entry.extras.iter().for_each(|extra| extra.encode(out, self, place));
-        });
-        extra.truncate(u16::MAX.into());
-        extra
+    fn fill_extra(&self, out: &mut Output, place: Place, offset: u64) {
+        out.clear();
+        if let Some(field) = &self.entry.zip64 {
+            let [_, packed, unpacked] = self.header_sums(place);
+            field.encode(out, place, [unpacked, packed, offset]);
+        }
+        out.put(&self.body.extra);
+        self.entry.extras.iter().for_each(|extra| extra.encode(out, self, place));
+        out.truncate(u16::MAX.into());
     }
 
     fn header<'a>(&'a self, place: Place, extra: &'a [u8]) -> Header<'a> {
@@ -175,7 +174,8 @@ impl Packed<'_> {
                 header.name_len = harmless(len.claim(), &self.name).u16(self.name.len())
             }
             Some(Misstated::ExtraLen(len)) => header.extra_len = len.claim().u16(extra.len()),
-            Some(Misstated::Crc(_) | Misstated::Packed(_) | Misstated::Unpacked(_)) | None => {}
+            // The others are in the sums.
+            _ => {}
         }
         header
     }

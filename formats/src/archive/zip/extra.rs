@@ -93,8 +93,7 @@ enum System {
 }
 
 pub(super) fn field(out: &mut Output, id: u16, size: Claim, data: impl FnOnce(&mut Output)) {
-    out.le16(id);
-    out.le16(0);
+    out.le32(id.into());
     let start = out.len();
     data(out);
     let size = size.u16(out.len() - start);
@@ -104,7 +103,11 @@ pub(super) fn field(out: &mut Output, id: u16, size: Claim, data: impl FnOnce(&m
 impl Extra {
     pub fn encode(&self, out: &mut Output, entry: &Packed<'_>, place: Place) {
         if let Field::ManyEmpty(times) = self.field {
-            return Part::Many(times).write(out, |out| field(out, 0xcafe, self.size, |_| {}));
+            // Enough to overfill the extra fields.
+            let fields = Output::new(out.room().min(75_000)).nested(|out| {
+                Part::Many(times).write(out, |out| field(out, 0xcafe, self.size, |_| {}))
+            });
+            return out.put(fields);
         }
         field(out, self.field.id(), self.size, |out| {
             self.ending.write(out, |out| self.field.encode(out, entry, place));
@@ -135,7 +138,7 @@ impl Field {
     }
 
     fn encode(&self, out: &mut Output, entry: &Packed<'_>, place: Place) {
-        let (node, is_local) = (entry.member.node, place == Place::Local);
+        let (node, is_local) = (&entry.entry.node, place == Place::Local);
         let unix = |time: &Time| (time.seconds(32) as u32).to_le_bytes();
         let owners = (u32::from(node.owner.id(16) as u16) * 0x1_0001).to_le_bytes();
         let local_owners = if is_local { &owners[..] } else { &[] };
@@ -143,24 +146,32 @@ impl Field {
             Self::Timestamps { accessed, created } => {
                 out.push(1 | u8::from(accessed.is_some()) << 1 | u8::from(created.is_some()) << 2);
                 out.put(unix(&node.modified));
-                out.extend(accessed.iter().chain(created).filter(|_| is_local).flat_map(unix));
+                accessed
+                    .iter()
+                    .chain(created)
+                    .filter(|_| is_local)
+                    .for_each(|it| out.put(unix(it)));
             }
             Self::Unix1(time) => {
-                out.put([&unix(time), &unix(&node.modified), local_owners].concat())
+                out.put([unix(time), unix(&node.modified)].as_flattened());
+                out.put(local_owners);
             }
             Self::Unix2 => out.put(local_owners),
             Self::Unix3 { version, width, stated_width } => {
                 let id = &node.owner.id(8 * u32::from(*width)).to_le_bytes()[..(*width).into()];
-                out.put([&[version.u8(), *width], id, &[stated_width.u8(id.len())], id].concat());
+                out.put([version.u8(), *width]);
+                out.put(id);
+                out.push(stated_width.u8(id.len()));
+                out.put(id);
             }
             Self::PkwareUnix(time) => {
-                out.put([&unix(time), &unix(&node.modified), &owners[..]].concat());
+                out.put([unix(time), unix(&node.modified), owners].as_flattened());
             }
             Self::AsiUnix(crc) => {
                 summed(out, *crc, &[&node.mode().to_le_bytes()[..2], &[0; 4], &owners].concat());
             }
             Self::Ntfs(time, size) => {
-                let ticks = time.seconds(64).wrapping_add(11_644_473_600).wrapping_mul(10_000_000);
+                let ticks = time.windows_ticks();
                 out.le32(0);
                 field(out, 1, *size, |out| (0..3).for_each(|_| out.le64(ticks)));
             }
@@ -224,10 +235,11 @@ impl System {
 
 impl Attributes {
     fn encode(&self, out: &mut Output, is_local: bool) {
-        let data = self.data.fill.bytes(self.data.len + 1);
-        out.le32(self.unpacked.u32(data.len()));
+        let len = self.data.len + 1;
+        out.le32(self.unpacked.u32(len));
         out.put(self.system.layout().1);
         if is_local {
+            let data = self.data.fill.bytes(len);
             out.le16(if self.deflate.is_some() { 8 } else { 0 });
             out.le32(self.crc.of(crc32fast::hash(&data)));
             match self.deflate {

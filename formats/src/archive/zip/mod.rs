@@ -4,6 +4,7 @@ mod cipher;
 mod encode;
 mod entry;
 mod extra;
+mod legacy;
 mod method;
 mod package;
 mod records;
@@ -16,6 +17,7 @@ use self::extra::Extra;
 use self::method::Method;
 pub(crate) use self::package::{Package, Storage};
 use super::node::Node;
+use super::vast::Vast;
 use crate::Format;
 use crate::parts::{Blob, Boundary, Checksum, Claim, Ending, Number, Order, Part, Phrase, Times};
 use crate::parts::{Unicode, Word, Wrong};
@@ -166,6 +168,8 @@ enum Misstated {
     Packed(Wrong),
     #[generate(weight = 4)]
     Unpacked(Wrong),
+    #[generate(weight = 2)]
+    VastUnpacked(Vast),
     Name(Word),
     #[generate(weight = 4)]
     NameLen(Wrong),
@@ -233,6 +237,9 @@ struct Zip64End {
     size: Claim,
     #[generate(lie, weight = 10)]
     summary_fault: Option<SummaryFault>,
+    /// So many entries, and the least size that their records would have.
+    #[generate(lie, weight = 3)]
+    vast_directory: Option<Vast>,
     #[generate(exotic, weight = 0.5)]
     extensible_data: Option<Blob>,
     /// The plain end record has all ones in place of its numbers.

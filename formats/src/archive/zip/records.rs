@@ -7,6 +7,8 @@ pub(super) const HAS_DESCRIPTOR: u16 = 1 << 3;
 pub(super) const IS_UTF8: u16 = 1 << 11;
 pub(super) const DESCRIPTOR: &[u8] = b"PK\x07\x08";
 pub(super) const END: &[u8] = b"PK\x05\x06";
+/// The length of a central record, without its name, extra fields and comment.
+pub(super) const CENTRAL_LEN: usize = 46;
 
 /// What a local and a central header have in common.
 #[derive(Clone, Copy, Default)]
@@ -58,13 +60,16 @@ impl Header<'_> {
     }
 
     fn write_numbers(&self, out: &mut Output) {
-        [self.version_needed, self.flags, self.method].into_iter().for_each(|it| out.le16(it));
-        for field in [self.dos_time, self.crc, self.packed, self.unpacked] {
-            out.le32(field);
-        }
-        out.le16(self.name_len);
-        out.le16(self.extra_len);
+        out.le16(self.version_needed);
+        let (kind, lens) = (pair(self.flags, self.method), pair(self.name_len, self.extra_len));
+        let words = [kind, self.dos_time, self.crc, self.packed, self.unpacked, lens];
+        out.put(words.map(u32::to_le_bytes).as_flattened());
     }
+}
+
+/// Two fields as one, since appending costs the same for any width.
+fn pair(first: u16, second: u16) -> u32 {
+    u32::from(second) << 16 | u32::from(first)
 }
 
 impl Central<'_> {
@@ -73,9 +78,9 @@ impl Central<'_> {
         out.put(b"PK\x01\x02");
         out.le16(self.made_by);
         self.header.write_numbers(out);
-        [self.comment_len, self.disk, self.is_text.into()].into_iter().for_each(|it| out.le16(it));
-        out.le32(self.attributes);
-        out.le32(self.offset);
+        out.le16(self.comment_len);
+        let words = [pair(self.disk, self.is_text.into()), self.attributes, self.offset];
+        out.put(words.map(u32::to_le_bytes).as_flattened());
         out.put(self.header.name);
         out.put(self.header.extra);
         out.put(self.comment);

@@ -57,6 +57,19 @@ fn put_coded(bits: &mut LsbWriter, symbols: &[Symbol], is_fixed: bool) {
     }
 }
 
+/// The number of bytes that both begin with.
+fn common_prefix(a: &[u8], b: &[u8]) -> usize {
+    let mut len = 0;
+    for (&a, &b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
+        let difference = u64::from_le_bytes(a) ^ u64::from_le_bytes(b);
+        if difference != 0 {
+            return len + difference.trailing_zeros() as usize / 8;
+        }
+        len += 8;
+    }
+    len + a[len..].iter().zip(&b[len..]).take_while(|(a, b)| a == b).count()
+}
+
 struct Matcher<'a> {
     data: &'a [u8],
     blocks: Blocks,
@@ -69,12 +82,9 @@ impl Matcher<'_> {
         let mut symbols = Vec::with_capacity(end - at + 1);
         while at < end {
             let rest = &self.data[at..end.min(at + LONGEST_MATCH)];
-            let earlier = self.candidate(at).filter(|&earlier| earlier < at);
-            let found = earlier
-                .filter(|&it| self.data[it..].get(..SHORTEST_MATCH) == rest.get(..SHORTEST_MATCH));
-            if let Some(earlier) = found.filter(|_| rest.len() >= SHORTEST_MATCH) {
-                let length =
-                    rest.iter().zip(&self.data[earlier..]).take_while(|(a, b)| a == b).count();
+            if let Some(earlier) = self.candidate(at).filter(|&earlier| earlier < at)
+                && let length @ SHORTEST_MATCH.. = common_prefix(rest, &self.data[earlier..])
+            {
                 symbols.extend([Symbol::length(length), Symbol::distance(at - earlier)]);
                 at += length;
             } else {

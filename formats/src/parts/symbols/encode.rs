@@ -163,8 +163,8 @@ impl Symbol {
 
 pub(super) fn put_symbols(bits: &mut LsbWriter, symbols: &[Symbol], codes: &[Code]) {
     for symbol in symbols {
-        codes[usize::from(symbol.is_distance)].put(bits, symbol.number.into());
-        bits.put(symbol.extra.into(), symbol.extra_bits.into());
+        let (code, len) = codes[usize::from(symbol.is_distance)].of(symbol.number.into());
+        bits.put(u32::from(symbol.extra) << len | code, len + u32::from(symbol.extra_bits));
     }
 }
 

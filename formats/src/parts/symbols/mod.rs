@@ -80,16 +80,12 @@ struct Trees {
 }
 
 impl Trees {
-    /// Codes whose lengths are as equal as they can be.
-    const FLAT: Self = {
-        const TREE: Tree = Tree { spare: 2, skew: 0, count: Claim::True, last_length: Claim::True };
-        Self {
-            literals: TREE,
-            distances: TREE,
-            lengths: TREE,
-            repeats: true,
-            starts_with_repeat: false,
-        }
+    const FLAT: Self = Self {
+        literals: Tree::FLAT,
+        distances: Tree::FLAT,
+        lengths: Tree::FLAT,
+        repeats: true,
+        starts_with_repeat: false,
     };
 }
 
@@ -105,4 +101,9 @@ pub(crate) struct Tree {
     pub count: Claim,
     /// The length of the last code. If it is wrong, the code has gaps or is oversubscribed.
     last_length: Claim,
+}
+
+impl Tree {
+    /// A code whose lengths are as equal as they can be.
+    pub const FLAT: Self = Self { spare: 2, skew: 0, count: Claim::True, last_length: Claim::True };
 }

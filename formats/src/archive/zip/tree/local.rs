@@ -2,7 +2,12 @@
 
 use std::ops::Range;
 
+use crate::Output;
+use crate::archive::lzma::Lzma;
+use crate::archive::unpack::Unpacker;
+use crate::archive::zip::method::{BZIP2, DEFLATED, LZMA, LZMA_VERSION, STORED, XZ, ZSTANDARD};
 use crate::archive::zip::records::Header;
+use crate::archive::{bzip2, xz, zstd};
 use crate::parts::Deflate;
 use crate::tree::ByteOrder::Little;
 use crate::tree::{Bytes, Cursor, Node, Part, Writer, zlib};
@@ -15,8 +20,6 @@ const SUMS: Range<usize> = 14..26;
 const BLANK_EXTRA: &[u8] = b"\xef\xbe\x10\0\x01abcdefghijklmno";
 
 const IS_ENCRYPTED: u16 = 1;
-const STORED: u16 = 0;
-const DEFLATED: u16 = 8;
 
 pub(super) struct Local<'a> {
     pub header: Header<'a>,
@@ -68,8 +71,7 @@ pub(super) fn open(record: &Bytes) -> Option<Node> {
     let plain = match header.method {
         _ if header.flags & IS_ENCRYPTED != 0 => None,
         STORED => Some(packed.clone()),
-        DEFLATED => zlib::inflate(&mut Cursor::little(&packed)),
-        _ => None,
+        _ => decompress(header, &packed),
     };
     // Data that cannot be unpacked keeps the sums that it has.
     let kept = plain.is_none().then_some((header.crc, header.unpacked as usize));
@@ -79,8 +81,8 @@ pub(super) fn open(record: &Bytes) -> Option<Node> {
     Some(Node::new(parts, move |parts, out| {
         let (data, mut packed) = (parts[6].bytes(), Writer::truthful());
         match kept {
-            None if parts[2].number() != STORED.into() => Deflate::USUAL.raw(&mut packed, data),
-            _ => packed.put(data),
+            None => compress(&mut packed, parts[2].number() as u16, parts[1].number(), data),
+            Some(_) => packed.put(data),
         }
         let (crc, unpacked) = kept.unwrap_or_else(|| (crc32fast::hash(data), data.len()));
         out.put(SIGNATURE);
@@ -94,6 +96,38 @@ pub(super) fn open(record: &Bytes) -> Option<Node> {
         out.parts(&parts[4..6]);
         out.put(&packed[..]);
     }))
+}
+
+fn decompress(header: Header<'_>, packed: &Bytes) -> Option<Bytes> {
+    let (mut cursor, mut unpacker) = (Cursor::little(packed), Unpacker::new(packed));
+    match header.method {
+        DEFLATED => zlib::inflate(&mut cursor),
+        BZIP2 => unpacker.bzip2(&mut cursor),
+        ZSTANDARD => unpacker.zstd(&mut cursor),
+        XZ => xz::tree::data(packed),
+        LZMA => {
+            let properties = *cursor.skip(LZMA_VERSION.len()).and(cursor.measured(2))?.first()?;
+            unpacker.lzma(cursor.peek(), properties, header.unpacked.into())
+        }
+        _ => None,
+    }
+}
+
+/// An edit may have put in any method. Those that are not known get deflate's data.
+fn compress(out: &mut Output, method: u16, flags: u64, data: &[u8]) {
+    match method {
+        STORED => out.put(data),
+        BZIP2 => bzip2::tree::compress(out, data),
+        ZSTANDARD => _ = zstd::Compressor::USUAL.compress(out, data),
+        XZ => xz::Compressor::USUAL.compress(out, data),
+        LZMA => {
+            let mut lzma = Lzma::USUAL;
+            lzma.has_end_marker = flags & 2 != 0;
+            out.put([&LZMA_VERSION[..], &[5, 0], &lzma.header()].concat());
+            lzma.compress(out, data);
+        }
+        _ => Deflate::USUAL.raw(out, data),
+    }
 }
 
 /// Its id and its data (§4.5.1).

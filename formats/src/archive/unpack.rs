@@ -1,0 +1,74 @@
+//! Decompression, for the tree readers.
+
+use std::io::Read;
+
+use lzma_rust2::{Lzma2Reader, LzmaReader};
+
+use crate::tree::{Bytes, Cursor, unpacking_limit};
+
+/// Decompresses the streams of one file, which share one [limit](unpacking_limit). Each method gives
+/// `None` if its stream is broken or passes that limit.
+pub(super) struct Unpacker {
+    room: usize,
+}
+
+impl Unpacker {
+    pub fn new(file: &[u8]) -> Self {
+        Self { room: unpacking_limit(file.len()) }
+    }
+
+    pub fn bzip2(&mut self, cursor: &mut Cursor) -> Option<Bytes> {
+        advancing(cursor, |packed| self.drain(&mut bzip2::bufread::BzDecoder::new(packed)))
+    }
+
+    /// One frame.
+    pub fn zstd(&mut self, cursor: &mut Cursor) -> Option<Bytes> {
+        // The decoder gives nothing until it has filled the window, so this bounds its memory.
+        const LARGEST_WINDOW: u64 = 32 << 20;
+
+        advancing(cursor, |packed| {
+            let decoder = ruzstd::decoding::StreamingDecoder::new_with_max_window_size(
+                packed,
+                LARGEST_WINDOW,
+            );
+            self.drain(&mut decoder.ok()?)
+        })
+    }
+
+    pub fn lzma2(&mut self, cursor: &mut Cursor) -> Option<Bytes> {
+        let dictionary = self.dictionary();
+        advancing(cursor, |packed| self.drain(&mut Lzma2Reader::new(packed, dictionary, None)))
+    }
+
+    /// A stream of `size` bytes, with this byte of properties.
+    pub fn lzma(&mut self, mut packed: &[u8], properties: u8, size: u64) -> Option<Bytes> {
+        let decoder =
+            LzmaReader::new_with_props(&mut packed, size, properties, self.dictionary(), None);
+        self.drain(&mut decoder.ok()?)
+    }
+
+    /// Takes data that was unpacked in another way out of the limit.
+    pub fn count(&mut self, data: Bytes) -> Option<Bytes> {
+        self.room = self.room.checked_sub(data.len())?;
+        Some(data)
+    }
+
+    /// Enough for any distance within the limit, whatever the file asks for.
+    fn dictionary(&self) -> u32 {
+        (self.room as u32).max(lzma_rust2::DICT_SIZE_MIN)
+    }
+
+    fn drain(&mut self, decoder: &mut dyn Read) -> Option<Bytes> {
+        let mut data = Vec::new();
+        decoder.take(self.room as u64 + 1).read_to_end(&mut data).ok()?;
+        self.count(data.into())
+    }
+}
+
+/// Moves `cursor` past what `read` takes from the front of its bytes.
+fn advancing(cursor: &mut Cursor, read: impl FnOnce(&mut &[u8]) -> Option<Bytes>) -> Option<Bytes> {
+    let mut rest = cursor.peek();
+    let data = read(&mut rest)?;
+    let len = cursor.peek().len() - rest.len();
+    cursor.skip(len).map(|()| data)
+}
