@@ -36,7 +36,7 @@ impl Stream {
         match self {
             Self::Blocks(frame, blocks) => frame.encode(out, blocks),
             Self::Empty(frame) => frame.encode(out, &[]),
-            Self::Tar(tar, compressor) => compressor.compress(out, &tar.to_compress(out)),
+            Self::Tar(tar, compressor) => compressor.compress(out, &tar.bytes(out)),
             Self::Repeated(frame, block, times) => {
                 Part::Many(*times).write(out, |out| frame.encode(out, std::slice::from_ref(block)));
             }

@@ -11,7 +11,7 @@ use quickfuzz_generate::Generate;
 
 use super::lz::of_any_width;
 use super::node::Content;
-use super::tar::Tar;
+use super::tar::Tarball;
 use crate::Format;
 use crate::parts::symbols::Tree;
 use crate::parts::{Blob, Checksum, Ending, Fill, Number, Part, Times, Wrong};
@@ -36,8 +36,8 @@ enum Stream {
     Blocks(StreamFrame, #[generate(len = 1.., weight = 4)] Vec<Block>),
     #[generate(weight = 0.3)]
     Empty(StreamFrame),
-    #[generate(weight = 0.02)]
-    Tar(Tar, Compressor),
+    #[generate(weight = 0.15)]
+    Tar(Tarball, Compressor),
     #[generate(extreme, weight = 0.5)]
     Repeated(StreamFrame, Block, Times),
     #[generate(lie, weight = 0.5)]

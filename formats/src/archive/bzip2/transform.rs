@@ -2,6 +2,7 @@
 
 /// So many equal bytes are followed by the count of further ones.
 const RUN: usize = 4;
+const LONGEST_RUN: usize = 255;
 
 /// The last column of a block's sorted rotations.
 pub(super) struct Column {
@@ -13,9 +14,15 @@ pub(super) struct Column {
 /// `data` with its runs counted.
 pub(super) fn count_runs(data: &[u8]) -> Vec<u8> {
     let mut counted = Vec::with_capacity(data.len());
-    for run in data.chunk_by(|a, b| a == b).flat_map(|run| run.chunks(255)) {
-        counted.extend(&run[..run.len().min(RUN)]);
-        counted.extend(run.len().checked_sub(RUN).map(|count| count as u8));
+    let (mut previous, mut run) = (0, 0);
+    for &byte in data {
+        run = if byte == previous && run < LONGEST_RUN { run + 1 } else { 1 };
+        previous = byte;
+        match (run, counted.last_mut()) {
+            (RUN, _) => counted.extend([byte, 0]),
+            (RUN.., Some(count)) => *count += 1,
+            _ => counted.push(byte),
+        }
     }
     counted
 }

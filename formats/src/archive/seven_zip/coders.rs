@@ -129,6 +129,11 @@ impl Codec {
         graph.add(method, &properties, vec![source], data.len())
     }
 
+    /// Whether it can be given the enormous data of an extreme without slowing the whole model.
+    pub fn is_quick(&self) -> bool {
+        matches!(self, Self::Copy | Self::Deflate(_))
+    }
+
     /// Returns the method and its properties.
     fn compress(&self, out: &mut Output, data: &[u8]) -> (u32, Vec<u8>) {
         match self {
@@ -239,6 +244,7 @@ impl Bcj2 {
         let sources = vec![add_main(graph, &main), calls, jumps, choices];
         let source = graph.add(BCJ2, &[], sources, data.len());
         if self.targets.is_some() {
+            graph.record.bind_pairs.sort_by_key(|&[_, output]| output);
             for (a, b) in [(0, 2), (1, 3), (2, 3)] {
                 graph.packed.swap(a, b);
                 graph.record.packed.swap(a, b);

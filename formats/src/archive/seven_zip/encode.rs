@@ -13,6 +13,9 @@ use crate::archive::path::{Tree, escapes};
 use crate::parts::Put;
 use crate::{Encode, Output};
 
+/// The budget that an extreme is fitted to, if a slow codec is to pack it.
+const SLOW_ROOM: usize = 32 << 10;
+
 /// The archive so far.
 struct Contents {
     /// All that follows the signature header.
@@ -72,8 +75,8 @@ impl SignatureHeader {
 
 impl Folder {
     fn encode(&self, contents: &mut Contents, has_pack_crcs: bool) {
-        // The slower codecs would take too long over a member that is enormous.
-        let room = Output::new(contents.body.room().min(64 << 10));
+        let is_quick = matches!(&self.stream, Stream::Files(codec) if codec.is_quick());
+        let room = Output::new(contents.body.room().min(if is_quick { usize::MAX } else { SLOW_ROOM }));
         let members: Vec<_> =
             self.entries.iter().map(|it| it.resolve(&mut contents.tree, &room)).collect();
         contents.escapes |= members.iter().any(|it| escapes(&it.path) || escapes(&it.data));
@@ -257,8 +260,9 @@ impl HeaderStorage {
         };
         match self {
             Self::Plain => header,
-            // The slower codecs would take too long.
-            Self::Encoded(..) if header.len() > 16 << 10 => copied(header, body),
+            Self::Encoded(codec, _) if !codec.is_quick() && header.len() > SLOW_ROOM / 4 => {
+                copied(header, body)
+            }
             Self::Encoded(codec, cipher) => {
                 encoded(body.len(), pack(&header, codec, cipher.as_ref(), body))
             }

@@ -6,7 +6,7 @@ use super::header::{
     put_blocks,
 };
 use super::pax::{Extended, put_record};
-use super::{Dialect, End, Entry, FileFlag, Gnu, Item, Listing, LongNames, Pax, Tar};
+use super::{Dialect, End, Entry, FileFlag, Gnu, Item, Listing, LongNames, Pax, Tar, Tarball};
 use crate::archive::node::{Kind, Time};
 use crate::archive::path::{Tree, harmless};
 use crate::parts::{Claim, Part};
@@ -46,10 +46,15 @@ impl Encode for Tar {
     }
 }
 
-impl Tar {
-    /// Its bytes, of which an extreme has few enough for a slow compressor.
-    pub(in crate::archive) fn to_compress(&self, out: &Output) -> Vec<u8> {
-        Output::new(out.room().min(32 << 10)).nested(|out| self.encode(out))
+impl Tarball {
+    pub fn bytes(&self, out: &Output) -> Vec<u8> {
+        out.nested(|out| {
+            for (name, content) in &self.0 {
+                let data = content.to_compress(out);
+                Header::auxiliary(name, POSIX_MAGIC).write_with(out, b'0', Claim::True, &data);
+            }
+            out.put([0; 2 * BLOCK]);
+        })
     }
 }
 

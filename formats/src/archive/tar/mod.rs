@@ -11,7 +11,7 @@ use quickfuzz_generate::Generate;
 use self::header::Style;
 use self::pax::Extended;
 use self::sparse::Sparse;
-use super::node::{Node, Time};
+use super::node::{Content, Node, Time};
 use super::vast::{Amount, Vast};
 use crate::Format;
 use crate::parts::{Blob, Claim, Ending, Order, Part, Times, Word};
@@ -28,6 +28,11 @@ pub(super) struct Tar {
     end: End,
     ending: Ending,
 }
+
+/// A plain archive of a few files, for a compressor to hold. The many choices of a [`Tar`] would
+/// take most of that compressor's files, and of its time.
+#[derive(Generate)]
+pub(super) struct Tarball(#[generate(len = 1..=3)] Vec<(Word, Content)>);
 
 #[derive(Generate)]
 enum Item {

@@ -25,7 +25,7 @@ impl Encode for Xz {
                 first.encode(out);
                 rest.iter().for_each(|further| further.encode(out));
             }
-            File::Tar(tar, compressor) => compressor.compress(out, &tar.to_compress(out)),
+            File::Tar(tar, compressor) => compressor.compress(out, &tar.bytes(out)),
             File::Alone(alone) => alone.encode(out),
             File::Lzip(lzip) => lzip.encode(out),
         });

@@ -11,7 +11,7 @@ pub(super) use self::check::Check;
 use self::relatives::{Alone, Lzip};
 use super::lzma::{Chunks, DictionarySize, Properties};
 use super::node::Content;
-use super::tar::Tar;
+use super::tar::Tarball;
 use super::vast::Vast;
 use crate::Format;
 use crate::parts::{Blob, Checksum, Claim, Ending, Order, Part, Times, Wrong};
@@ -32,8 +32,8 @@ struct Xz {
 enum File {
     #[generate(weight = 6)]
     Streams(Stream, Vec<Further>),
-    #[generate(weight = 0.1)]
-    Tar(Tar, Compressor),
+    #[generate(weight = 0.3)]
+    Tar(Tarball, Compressor),
     /// xz reads these two as well, unless it is told the format.
     #[generate(exotic, weight = 3)]
     Alone(Alone),

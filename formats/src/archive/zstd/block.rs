@@ -42,6 +42,15 @@ impl Blocks {
         }
     }
 
+    /// So many blocks of zeros, of the greatest size.
+    pub fn after_zeros(out: &Output, count: usize) -> Self {
+        // Memory that is zeroed from the start costs nothing until it is read.
+        let mut blocks = Self { data: vec![0; count * LARGEST_BLOCK], ..Self::new(out) };
+        (0..count).for_each(|_| blocks.put(RLE, &[0], LARGEST_BLOCK, Claim::True));
+        blocks.window = blocks.data.len();
+        blocks
+    }
+
     pub fn add(&mut self, block: &Block) {
         let start = self.data.len();
         let (kind, payload) = match &block.kind {
@@ -113,7 +122,11 @@ impl Blocks {
         for sequence in sequences {
             let (times, length) = sequence.run.of(SHORTEST_MATCH + sequence.length);
             for _ in 0..times {
-                let len = sequence.literals.max(self.data.is_empty().into()).min(literals.len());
+                let len = match sequence.run {
+                    Run::Share(share) => literals.len() * share / 256,
+                    _ => sequence.literals,
+                };
+                let len = len.max(self.data.is_empty().into()).min(literals.len());
                 if room < SHORTEST_MATCH || self.data.len() + len == 0 {
                     break;
                 }
@@ -160,7 +173,7 @@ impl Run {
     /// How often a sequence comes, and the length of its match.
     fn of(self, length: usize) -> (usize, usize) {
         match self {
-            Self::Once | Self::Overdrawn(_) => (1, length),
+            Self::Once | Self::Share(_) | Self::Overdrawn(_) => (1, length),
             Self::Several(times) => (times, length),
             Self::Many(times) | Self::Countless(times) => (times, SHORTEST_MATCH),
             Self::Lengthened(bits) | Self::Longest(bits) => (1, length + (1 << bits)),

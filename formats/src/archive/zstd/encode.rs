@@ -37,10 +37,15 @@ impl Frame {
                 blocks.iter().for_each(|block| written.add(block));
                 header.enclose(out, written, !none_is_last)
             }
+            Self::Far(header, blocks) => {
+                let mut written = Blocks::after_zeros(out, (16 << 20) / LARGEST_BLOCK + 1);
+                blocks.iter().for_each(|block| written.add(block));
+                header.enclose(out, written, true)
+            }
             Self::Compressed(content, compressor) => {
                 compressor.compress(out, &content.to_compress(out))
             }
-            Self::Tar(tar, compressor) => compressor.compress(out, &tar.to_compress(out)),
+            Self::Tar(tar, compressor) => compressor.compress(out, &tar.bytes(out)),
             Self::Skippable(variant, data, size) => {
                 put_skippable(out, *variant, &data.bytes(), *size);
                 0

@@ -14,7 +14,7 @@ use quickfuzz_generate::Generate;
 
 use super::lz::of_any_width;
 use super::node::Content;
-use super::tar::Tar;
+use super::tar::Tarball;
 use super::vast::Amount;
 use crate::Format;
 use crate::parts::symbols::Tree;
@@ -49,9 +49,12 @@ enum Frame {
         #[generate(lie, weight = 0.5)]
         none_is_last: bool,
     },
+    /// Blocks that come after more than 16 MiB of zeros, so that their offsets can be long.
+    #[generate(extreme, weight = 0.15)]
+    Far(FrameHeader, #[generate(len = 2..=4)] Vec<Block>),
     Compressed(Content, Compressor),
-    #[generate(weight = 0.05)]
-    Tar(Tar, Compressor),
+    #[generate(weight = 0.2)]
+    Tar(Tarball, Compressor),
     /// §3.1.2.
     Skippable(#[generate(range = 0..16)] u8, Blob, Amount),
     /// The magic number of a version before 0.8, which some readers still take.
@@ -160,7 +163,7 @@ struct Sequence {
 enum Offset {
     /// Taken modulo the data so far.
     #[generate(weight = 2)]
-    New(#[generate(with = |source| of_any_width(source, 17))] usize),
+    New(#[generate(with = |source| of_any_width(source, 25))] usize),
     Repeat(#[generate(range = 1..=3)] usize),
     /// So far before the start of the data.
     #[generate(lie, weight = 0.5)]
@@ -182,7 +185,9 @@ enum Run {
     /// Its match has 2ⁿ more bytes.
     #[generate(weight = 0.2)]
     Lengthened(#[generate(range = 7..=12)] u32),
-    /// The same two, as far as a block allows.
+    /// It takes so many 256ths of the literals that are left.
+    Share(#[generate(range = 0..=255)] usize),
+    /// `Many` and `Lengthened`, as far as a block allows.
     #[generate(extreme, weight = 0.1)]
     Countless(#[generate(range = 32_500..=40_000)] usize),
     #[generate(extreme, weight = 0.2)]
