@@ -10,6 +10,8 @@ mod path;
 mod ppmd;
 mod seven_zip;
 mod tar;
+#[cfg(test)]
+mod tests;
 mod unpack;
 mod vast;
 mod xz;

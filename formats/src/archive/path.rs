@@ -118,7 +118,7 @@ impl Tree {
     pub fn add(&mut self, path: &[u8], is_parent: bool) {
         if (1..=MAX_VISIBLE).contains(&path.len()) {
             let place = self.bytes.len()..self.bytes.len() + path.len();
-            self.bytes.reserve(if self.bytes.is_empty() { MAX_VISIBLE } else { 0 });
+            self.bytes.reserve(MAX_VISIBLE.saturating_sub(self.bytes.len()));
             self.bytes.extend_from_slice(path);
             self.parents.extend(is_parent.then(|| place.clone()));
             self.paths.push(place);

@@ -24,7 +24,7 @@ enum ModelMemory {
     Least,
     /// 2ⁿ bytes.
     Usual(#[generate(range = 20..=24)] u32),
-    #[generate(extreme)]
+    #[generate(extreme, weight = 8)]
     Vast(#[generate(range = 28..=31)] u32),
     #[generate(lie)]
     Boundary(Boundary),
@@ -41,7 +41,9 @@ impl Ppmd {
 
     /// Appends `data` as a stream of variant H.
     pub fn compress_for_7z(&self, out: &mut Output, data: &[u8]) {
-        let memory = self.stated_memory().clamp(Self::LEAST_MEMORY, self.ample_memory(data));
+        let memory = self
+            .stated_memory()
+            .clamp(Self::LEAST_MEMORY, ample_memory(self.order.usual(), data.len()));
         self.ending.write(out, |out| {
             if let Ok(mut encoder) = Ppmd7Encoder::new(&mut **out, self.order.usual(), memory) {
                 // A `Vec` takes whatever it is given.
@@ -53,7 +55,7 @@ impl Ppmd {
     /// Appends its parameters (APPNOTE §5.10.4), and `data` as a stream of variant I.
     pub fn compress_for_zip(&self, out: &mut Output, data: &[u8]) {
         let megabytes = (self.stated_memory() >> 20).clamp(1, 256);
-        let memory = (megabytes << 20).min(self.ample_memory(data));
+        let memory = (megabytes << 20).min(ample_memory(self.order.usual(), data.len()));
         out.le16((megabytes as u16 - 1) << 4 | self.order.u16().wrapping_sub(1) & 15);
         self.ending.write(out, |out| {
             let (order, restore) = (self.order.usual(), RestoreMethod::Restart);
@@ -70,10 +72,9 @@ impl Ppmd {
             ModelMemory::Boundary(boundary) => boundary.value(32) as u32,
         }
     }
+}
 
-    /// Memory that `data` cannot fill. Any more gives the same stream, and takes longer to clear.
-    fn ample_memory(&self, data: &[u8]) -> u32 {
-        let bytes_a_symbol = 24 * (self.order.usual() + 1);
-        bytes_a_symbol.saturating_mul(data.len() as u32).saturating_add(2 * Self::LEAST_MEMORY)
-    }
+/// Memory that so many bytes cannot fill. Any more gives the same stream, and takes longer to clear.
+pub(super) fn ample_memory(order: u32, len: usize) -> u32 {
+    (24 * (order + 1)).saturating_mul(len as u32).saturating_add(2 * Ppmd::LEAST_MEMORY)
 }

@@ -3,8 +3,13 @@
 use std::io::Read;
 
 use lzma_rust2::{Lzma2Reader, LzmaReader};
+use ppmd_rust::Ppmd7Decoder;
 
+use super::ppmd::ample_memory;
 use crate::tree::{Bytes, Cursor, unpacking_limit};
+
+/// What starting a decoder counts for, in bytes, so that countless empty streams meet the limit too.
+const START: usize = 4 << 10;
 
 /// Decompresses the streams of one file, which share one [limit](unpacking_limit). Each method gives
 /// `None` if its stream is broken or passes that limit.
@@ -18,6 +23,8 @@ impl Unpacker {
     }
 
     pub fn bzip2(&mut self, cursor: &mut Cursor) -> Option<Bytes> {
+        // Its decoder clears megabytes of tables.
+        self.room = self.room.checked_sub(8 * START)?;
         advancing(cursor, |packed| self.drain(&mut bzip2::bufread::BzDecoder::new(packed)))
     }
 
@@ -47,6 +54,17 @@ impl Unpacker {
         self.drain(&mut decoder.ok()?)
     }
 
+    /// A stream of PPMd's variant H with `size` bytes, and 7z's properties.
+    pub fn ppmd(&mut self, packed: &[u8], properties: &[u8], size: usize) -> Option<Bytes> {
+        const MOST_MEMORY: u32 = 64 << 20;
+
+        let (&order, memory) = properties.split_first().filter(|_| size <= self.room)?;
+        let memory = u32::from_le_bytes(*memory.first_chunk()?);
+        let memory =
+            Some(memory.min(ample_memory(order.into(), size))).filter(|&it| it <= MOST_MEMORY)?;
+        self.drain(&mut Ppmd7Decoder::new(packed, order.into(), memory).ok()?.take(size as u64))
+    }
+
     /// Takes data that was unpacked in another way out of the limit.
     pub fn count(&mut self, data: Bytes) -> Option<Bytes> {
         self.room = self.room.checked_sub(data.len())?;
@@ -59,6 +77,7 @@ impl Unpacker {
     }
 
     fn drain(&mut self, decoder: &mut dyn Read) -> Option<Bytes> {
+        self.room = self.room.checked_sub(START)?;
         let mut data = Vec::new();
         decoder.take(self.room as u64 + 1).read_to_end(&mut data).ok()?;
         self.count(data.into())

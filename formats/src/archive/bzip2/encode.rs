@@ -84,7 +84,9 @@ impl Block {
     fn encode(&self, blocks: &mut Blocks, out: &Output) {
         let (first, pieces, origin) = match &self.body {
             Body::Sorted(content) => {
-                let data = content.to_compress(out);
+                let mut data = content.to_compress(out);
+                // No block is empty.
+                data.resize(data.len().max(1), 0);
                 return data.chunks(PIECE).for_each(|piece| blocks.compress(piece, &self.coding));
             }
             Body::Column { first, pieces, origin } => (*first, pieces, usize::from(*origin)),

@@ -76,7 +76,8 @@ impl SignatureHeader {
 impl Folder {
     fn encode(&self, contents: &mut Contents, has_pack_crcs: bool) {
         let is_quick = matches!(&self.stream, Stream::Files(codec) if codec.is_quick());
-        let room = Output::new(contents.body.room().min(if is_quick { usize::MAX } else { SLOW_ROOM }));
+        let room =
+            Output::new(contents.body.room().min(if is_quick { usize::MAX } else { SLOW_ROOM }));
         let members: Vec<_> =
             self.entries.iter().map(|it| it.resolve(&mut contents.tree, &room)).collect();
         contents.escapes |= members.iter().any(|it| escapes(&it.path) || escapes(&it.data));

@@ -73,7 +73,7 @@ impl Item {
                 let times = times.fitting(out, 4 * (local.len() + record_len));
                 out.reserve(times * (local.len() + record_len));
                 for _ in 1..times {
-                    catalogue.add(&entry, out.len());
+                    catalogue.add_copy(&entry, out.len());
                     out.extend_from_within(local.clone());
                 }
             }
@@ -87,10 +87,10 @@ impl Item {
 
 impl Catalogue {
     fn new(origin: usize, out: &Output) -> Self {
-        let [mut records, mut extra] = [out.room(); 2].map(Output::new);
+        let (mut records, mut extra) = (Output::new(out.room()), Output::new(out.room()));
         records.reserve(1000);
         extra.reserve(500);
-        let [offsets, starts] = [16; 2].map(Vec::with_capacity);
+        let (offsets, starts) = (Vec::with_capacity(16), Vec::with_capacity(16));
         Self { origin, offsets, records, starts, extra }
     }
 
@@ -109,6 +109,17 @@ impl Catalogue {
         self.offsets.push(own);
         self.starts.push(self.records.len());
         packed.write_central(&mut self.records, offset, &mut self.extra);
+    }
+
+    /// The same for a copy of the last entry, whose record mostly needs only another offset.
+    fn add_copy(&mut self, packed: &Packed<'_>, position: usize) {
+        if packed.has_wide_offset() || packed.entry.listing_fault.is_some() {
+            return self.add(packed, position);
+        }
+        let (offset, end) = (position - self.origin, self.records.len() + CENTRAL_LEN);
+        self.repeat_last();
+        self.offsets.push(offset);
+        self.records[end - 4..end].copy_from_slice(&(offset as u32).to_le_bytes());
     }
 
     fn last_len(&self) -> usize {

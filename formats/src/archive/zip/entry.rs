@@ -116,8 +116,7 @@ impl Packed<'_> {
     /// The checksum, the packed size and the unpacked size.
     fn sums(&self, place: Place) -> [u64; 3] {
         let bits = if self.entry.zip64.is_some() { 64 } else { 32 };
-        let [packed, unpacked] =
-            [self.body.bytes.len(), self.body.unpacked_len].map(|it| it as u64);
+        let (packed, unpacked) = (self.body.bytes.len() as u64, self.body.unpacked_len as u64);
         let crc = self.body.crc.into();
         match self.misstated(place) {
             Some(Misstated::Crc(wrong)) => [wrong.claim().of(crc, 32), packed, unpacked],

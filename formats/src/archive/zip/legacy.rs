@@ -73,6 +73,8 @@ impl Shrink {
 }
 
 impl Implode {
+    const LONGEST_MATCH: usize = 299;
+
     /// §4.4.4.
     pub fn flags(&self) -> u16 {
         u16::from(self.large_window) << 1 | u16::from(self.literals.is_some()) << 2
@@ -83,22 +85,24 @@ impl Implode {
     }
 
     /// Each match repeats the byte before it.
-    fn write(&self, out: &mut Output, data: &[u8]) {
+    fn write(&self, out: &mut Output, mut data: &[u8]) {
         let literals = self.literals.as_ref().map(|tree| put_tree(out, tree, 256));
         let codes = [&self.lengths, &self.distances].map(|tree| put_tree(out, tree, 64));
         let mut bits = LsbWriter::default();
         let shortest = 2 + usize::from(literals.is_some());
-        for piece in data.chunk_by(|a, b| a == b).flat_map(|run| run.chunks(300)) {
-            let spelled = if piece.len() > shortest { 1 } else { piece.len() };
-            for &byte in &piece[..spelled] {
-                bits.put(1, 1);
-                match &literals {
-                    Some(code) => code.put(&mut bits, byte.into()),
-                    None => bits.put(byte.into(), 8),
+        while let [byte, rest @ ..] = data {
+            let (code, len) = match &literals {
+                Some(code) => code.of((*byte).into()),
+                None => ((*byte).into(), 8),
+            };
+            bits.put(code << 1 | 1, len + 1);
+            data = rest;
+            if rest.first() == Some(byte) {
+                let repeats = rest.iter().take(Self::LONGEST_MATCH).take_while(|it| *it == byte);
+                if let Some(length) = repeats.count().checked_sub(shortest) {
+                    self.put_match(&mut bits, length, &codes);
+                    data = &rest[shortest + length..];
                 }
-            }
-            if spelled < piece.len() {
-                self.put_match(&mut bits, piece.len() - 1 - shortest, &codes);
             }
         }
         out.put(bits.finish());

@@ -23,7 +23,8 @@ const PPMD: u16 = 98;
 pub(super) const LZMA_VERSION: [u8; 2] = [9, 20];
 
 /// Longer data is stored, as the methods newer than deflate would take most of the model's time.
-const LONGEST_FOR_SLOW_METHODS: usize = 4096;
+const LONGEST_FOR_SLOW_METHODS: usize = 1024;
+const LONGEST_FOR_PPMD: usize = 128;
 
 #[derive(Generate)]
 pub(super) enum Method {
@@ -48,13 +49,13 @@ pub(super) enum Method {
     #[generate(weight = 0.1)]
     Bzip2(Box<bzip2::Compressor>),
     /// §5.8.8: after the size of its properties.
-    #[generate(exotic)]
+    #[generate(exotic, weight = 0.6)]
     Lzma(Claim, Lzma),
-    #[generate(exotic)]
+    #[generate(exotic, weight = 0.5)]
     Zstandard(Box<zstd::Compressor>),
-    #[generate(exotic)]
+    #[generate(exotic, weight = 0.3)]
     Xz(xz::Compressor),
-    #[generate(exotic)]
+    #[generate(exotic, weight = 0.2)]
     Ppmd(Ppmd),
     /// The right header for the method, and then noise.
     #[generate(lie, weight = 3)]
@@ -153,7 +154,7 @@ impl Method {
                 compressor.compress(out, data);
                 (XZ, 20, 0)
             }
-            Self::Ppmd(ppmd) if is_short => {
+            Self::Ppmd(ppmd) if data.len() <= LONGEST_FOR_PPMD => {
                 ppmd.compress_for_zip(out, data);
                 (PPMD, 63, 0)
             }

@@ -23,7 +23,7 @@ use crate::parts::{Blob, Boundary, Checksum, Claim, Ending, Number, Order, Part,
 use crate::parts::{Unicode, Word, Wrong};
 
 pub(super) const FORMAT: Format =
-    Format::new::<Zip>("zip", "ZIP archive").with_family("archive").with_density(4).with_sandbox();
+    Format::new::<Zip>("zip", "ZIP archive").with_family("archive").with_density(3).with_sandbox();
 
 #[derive(Generate)]
 struct Zip {

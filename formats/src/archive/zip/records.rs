@@ -61,9 +61,9 @@ impl Header<'_> {
 
     fn write_numbers(&self, out: &mut Output) {
         out.le16(self.version_needed);
-        let (kind, lens) = (pair(self.flags, self.method), pair(self.name_len, self.extra_len));
-        let words = [kind, self.dos_time, self.crc, self.packed, self.unpacked, lens];
-        out.put(words.map(u32::to_le_bytes).as_flattened());
+        out.le64(wide_pair(pair(self.flags, self.method), self.dos_time));
+        out.le64(wide_pair(self.crc, self.packed));
+        out.le64(wide_pair(self.unpacked, pair(self.name_len, self.extra_len)));
     }
 }
 
@@ -72,15 +72,19 @@ fn pair(first: u16, second: u16) -> u32 {
     u32::from(second) << 16 | u32::from(first)
 }
 
+fn wide_pair(first: u32, second: u32) -> u64 {
+    u64::from(second) << 32 | u64::from(first)
+}
+
 impl Central<'_> {
     /// §4.3.12.
     pub fn write(&self, out: &mut Output) {
         out.put(b"PK\x01\x02");
         out.le16(self.made_by);
         self.header.write_numbers(out);
-        out.le16(self.comment_len);
-        let words = [pair(self.disk, self.is_text.into()), self.attributes, self.offset];
-        out.put(words.map(u32::to_le_bytes).as_flattened());
+        out.le32(pair(self.comment_len, self.disk));
+        out.le16(self.is_text.into());
+        out.le64(wide_pair(self.attributes, self.offset));
         out.put(self.header.name);
         out.put(self.header.extra);
         out.put(self.comment);

@@ -37,8 +37,8 @@ impl Code {
     fn new(lengths: Vec<u8>, used: &[u16]) -> Self {
         let (mut codes, mut next) = (vec![0; lengths.len()], 0u16);
         for symbol in used.iter().copied().map(usize::from) {
-            let [high, low] = next.to_be_bytes().map(|byte| MIRRORED[usize::from(byte)]);
-            codes[symbol] = u16::from_le_bytes([high, low]);
+            let [high, low] = [usize::from(next >> 8), usize::from(next & 0xff)];
+            codes[symbol] = u16::from(MIRRORED[low]) << 8 | u16::from(MIRRORED[high]);
             next = next.wrapping_add((0x1_0000 >> (lengths[symbol] & 15)) as u16);
         }
         Self { lengths, codes }
@@ -64,7 +64,7 @@ impl Code {
 
     /// The code of `symbol`, and its length.
     #[inline]
-    pub(super) fn of(&self, symbol: usize) -> (u32, u32) {
+    pub fn of(&self, symbol: usize) -> (u32, u32) {
         let len = u32::from(self.lengths[symbol]);
         (u32::from(self.codes[symbol]) & !(!0 << len), len)
     }

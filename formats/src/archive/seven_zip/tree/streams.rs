@@ -1,7 +1,9 @@
 //! Reads what a header says of its streams, and unpacks the folders whose coders form a chain.
 
 use crate::archive::lzma::filter;
-use crate::archive::seven_zip::coders::{BZIP2, COPY, DEFLATE, FILTERS, LZMA, LZMA2, ZSTANDARD};
+use crate::archive::seven_zip::coders::{
+    BZIP2, COPY, DEFLATE, FILTERS, LZMA, LZMA2, PPMD, ZSTANDARD,
+};
 use crate::archive::seven_zip::records::{Coder, FolderRecord, HAS_PROPERTIES, IS_COMPLEX, id};
 use crate::archive::unpack::Unpacker;
 use crate::tree::{ByteOrder, Bytes, Cursor, MOST_PARTS, zlib};
@@ -117,6 +119,7 @@ fn decode(coder: &Coder, packed: &Bytes, unpacker: &mut Unpacker) -> Option<Byte
         COPY => Some(packed.clone()),
         LZMA => unpacker.lzma(packed, *coder.properties.first()?, coder.unpack_size as u64),
         LZMA2 => unpacker.lzma2(&mut cursor),
+        PPMD => unpacker.ppmd(packed, &coder.properties, coder.unpack_size),
         DEFLATE => unpacker.count(zlib::inflate(&mut cursor)?),
         BZIP2 => unpacker.bzip2(&mut cursor),
         ZSTANDARD => unpacker.zstd(&mut cursor),
