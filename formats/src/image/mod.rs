@@ -13,6 +13,7 @@ pub(crate) mod png;
 mod pnm;
 mod tga;
 mod tiff;
+pub(crate) mod vast;
 
 use crate::Format;
 use crate::tree::Reader;

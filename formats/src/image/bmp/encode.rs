@@ -5,6 +5,7 @@ use super::{
     Pixels, Profile, ProfileSource, Version,
 };
 use crate::image::icc::Space;
+use crate::image::vast::Vast;
 use crate::parts::{Fill, Put};
 use crate::{Encode, Output};
 
@@ -74,8 +75,7 @@ impl Bitmap {
         };
         let start = out.len();
         out.le32(claims.header_size.u32(12));
-        out.le16(claims.width.u16(frame.size[0]));
-        out.le16(claims.height.u16(frame.stated_height()));
+        claims.size(frame, 16).into_iter().for_each(|side| out.le16(side as u16));
         claims.planes_and_depth(out, depth);
         out.put(colours.bytes(if depth <= 8 { 3 << depth } else { 0 }));
         out.put(frame.gap);
@@ -97,6 +97,12 @@ impl Frame<'_> {
 }
 
 impl Claims {
+    /// The width and the height, in fields of so many bits.
+    fn size(&self, frame: Frame<'_>, bits: u32) -> [u32; 2] {
+        let [width, height] = Vast::or(self.vast, [frame.size[0], frame.stated_height()], bits);
+        [self.width.of(width as u64, bits) as u32, self.height.of(height as u64, bits) as u32]
+    }
+
     fn planes_and_depth(&self, out: &mut Output, depth: u16) {
         out.le16(self.planes.u16());
         out.le16(self.other_depth.map_or(depth, |other| other.0));
@@ -109,12 +115,12 @@ impl Info {
         let (depth, palette) = (self.pixels.depth(), self.pixels.palette());
         let colours = palette.map_or(0, |palette| palette.len(depth));
         let pixels = out.nested(|out| self.pixels.encode(out, frame));
-        let height = claims.height.u32(frame.stated_height());
+        let [width, height] = claims.size(frame, 32);
         let compression = self.pixels.compression();
         let states_size = self.states_size || compression != 0;
 
         out.le32(claims.header_size.u32(self.version.len()));
-        out.le32(claims.width.u32(frame.size[0]));
+        out.le32(width);
         out.le32(if self.pixels.is_top_down() { height.wrapping_neg() } else { height });
         claims.planes_and_depth(out, depth);
         out.le32(self.other_compression.unwrap_or(compression));

@@ -12,6 +12,7 @@ use self::rle::Rle;
 use super::extent::Extent;
 use super::icc::IccProfile;
 use crate::Format;
+use crate::image::vast::Vast;
 use crate::parts::{Blob, Boundary, Claim, Ending, Fill, Index, Number, Word};
 
 pub(super) const FORMAT: Format =
@@ -69,6 +70,8 @@ struct Claims {
     header_size: Claim,
     width: Claim,
     height: Claim,
+    #[generate(lie)]
+    vast: Option<Vast>,
     planes: Number<1, 1>,
     /// The bits of a pixel, if not those that the pixels have.
     #[generate(lie)]

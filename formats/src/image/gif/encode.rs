@@ -4,6 +4,7 @@ use super::{
     Application, Block, Control, Extension, Frame, Gif, Palette, PaletteSize, Palettes, Placement,
     PlainText, Screen, ScreenSize, SubBlocks, Version,
 };
+use crate::image::vast::Vast;
 use crate::parts::{Part, Put};
 use crate::{Encode, Output};
 
@@ -111,7 +112,8 @@ impl Frame {
         self.control.iter().for_each(|control| control.encode(out, screen));
         let [left, top, width, height] = self.placement.rectangle(screen);
         out.push(IMAGE);
-        for field in [left, top, self.width.u16(width.into()), self.height.u16(height.into())] {
+        let stated = Vast::or(self.vast, [width, height].map(usize::from), 16);
+        for field in [left, top, self.width.u16(stated[0]), self.height.u16(stated[1])] {
             out.le16(field);
         }
         let palette = match (&self.palette, &screen.palettes) {

@@ -8,6 +8,7 @@ use quickfuzz_generate::Generate;
 
 use self::lzw::Lzw;
 use crate::Format;
+use crate::image::vast::Vast;
 use crate::parts::{
     Blob, Boundary, Claim, Ending, Fill, Index, Number, Order, Part, Phrase, Times, Word,
 };
@@ -114,6 +115,8 @@ struct Frame {
     placement: Placement,
     width: Claim,
     height: Claim,
+    #[generate(lie, weight = 0.5)]
+    vast: Option<Vast>,
     palette: Option<Palette>,
     interlaced: bool,
     pixels: Fill,

@@ -9,6 +9,7 @@ use super::scan::{Restarts, ScanFault, Scans};
 use super::script::{Grouping, Script};
 use super::segment::{Framing, Segments, marker};
 use crate::Output;
+use crate::image::vast::Vast;
 use crate::parts::{Boundary, Claim, Fill, Order, Part, Put, Seed};
 
 #[derive(Generate)]
@@ -57,6 +58,7 @@ pub(super) enum Entropy {
 enum HeaderFault {
     Width(Boundary),
     Height(Boundary),
+    Vast(Vast),
     /// A size that the scans do not have.
     Resized(#[generate(range = -20..=20)] [i16; 2]),
     Precision(#[generate(range = 0..=17)] u8),
@@ -201,6 +203,7 @@ impl Coding {
         match self.header_fault {
             Some(HeaderFault::Width(lie)) => size[0] = lie.value(16) as u16,
             Some(HeaderFault::Height(lie)) => size[1] = lie.value(16) as u16,
+            Some(HeaderFault::Vast(vast)) => size = vast.factors(16).map(|side| side as u16),
             Some(HeaderFault::Resized(by)) => {
                 size = [0, 1].map(|axis| size[axis].saturating_add_signed(by[axis]));
             }

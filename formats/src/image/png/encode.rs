@@ -112,8 +112,11 @@ impl Body for Header {
     }
 
     fn encode(&self, out: &mut Output, image: &Image) {
-        out.be32(self.width.u32(image.width));
-        out.be32(self.height.u32(image.height));
+        let size = match self.fault {
+            Some(HeaderFault::Vast(vast)) => vast.factors(32),
+            _ => [self.width.u32(image.width), self.height.u32(image.height)],
+        };
+        size.into_iter().for_each(|side| out.be32(side));
         let mut fields = [image.depth, image.colour_type, 0, 0, self.interlaced.into()];
         match self.fault {
             Some(HeaderFault::Depth(depth)) => fields[0] = depth,
@@ -122,7 +125,7 @@ impl Body for Header {
             Some(HeaderFault::Filter(method)) => fields[3] = method.value(8) as u8,
             Some(HeaderFault::IntrapixelFilter) => fields[3] = 64,
             Some(HeaderFault::Interlace(method)) => fields[4] = method,
-            None => {}
+            Some(HeaderFault::Vast(_)) | None => {}
         }
         out.put(fields);
     }

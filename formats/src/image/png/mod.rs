@@ -20,6 +20,7 @@ use self::colour::{
 };
 use self::pixels::Pixels;
 use crate::Format;
+use crate::image::vast::Vast;
 use crate::parts::{Blob, Boundary, Claim, Ending, Order};
 
 pub(super) const FORMAT: Format = Format::new::<Png>("png", "PNG image or animation")
@@ -106,6 +107,7 @@ enum HeaderFault {
     /// The filter method that only MNG allows.
     IntrapixelFilter,
     Interlace(#[generate(range = 0..=3)] u8),
+    Vast(Vast),
 }
 
 /// The colour types (§6.1) with their depths, and the chunks that only some may have.

@@ -4,6 +4,7 @@ use super::{
     Field, Gap, Image, Kind, Line, Maxval, MaxvalValue, Pam, Plain, Pnm, Raster, RawStart,
     Spelling, Tuple,
 };
+use crate::image::vast::Vast;
 use crate::parts::{Fill, Part, Put};
 use crate::{Encode, Output};
 
@@ -50,6 +51,7 @@ impl Image {
             }
             Kind::XvThumbnail => {
                 out.put(" 332\n#XVVERSION:Version 3.10\n#END_OF_COMMENTS\n");
+                let [width, height] = Vast::or(self.vast, size, 32);
                 self.width.number(out, width);
                 self.height.encode(out, height);
                 out.put(" 255\n");
@@ -58,7 +60,8 @@ impl Image {
         }
     }
 
-    fn size(&self, out: &mut Output, [width, height]: [usize; 2]) {
+    fn size(&self, out: &mut Output, size: [usize; 2]) {
+        let [width, height] = Vast::or(self.vast, size, 32);
         self.width.encode(out, width);
         self.height.encode(out, height);
     }
@@ -226,9 +229,10 @@ impl Pam {
         let depth = self.tuple.planes() + usize::from(self.alpha);
         let maxval =
             if let Tuple::BlackAndWhite = self.tuple { 1 } else { self.maxval.value.get() };
+        let stated = Vast::or(image.vast, [width, height], 32);
         let mut lines = vec![
-            image.width.line(out, "WIDTH", width),
-            image.height.line(out, "HEIGHT", height),
+            image.width.line(out, "WIDTH", stated[0]),
+            image.height.line(out, "HEIGHT", stated[1]),
             self.depth.line(out, "DEPTH", depth),
             self.maxval.field.line(out, "MAXVAL", maxval.into()),
             out.nested(|out| self.tuple.encode(out, if self.alpha { "_ALPHA" } else { "" })),

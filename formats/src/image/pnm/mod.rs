@@ -6,6 +6,7 @@ use quickfuzz_generate::Generate;
 
 use super::extent::Extent;
 use crate::Format;
+use crate::image::vast::Vast;
 use crate::parts::{Boundary, Claim, Ending, Fill, Order, Phrase, Times, Word};
 
 pub(super) const FORMAT: Format = Format::new::<Pnm>("pnm", "Netpbm image: PBM, PGM, PPM or PAM")
@@ -39,6 +40,8 @@ struct Image {
     other_magic: Option<char>,
     width: Field,
     height: Field,
+    #[generate(lie)]
+    vast: Option<Vast>,
     samples: Fill,
 }
 

@@ -1,6 +1,7 @@
 //! Writes a [`Tga`].
 
 use super::{ColourMap, Colours, Depth, Developer, Extension, Footer, Rle, Tga};
+use crate::image::vast::Vast;
 use crate::parts::{Claim, Put};
 use crate::{Encode, Output};
 
@@ -45,7 +46,8 @@ fn offset_of(out: &mut Output, encode: impl FnOnce(&mut Output)) -> usize {
 }
 
 impl Tga {
-    fn header(&self, out: &mut Output, id_len: usize, [width, height]: [usize; 2]) {
+    fn header(&self, out: &mut Output, id_len: usize, size: [usize; 2]) {
+        let [width, height] = Vast::or(self.vast, size, 16);
         let map = self.colours.map();
         let image_type =
             self.colours.image_type() | self.rle.as_ref().map_or(0, |_| RUN_LENGTH_ENCODED);

@@ -6,6 +6,7 @@ use quickfuzz_generate::Generate;
 
 use super::extent::Extent;
 use crate::Format;
+use crate::image::vast::Vast;
 use crate::parts::{Blob, Claim, Ending, Fill, Number, Phrase, Times};
 
 pub(super) const FORMAT: Format =
@@ -26,6 +27,8 @@ pub(crate) struct Tga {
     extent: Extent,
     width: Claim,
     height: Claim,
+    #[generate(lie)]
+    vast: Option<Vast>,
     depth: Claim,
     descriptor: Descriptor,
     pixels: Fill,

@@ -68,7 +68,7 @@ impl Image {
     /// Writes the data, and gives the entries that describe it.
     fn encode(&self, out: &mut Output, writer: &Writer) -> Directory {
         let mut directory = Directory::default();
-        let grid = self.layout.grid(self.size.pixels(), &self.content);
+        let grid = self.layout.grid(&self.size, &self.content);
         grid.describe(&mut directory, self.states_defaults);
         self.content.pixel().describe(&mut directory, self.states_defaults);
         self.content.describe(out, &grid, &mut directory);

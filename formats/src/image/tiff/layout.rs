@@ -7,6 +7,7 @@ use super::tag;
 use crate::Output;
 use crate::image::damage::Damage;
 use crate::image::ifd::{Directory, Type, Writer, align};
+use crate::image::vast::Vast;
 use crate::parts::{Boundary, Fill};
 
 #[derive(Generate)]
@@ -21,6 +22,9 @@ pub(super) enum Size {
     /// A column, perhaps with a strip for each pixel.
     #[generate(extreme)]
     Column(#[generate(range = 8..=13)] u32),
+    /// The data is that of a tiny image. With strips or tiles, their number is vast too.
+    #[generate(lie, weight = 2)]
+    Vast(#[generate(range = 1..=10)] [usize; 2], Vast),
 }
 
 #[derive(Generate)]
@@ -54,6 +58,9 @@ enum Cut {
     /// Their sides are no multiples of sixteen.
     #[generate(lie)]
     OddTiles(#[generate(range = 3..=15)] [usize; 2]),
+    /// The data is that of the smallest tiles.
+    #[generate(lie)]
+    VastTiles(Vast),
 }
 
 /// A fault in one strip or tile, whose position is taken modulo their number.
@@ -86,12 +93,14 @@ pub(super) struct Grid {
     pub is_tiled: bool,
     pub planes: usize,
     slices: usize,
+    /// What is said in place of the size of the image, and of a tile.
+    vast: [Option<Vast>; 2],
 }
 
 impl Size {
     pub fn pixels(&self) -> [usize; 2] {
         match *self {
-            Self::Tiny(size) | Self::Small(size) | Self::Large(size) => size,
+            Self::Tiny(size) | Self::Small(size) | Self::Large(size) | Self::Vast(size, _) => size,
             Self::Column(exponent) => [1, (1 << exponent) + 1],
         }
     }
@@ -107,13 +116,15 @@ impl Layout {
         fault: None,
     };
 
-    pub fn grid(&self, [width, height]: [usize; 2], content: &Content) -> Grid {
+    pub fn grid(&self, size: &Size, content: &Content) -> Grid {
+        let [width, height] = size.pixels();
         let (needs, pixel) = (content.needs(), content.pixel());
         let height = height.next_multiple_of(needs.height_multiple);
         let (tile, slices) = match self.cut {
             Cut::Tiles(sides) => (Some(sides.map(|side| 16 * side)), 1),
             Cut::Cubes(slices) => (Some([16, 16]), slices),
             Cut::OddTiles(sides) => (Some(sides), 1),
+            Cut::VastTiles(_) => (Some([16, 16]), 1),
             Cut::OneStrip | Cut::Strips(_) => (None, 1),
         };
         let tile = tile.filter(|_| needs.allows_tiles);
@@ -128,6 +139,10 @@ impl Layout {
             is_tiled: tile.is_some(),
             planes: if self.planar && needs.allows_planes { pixel.samples } else { 1 },
             slices: if tile.is_some() { slices } else { 1 },
+            vast: [
+                if let Size::Vast(_, vast) = *size { Some(vast) } else { None },
+                if let Cut::VastTiles(vast) = self.cut { Some(vast) } else { None },
+            ],
         }
     }
 
@@ -233,11 +248,18 @@ impl Grid {
     }
 
     pub fn describe(&self, directory: &mut Directory, states_defaults: bool) {
-        directory.long(tag::IMAGE_WIDTH, self.size[0]);
-        directory.short(tag::IMAGE_LENGTH, self.size[1]);
+        let mut sides = |tags: [u16; 2], size, vast: Option<Vast>| {
+            let [width, length] = Vast::or(vast, size, 32);
+            directory.long(tags[0], width);
+            directory.numbers(
+                tags[1],
+                if vast.is_some() { Type::Long } else { Type::Short },
+                [length],
+            );
+        };
+        sides([tag::IMAGE_WIDTH, tag::IMAGE_LENGTH], self.size, self.vast[0]);
         if self.is_tiled {
-            directory.long(tag::TILE_WIDTH, self.piece[0]);
-            directory.short(tag::TILE_LENGTH, self.piece[1]);
+            sides([tag::TILE_WIDTH, tag::TILE_LENGTH], self.piece, self.vast[1]);
         } else if self.piece[1] != self.size[1] || states_defaults {
             directory.long(tag::ROWS_PER_STRIP, self.piece[1]);
         }

@@ -3,6 +3,7 @@
 use quickfuzz_generate::Generate;
 
 use super::{Fields, ilog};
+use crate::image::vast::Vast;
 use crate::parts::{Checksum, Claim, Fill, LsbWriter, Number};
 
 const SYNC: u32 = 0x56_4342;
@@ -16,6 +17,9 @@ pub(super) struct Code {
     sync: Checksum,
     stated_dimensions: Claim,
     stated_entries: Claim,
+    /// The entries, all of one length, and the dimensions.
+    #[generate(lie, weight = 0.3)]
+    vast: Option<Vast>,
     tree: Tree,
     packing: Packing,
 }
@@ -95,6 +99,15 @@ impl Code {
             lengths.splice(at..at, vec![0; unused]);
         }
         out.put(self.sync.of(SYNC), 24);
+        if let Some([entries, dimensions]) = self.vast.map(|vast| vast.factors(24)) {
+            let length = entries.next_power_of_two().ilog2().max(1);
+            out.put(dimensions.min(0xffff), 16);
+            out.put(entries, 24);
+            out.flag(true);
+            out.put(length - 1, 5);
+            out.put(entries, ilog(entries as usize));
+            return lengths.len();
+        }
         out.claim(self.stated_dimensions, dimensions, 16);
         out.claim(self.stated_entries, lengths.len(), 24);
         if let Packing::Ordered { first_length, last_count } = self.packing {
