@@ -7,7 +7,7 @@ use crate::parts::{Blob, Boundary, Ending};
 
 /// It belongs inside a lie, so its variants have no marks.
 #[derive(Clone, Copy, Generate)]
-pub(super) enum Damage {
+pub(crate) enum Damage {
     /// Only so many bytes are left.
     CutTo(#[generate(range = 0..=16)] u8),
     /// After so many 65,536ths of it.

@@ -1,19 +1,23 @@
 //! Raster images.
 
 mod bmp;
-mod damage;
-mod exif;
+pub(crate) mod damage;
+pub(crate) mod envelope;
+pub(crate) mod exif;
 mod extent;
 pub(crate) mod gif;
-mod icc;
+pub(crate) mod icc;
 mod ico;
 mod ifd;
 pub(crate) mod jpeg;
 pub(crate) mod png;
 mod pnm;
+mod riff;
 mod tga;
 mod tiff;
 pub(crate) mod vast;
+pub(crate) mod vp8;
+mod webp;
 
 use crate::Format;
 use crate::tree::Reader;
@@ -27,8 +31,9 @@ pub(crate) const FORMATS: &[Format] = &[
     pnm::FORMAT,
     tga::FORMAT,
     tiff::FORMAT,
+    webp::FORMAT,
     // One a line.
 ];
 
 pub(crate) const READERS: &[Reader] =
-    &[png::tree::read, jpeg::tree::read, gif::tree::read, tiff::tree::read];
+    &[png::tree::read, jpeg::tree::read, gif::tree::read, tiff::tree::read, riff::read];

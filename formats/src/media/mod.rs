@@ -1,10 +1,17 @@
-//! Sound, music and fonts.
+//! Sound, music, movies and fonts.
 
+mod artwork;
 mod ebml;
+mod flac;
 mod id3;
 mod iso;
 mod midi;
+mod mkv;
+mod movie;
+mod mp4;
 mod ogg;
+#[cfg(test)]
+mod tests;
 pub(crate) mod ttf;
 mod wav;
 
@@ -12,8 +19,11 @@ use crate::Format;
 use crate::tree::Reader;
 
 pub(crate) const FORMATS: &[Format] = &[
+    flac::FORMAT,
     id3::FORMAT,
     midi::FORMAT,
+    mkv::FORMAT,
+    mp4::FORMAT,
     ogg::FORMAT,
     ttf::FORMAT,
     wav::FORMAT,
@@ -21,4 +31,4 @@ pub(crate) const FORMATS: &[Format] = &[
 ];
 
 pub(crate) const READERS: &[Reader] =
-    &[wav::tree::read, ogg::tree::read, ttf::tree::read, iso::read, ebml::read];
+    &[ogg::tree::read, ttf::tree::read, flac::tree::read, iso::read, ebml::read];

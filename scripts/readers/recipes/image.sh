@@ -60,3 +60,12 @@ recipe_tiffinfo() {
     build_libtiff
     program tiffinfo -Ilibtiff -Iport tools/tiffinfo.c libtiff/.libs/libtiff.a -ljpeg -lz
 }
+
+recipe_libwebp() {
+    unpack libwebp
+    # An empty configuration leaves out the code for particular processors.
+    : >src/webp/config.h
+    program read-webp -I. -Isrc -DNDEBUG -DHAVE_CONFIG_H "$drivers/webp.c" src/{dec,demux}/*.c \
+        src/dsp/{alpha_processing,cpu,dec,dec_clip_tables,filters,lossless,rescaler,upsampling,yuv}.c \
+        src/utils/{{bit_reader,color_cache,filters,huffman,quant_levels_dec,random,rescaler,thread}_,}utils.c
+}

@@ -43,3 +43,25 @@ recipe_taglib() {
         taglib/{toolkit,mpeg{,/id3v1,/id3v2{,/frames}}}/*.cpp taglib/ape/ape{tag,footer,item}.cpp \
         taglib/{tag,tagunion,tagutils,audioproperties}.cpp -lz -Wl,--unresolved-symbols=ignore-all
 }
+
+recipe_flac() {
+    unpack flac
+    # AFL++ defines it, and libFLAC would then skip its checksums.
+    echo '#undef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION' >production.h
+    program read-flac -include production.h -Iinclude -Isrc/libFLAC/include -DNDEBUG -DFLAC__{HAS_OGG=0,NO_ASM} \
+        -DHAVE_{LROUND,FSEEKO,STDINT_H} -DPACKAGE_VERSION='""' "$drivers/flac.c" \
+        src/libFLAC/{bitmath,bitreader,cpu,crc,fixed,format,lpc,md5,memory,stream_decoder}.c
+}
+
+recipe_libwebm() {
+    unpack libwebm
+    CC=$CXX program read-mkv -I. -DNDEBUG "$drivers/mkv.cpp" mkvparser/mkv{parser,reader}.cc
+}
+
+recipe_libquicktime() {
+    unpack_upstream libquicktime
+    plain ./configure --disable-{shared,nls,asm,libswscale,dependency-tracking} \
+        --without-{doxygen,vorbis,lame,x,opengl,alsa,sndio,gtk,libjpeg,ffmpeg,libpng,schroedinger,faac,faad2,x264}
+    make_instrumented -C src libquicktime.la
+    program qtdump -I. -Iinclude -Iinclude/quicktime utils/dump.c src/.libs/libquicktime.a -lz -ldl -lpthread
+}

@@ -143,10 +143,11 @@ pub(crate) struct Thumbnail(#[generate(range = 1..=8)] [usize; 2], Seed);
 
 impl Encode for Thumbnail {
     fn encode(&self, out: &mut Output) {
-        Coding::baseline(HuffmanTables::FITTED, self.1).stream(
-            out,
-            &Frame::new(self.0, 3, [2, 1]),
-            true,
-        );
+        baseline(out, self.0, self.1);
     }
+}
+
+/// Appends a picture that every decoder takes, as a frame of Motion JPEG must be.
+pub(crate) fn baseline(out: &mut Output, size: [usize; 2], seed: Seed) {
+    Coding::baseline(HuffmanTables::FITTED, seed).stream(out, &Frame::new(size, 3, [2, 1]), true);
 }

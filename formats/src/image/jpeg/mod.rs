@@ -20,6 +20,7 @@ use quickfuzz_generate::Generate;
 
 pub(super) use self::coding::Coding;
 pub(super) use self::encode::Thumbnail;
+pub(crate) use self::encode::baseline;
 pub(super) use self::frame::Frame;
 use self::metadata::{Adobe, Extra, Icc, Jfif};
 pub(super) use self::pieces::Pieces;

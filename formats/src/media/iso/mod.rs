@@ -1,13 +1,14 @@
 //! The ISO base media file format (ISO/IEC 14496-12) of MP4, MOV and HEIF, as a tree of boxes.
 
+mod fragments;
 mod offsets;
 
 use crate::tree::ByteOrder::Big;
 use crate::tree::{Bytes, Cursor, Node, Part};
 
 /// How many bytes a box may have before the boxes in it: none, a version and flags, those and a
-/// count, or the fields of a sound's or a picture's sample entry.
-const PREFIXES: [usize; 6] = [0, 4, 6, 8, 28, 78];
+/// count, or the fields of a sample entry: of sound in its three versions, of text or of a picture.
+const PREFIXES: [usize; 9] = [0, 4, 6, 8, 28, 78, 44, 64, 38];
 
 /// The size that stands for one of 64 bits.
 const LARGE: u64 = 1;
@@ -15,6 +16,8 @@ const LARGE: u64 = 1;
 pub(super) fn read(file: &Bytes) -> Option<Node> {
     matches!(file.get(4..8)?, b"ftyp" | b"styp" | b"moov" | b"jP  ").then_some(())?;
     let old = offsets::media_data(file);
+    let has_own_bases =
+        fragments::bases(file).iter().all(|&(at, start)| Big.read(&file[at..][..8]) == start);
     Some(Node::new(boxes(&mut Cursor::big(file)), move |boxes, out| {
         out.parts(boxes);
         let file = Bytes::copy_from_slice(out);
@@ -22,6 +25,9 @@ pub(super) fn read(file: &Bytes) -> Option<Node> {
             old.zip(offsets::media_data(&file)).filter(|(old, new)| old != new)
         {
             offsets::shift(&file, (new as u64).wrapping_sub(old as u64), out);
+        }
+        for (at, start) in if has_own_bases { fragments::bases(&file) } else { Vec::new() } {
+            Big.write(start, &mut out[at..][..8]);
         }
     }))
 }
@@ -62,6 +68,7 @@ fn open(bytes: &Bytes) -> Option<Node> {
     let is_large = bytes.len() - payload.len() > 8;
     let mut cursor = Cursor::big(&payload);
     let mut parts = vec![Part::field("box type", kind.clone(), Big)];
+    let old_len = (kind == "moof").then_some(bytes.len());
     let mut has_count = false;
     match inner_boxes(&payload).filter(|_| kind != "mdat") {
         Some((prefix, count)) => {
@@ -88,5 +95,9 @@ fn open(bytes: &Bytes) -> Option<Node> {
             out.put_claim(parts.len() - 2, 2, Big);
         }
         out.parts(&parts[2..]);
+        if let Some(old_len) = old_len {
+            let by = (out.len() as u64).wrapping_sub(old_len as u64);
+            fragments::shift_runs(&Bytes::copy_from_slice(out), by, out);
+        }
     }))
 }

@@ -39,7 +39,7 @@ pub(super) fn shift(file: &Bytes, by: u64, out: &mut [u8]) {
 }
 
 /// The payloads at the end of `path`, each with its offset. `boxes` are at `start`.
-fn find(boxes: &Bytes, start: usize, path: &[&str]) -> Vec<(usize, Bytes)> {
+pub(super) fn find(boxes: &Bytes, start: usize, path: &[&str]) -> Vec<(usize, Bytes)> {
     let Some((&wanted, further)) = path.split_first() else { return vec![(start, boxes.clone())] };
     let (mut cursor, mut found) = (Cursor::big(boxes), Vec::new());
     while let Some((kind, payload)) = take_box(&mut cursor) {

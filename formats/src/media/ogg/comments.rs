@@ -1,4 +1,4 @@
-//! The comment header (Vorbis I §5), which Opus and Speex have too.
+//! The comment header (Vorbis I §5), which Opus, Speex and FLAC have too.
 
 use quickfuzz_generate::Generate;
 
@@ -22,7 +22,7 @@ const TYPED_FIELDS: &[(&str, &str)] = &[
 ];
 
 #[derive(Generate)]
-pub(super) struct Comments {
+pub(in crate::media) struct Comments {
     vendor: Phrase,
     vendor_length: Claim,
     #[generate(mean = 2)]

@@ -1,6 +1,6 @@
 //! Ogg (RFC 3533), carrying Vorbis, Opus and other streams.
 
-mod comments;
+pub(super) mod comments;
 mod opus;
 mod pages;
 #[cfg(test)]
@@ -11,9 +11,9 @@ mod vorbis;
 use quickfuzz_generate::Generate;
 
 use self::comments::Comments;
-use self::opus::Opus;
+pub(super) use self::opus::Opus;
 use self::pages::{Page, Paging};
-use self::vorbis::Vorbis;
+pub(super) use self::vorbis::Vorbis;
 
 use crate::parts::{Blob, Claim, Ending, Number, Order, Put, Times};
 use crate::{Encode, Format, Output};
@@ -116,11 +116,11 @@ struct Speex {
 }
 
 /// What a codec hands to the container.
-struct Packets {
-    headers: Vec<Vec<u8>>,
+pub(super) struct Packets {
+    pub headers: Vec<Vec<u8>>,
     /// Each with the number of samples that it adds.
-    audio: Vec<(Vec<u8>, u64)>,
-    rate: u32,
+    pub audio: Vec<(Vec<u8>, u64)>,
+    pub rate: u32,
 }
 
 impl Encode for Ogg {

@@ -15,7 +15,7 @@ const RATE: u32 = 48_000;
 const LONGEST_PACKET: usize = 5760;
 
 #[derive(Generate)]
-pub(super) struct Opus {
+pub(in crate::media) struct Opus {
     version: Number<1, 1>,
     mapping: Mapping,
     channels: Claim,

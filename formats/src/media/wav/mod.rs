@@ -4,7 +4,6 @@
 mod codec;
 mod metadata;
 mod riff;
-pub(super) mod tree;
 
 use quickfuzz_generate::Generate;
 

@@ -11,7 +11,11 @@ const WAVE_FORMAT: &[(&str, usize)] = &[
     ("sample bits", 2),
 ];
 
-pub(in crate::media) fn read(file: &Bytes) -> Option<Node> {
+const WEBP_CANVAS: &[(&str, usize)] = &[("canvas flags", 4), ("width", 3), ("height", 3)];
+const WEBP_FRAME: &[(&str, usize)] =
+    &[("column", 3), ("row", 3), ("width", 3), ("height", 3), ("duration", 3), ("frame flags", 1)];
+
+pub(super) fn read(file: &Bytes) -> Option<Node> {
     let order = match file.first_chunk()? {
         b"RIFF" => ByteOrder::Little,
         b"RIFX" | b"FORM" => ByteOrder::Big,
@@ -36,8 +40,12 @@ fn chunk(bytes: &Bytes, order: ByteOrder) -> Option<Node> {
     let (mut cursor, mut parts) = (Cursor::new(&data, order), Vec::new());
     parts.push(Part::field("chunk id", id.clone(), ByteOrder::Big));
     match &id[..] {
-        b"RIFF" | b"RIFX" | b"FORM" | b"LIST" => {
-            parts.push(Part::field("list type", cursor.take(4)?, ByteOrder::Big));
+        b"RIFF" | b"RIFX" | b"FORM" | b"LIST" | b"ANMF" => {
+            if id == "ANMF" {
+                parts.extend(cursor.fields(WEBP_FRAME)?);
+            } else {
+                parts.push(Part::field("list type", cursor.take(4)?, ByteOrder::Big));
+            }
             parts.extend(cursor.items(|cursor| {
                 let (bytes, (id, data)) = cursor.span(take_chunk)?;
                 let name = if id == "LIST" { data.slice(..data.len().min(4)) } else { id };
@@ -46,8 +54,11 @@ fn chunk(bytes: &Bytes, order: ByteOrder) -> Option<Node> {
             }));
         }
         _ => {
-            let is_format = id == "fmt " && data.len() >= 16;
-            parts.extend(cursor.fields(if is_format { WAVE_FORMAT } else { &[] })?);
+            parts.extend(cursor.fields(match (&id[..], data.len()) {
+                (b"fmt ", 16..) => WAVE_FORMAT,
+                (b"VP8X", 10..) => WEBP_CANVAS,
+                _ => &[],
+            })?);
             parts.push(Part::data("chunk data", cursor.rest()).named(id));
         }
     }

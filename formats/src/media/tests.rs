@@ -1,0 +1,91 @@
+//! The trees of the containers, on the files of their models.
+
+use std::process::{Command, Stdio};
+
+use crate::tree::{Node, Part};
+use crate::{Options, Profile};
+
+const FORMATS: [&str; 4] = ["flac", "webp", "mp4", "mkv"];
+
+fn files(name: &str, profile: Profile, only: &[&str]) -> impl Iterator<Item = Vec<u8>> + use<> {
+    let format = crate::all().find(|format| format.name() == name).unwrap();
+    let only = only.iter().map(ToString::to_string).collect();
+    let options = Options { profile, only, size: 20, budget: 32 << 10, ..Options::default() };
+    let model = format.model(&options).unwrap();
+    (0..60).filter_map(move |seed| model.generate(seed).ok())
+}
+
+/// With every part of it written anew, but for those that are `dropped`.
+fn rewritten(part: &Part, dropped: &dyn Fn(&Part) -> bool) -> Part {
+    let Some(mut node) = part.open() else { return part.clone() };
+    node.parts_mut().retain(|part| !dropped(part));
+    node.parts_mut().iter_mut().for_each(|part| *part = rewritten(part, dropped));
+    node.close()
+}
+
+fn count(part: &Part, kind: &str) -> usize {
+    let inside = |node: Node| node.parts().iter().map(|it| count(it, kind)).sum();
+    usize::from(part.kind() == kind) + part.open().map_or(0, inside)
+}
+
+/// What `command` prints of `file`, if it succeeds.
+fn output(command: &str, file: &[u8]) -> Option<Vec<u8>> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("in"), file).unwrap();
+    let mut shell = Command::new("sh");
+    let run =
+        shell.args(["-c", command]).current_dir(&folder).stdin(Stdio::null()).output().unwrap();
+    run.status.success().then_some(run.stdout)
+}
+
+#[test]
+fn a_file_that_was_written_anew_stays_as_it_is() {
+    for (name, kind) in
+        FORMATS.into_iter().zip(["flac frame", "riff chunk", "iso box", "ebml element"])
+    {
+        let mut opened = 0;
+        for bytes in files(name, Profile::Valid, &[]) {
+            let anew = rewritten(&Part::file(&bytes), &|_| false);
+            assert!(rewritten(&anew, &|_| false).bytes() == anew.bytes(), "{name}");
+            opened += usize::from(count(&anew, kind) > 0);
+        }
+        // An ID3v2 tag hides the signature of FLAC.
+        assert!(opened >= 50, "{name}: {opened}");
+    }
+}
+
+#[test]
+fn a_hostile_file_is_read_as_far_as_it_can_be() {
+    for name in FORMATS {
+        let files = files(name, Profile::Hostile, &[]).zip(0..).flat_map(|(bytes, share)| {
+            [Part::file(&bytes[..bytes.len() * share / 60]), Part::file(&bytes)]
+        });
+        let opened = files.filter(|file| rewritten(file, &|_| false).open().is_some()).count();
+        assert!(opened >= 50, "{name}: {opened}");
+    }
+}
+
+#[test]
+fn flac_decodes_after_its_last_metadata_blocks_are_gone() {
+    let is_optional = |part: &Part| part.kind() == "flac block" && part.bytes()[0] & 0x7f != 0;
+    let mut changed = 0;
+    for bytes in files("flac", Profile::Valid, &[]).take(20) {
+        let edited = rewritten(&Part::file(&bytes), &is_optional);
+        assert!(output("flac -t in", edited.bytes()).is_some());
+        changed += usize::from(edited.size() < bytes.len());
+    }
+    assert!(changed >= 10, "{changed}");
+}
+
+#[test]
+fn the_samples_of_a_fragment_are_found_after_a_box_in_it_is_gone() {
+    const SUMS: &str = "ffprobe -v error -show_data_hash crc32 -show_entries packet=data_hash in";
+
+    let is_header = |part: &Part| part.kind() == "iso box" && part.bytes()[4..8] == *b"mfhd";
+    for bytes in files("mp4", Profile::Valid, &["Arrangement::Fragmented"]).take(6) {
+        let edited = rewritten(&Part::file(&bytes), &is_header);
+        let packets = output(SUMS, &bytes).unwrap();
+        assert!(edited.size() < bytes.len() && !packets.is_empty());
+        assert!(output(SUMS, edited.bytes()).unwrap() == packets);
+    }
+}
