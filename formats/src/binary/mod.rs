@@ -1,8 +1,22 @@
 //! Compiled programs, and captured packets.
 
+mod elf;
+mod leb128;
+mod pcap;
+mod record;
+#[cfg(test)]
+mod tests;
+mod wasm;
+
 use crate::Format;
 use crate::tree::Reader;
 
-pub(crate) const FORMATS: &[Format] = &[];
+pub(crate) const FORMATS: &[Format] = &[
+    elf::FORMAT,
+    wasm::FORMAT,
+    pcap::FORMAT,
+    // One a line.
+];
 
-pub(crate) const READERS: &[Reader] = &[];
+pub(crate) const READERS: &[Reader] =
+    &[elf::tree::read, wasm::tree::read, pcap::tree::read_pcap, pcap::tree::read_pcapng];
