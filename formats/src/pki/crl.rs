@@ -4,14 +4,15 @@ use quickfuzz_generate::Generate;
 
 use super::asn1::number::Integer;
 use super::asn1::time::Moment;
+use super::signing::Authority;
 use super::tlv::{self, Flaw, Tlv};
-use super::x509::algorithm::Signature;
 use super::x509::distribution::{DistributionPoint, Place, Reasons};
 use super::x509::extension::{
     Access, AuthorityKey, Contents, Extensions, Private, internet, standard,
 };
 use super::x509::name::{GeneralName, Name, general_names};
-use super::x509::{Date, Serial, Validity};
+use super::x509::signature::Signature;
+use super::x509::{Date, Duty, Serial, Validity};
 use crate::parts::{Ending, Number, Order};
 use crate::{Encode, Format, Output};
 
@@ -28,6 +29,9 @@ struct Crl {
     stated_version: Option<Integer>,
     signature: Signature,
     issuer: Name,
+    /// The issuer gives way to the made-up authority that signs it.
+    #[generate(chance = 0.5)]
+    names_authority: bool,
     updates: Validity,
     #[generate(chance = 0.8)]
     has_next_update: bool,
@@ -106,24 +110,31 @@ impl Encode for Crl {
     fn encode(&self, out: &mut Output) {
         let extensions = if let Version::V2(list) = &self.version { Some(list) } else { None };
         let version = self.stated_version.as_ref().map(Integer::tlv);
-        let [this_update, next_update] = self.updates.dates();
+        let [this_update, next_update] = self.updates.dates(Duty::None);
         let revoked = self.revoked.iter().map(|entry| entry.tlv(extensions.is_some()));
 
+        let authority = self.signature.authority();
+        let (issuer, signer) = match authority.filter(|_| self.names_authority) {
+            Some(authority) => authority.identity(),
+            None => (self.issuer.tlv(), authority.map(Authority::signer)),
+        };
+        let signing = self.signature.by(signer);
+
         let mut fields = Vec::from_iter(version.or(extensions.map(|_| tlv::integer(1))));
-        fields.extend([self.signature.algorithm(), self.issuer.tlv(), this_update]);
+        fields.extend([signing.algorithm(), issuer, this_update]);
         fields.extend(self.has_next_update.then_some(next_update));
         fields.extend((!self.revoked.is_empty()).then(|| tlv::sequence(revoked)));
-        fields.extend(extensions.and_then(|list| list.tlv(None)).map(|list| list.explicit(0)));
+        fields.extend(extensions.and_then(Extensions::tlv).map(|list| list.explicit(0)));
         self.order.apply(&mut fields);
-        let signed = self.signature.sign(self.flaws.0.apply(tlv::sequence(fields)));
-        self.ending.write(out, |out| self.flaws.1.apply(signed).write(out));
+        let signed = signing.sign(self.flaws.0.apply(tlv::sequence(fields)), self.flaws.1, out);
+        self.ending.write(out, |out| signed.write(out));
     }
 }
 
 impl Revoked {
     fn tlv(&self, has_extensions: bool) -> Tlv {
         let extensions = self.extensions.as_ref().filter(|_| has_extensions);
-        let extensions = extensions.and_then(|list| list.tlv(None));
+        let extensions = extensions.and_then(Extensions::tlv);
         self.flaw.apply(tlv::present([Some(self.serial.tlv()), Some(self.date.tlv()), extensions]))
     }
 }

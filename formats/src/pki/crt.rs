@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use quickfuzz_generate::Generate;
 
 use super::tlv::{self, Flaw, Tlv};
-use super::x509::Certificate;
+use super::x509::{Certificate, Duty};
 use crate::parts::{Ending, Order, Part, Phrase, Times, Word};
 use crate::{Encode, Format, Output};
 
@@ -20,6 +20,9 @@ struct Crt {
     /// Each is issued by the next.
     #[generate(len = 1.., weight = 3)]
     chain: Vec<Block>,
+    /// Its certificates do what a valid path asks of them.
+    #[generate(chance = 0.5)]
+    is_path: bool,
     /// The last is issued by the first.
     #[generate(lie)]
     cycle: bool,
@@ -127,10 +130,15 @@ impl Encode for Crt {
         };
         let root = if self.cycle { self.chain.first() } else { self.chain.last() };
         let issuers = self.chain.iter().skip(1).chain(root);
-        let encode = |(block, issuer): (&Block, &Block)| {
-            out.nested(|out| block.encode(out, &issuer.certificate, line_end))
+        let encode = |(at, (block, issuer)): (usize, (&Block, &Block))| {
+            let duty = match at {
+                _ if !self.is_path => Duty::None,
+                0 if self.chain.len() > 1 && !self.cycle => Duty::Subject,
+                _ => Duty::Issuer,
+            };
+            out.nested(|out| block.encode(out, &issuer.certificate, duty, line_end))
         };
-        let mut blocks: Vec<_> = self.chain.iter().zip(issuers).map(encode).collect();
+        let mut blocks: Vec<_> = self.chain.iter().zip(issuers).enumerate().map(encode).collect();
         self.order.apply(&mut blocks);
         let text = blocks.concat();
         let unfinished = text.strip_suffix(line_end.as_bytes()).filter(|_| self.unfinished_line);
@@ -142,12 +150,12 @@ impl Encode for Crt {
 }
 
 impl Block {
-    fn encode(&self, out: &mut Output, issuer: &Certificate, line_end: &str) {
+    fn encode(&self, out: &mut Output, issuer: &Certificate, duty: Duty, line_end: &str) {
         self.explanation.iter().for_each(|text| write!(out, "Subject: {text}{line_end}"));
         if self.after_key {
             self.armour.write(out, "PUBLIC KEY", &[self.certificate.public_key()], line_end);
         }
-        let mut values = vec![self.certificate.tlv(issuer)];
+        let mut values = vec![self.certificate.tlv(issuer, duty, out)];
         let label = match &self.label {
             Label::Certificate => "CERTIFICATE",
             Label::Historical => "X509 CERTIFICATE",

@@ -3,6 +3,7 @@
 mod asn1;
 mod crl;
 mod crt;
+mod signing;
 mod tlv;
 mod x509;
 

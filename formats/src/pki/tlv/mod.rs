@@ -9,6 +9,7 @@ pub(super) mod tree;
 mod write;
 
 pub(super) use self::flaw::{Ber, Excess, Fault, Flaw};
+use crate::Output;
 
 #[derive(Clone, Default)]
 pub(super) struct Tlv {
@@ -20,6 +21,8 @@ pub(super) struct Tlv {
     /// encapsulates them.
     bytes: Vec<u8>,
     children: Vec<Tlv>,
+    /// The bytes are all of its encoding.
+    is_written: bool,
     pub ber: Option<Ber>,
     pub fault: Option<Fault>,
     pub excess: Option<Excess>,
@@ -145,6 +148,22 @@ impl Tlv {
         Self { children: vec![self], ..bits(&[], 0) }
     }
 
+    /// Settles the bytes of its first field, and gives its last field the contents of what `sign`
+    /// makes of them. That has the same shape, so the last field keeps its flaws.
+    pub fn sealed(mut self, out: &Output, sign: impl FnOnce(&[u8]) -> Option<Self>) -> Self {
+        if let [signed, .., signature] = &mut self.children[..] {
+            let bytes = out.nested(|out| signed.write(out));
+            sign(&bytes).into_iter().for_each(|true_one| signature.refill(true_one));
+            *signed = Self { bytes, is_written: true, ..Self::default() };
+        }
+        self
+    }
+
+    fn refill(&mut self, other: Self) {
+        self.bytes = other.bytes;
+        self.children.iter_mut().zip(other.children).for_each(|(own, other)| own.refill(other));
+    }
+
     /// The number of nodes in this tree.
     fn size(&self) -> usize {
         1 + self.children.iter().map(Self::size).sum::<usize>()
@@ -167,7 +186,6 @@ impl Tlv {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Output;
 
     fn bytes(tlv: &Tlv) -> Vec<u8> {
         Output::new(1 << 20).nested(|out| tlv.write(out))

@@ -16,6 +16,9 @@ fn fitting(times: Times, out: &Output, bytes_each: usize) -> usize {
 
 impl Tlv {
     pub fn write(&self, out: &mut Output) {
+        if self.is_written {
+            return out.put(&self.bytes);
+        }
         let start = out.len();
         self.write_once(out);
         match self.fault {

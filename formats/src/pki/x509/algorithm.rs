@@ -1,27 +1,18 @@
 //! Signature algorithms (RFC 3279, RFC 4055, RFC 5758, RFC 8410).
-//!
-//! A signature has the right form and does not verify: nothing here holds a private key.
 
+use md5::Md5;
 use quickfuzz_generate::Generate;
+use sha1::Sha1;
+use sha2::{Digest, Sha224, Sha256, Sha384, Sha512};
 
+use crate::Output;
 use crate::parts::{Fill, Number};
 use crate::pki::asn1::number::Oid;
+use crate::pki::signing::{self, Signer};
 use crate::pki::tlv::{self, Flaw, Tlv};
 
 #[derive(Generate)]
-pub(crate) struct Signature {
-    algorithm: Algorithm,
-    /// In both of the places that name the algorithm.
-    flaw: Flaw,
-    /// The second of them names another.
-    #[generate(lie)]
-    outer: Option<Algorithm>,
-    value: Fill,
-    unused_bits: Number<0, 0>,
-}
-
-#[derive(Generate)]
-enum Algorithm {
+pub(super) enum Algorithm {
     #[generate(weight = 4)]
     Rsa(Hash),
     RsaPss(Pss),
@@ -38,7 +29,7 @@ enum Algorithm {
 }
 
 #[derive(Clone, Copy, Generate, PartialEq)]
-enum Hash {
+pub(crate) enum Hash {
     #[generate(weight = 0.3)]
     Md5,
     Sha1,
@@ -51,8 +42,8 @@ enum Hash {
 }
 
 /// RFC 4055 §3.1.
-#[derive(Generate)]
-pub(super) struct Pss {
+#[derive(Clone, Copy, Generate)]
+pub(crate) struct Pss {
     hash: Option<Hash>,
     mask_hash: Option<Hash>,
     salt_len: Option<Number<0, 64>>,
@@ -65,29 +56,46 @@ pub(super) fn identifier(oid: &str, parameters: Option<Tlv>) -> Tlv {
     tlv::present([Some(tlv::oid(oid)), parameters])
 }
 
-impl Signature {
-    pub fn algorithm(&self) -> Tlv {
-        self.flaw.apply(self.algorithm.tlv())
-    }
-
-    /// `signed`, the algorithm and the signature (§4.1.1, §5.1.1).
-    pub fn sign(&self, signed: Tlv) -> Tlv {
-        let algorithm = self.outer.as_ref().map_or_else(|| self.algorithm(), Algorithm::tlv);
-        let bits = |len| tlv::bits(&self.value.bytes(len), self.unused_bits.u8());
-        let value = match self.algorithm {
-            Algorithm::Ecdsa(_) | Algorithm::Dsa if self.unused_bits.u8() == 0 => {
-                tlv::sequence(self.value.bytes(64).chunks(32).map(tlv::unsigned)).in_bits()
-            }
-            Algorithm::Rsa(_) | Algorithm::RsaPss(_) => bits(128),
-            Algorithm::Ed448 => bits(114),
-            _ => bits(64),
-        };
-        tlv::sequence([signed, algorithm, value])
-    }
-}
-
 impl Algorithm {
-    fn tlv(&self) -> Tlv {
+    /// The nearest that `signer` has, unless it has this one.
+    pub fn substitute(&self, signer: Signer) -> Option<Self> {
+        /// What PKCS #1 puts around a digest, at most.
+        const PADDING: usize = 30;
+        let hash = match *self {
+            Self::Rsa(hash) | Self::Ecdsa(hash) => hash,
+            _ => Hash::Sha256,
+        };
+        Some(match (signer, self) {
+            (_, Self::Other(_)) => return None,
+            (Signer::RsaPss(_, Some(limits)), _) => Self::RsaPss(limits),
+            (Signer::Rsa(key) | Signer::RsaPss(key, _), Self::RsaPss(it))
+                if it.len() <= key.len =>
+            {
+                return None;
+            }
+            (Signer::RsaPss(..), _) => Self::RsaPss(Pss::DEFAULT),
+            (Signer::Rsa(key), _) if hash.len() + PADDING > key.len => Self::Rsa(Hash::Sha256),
+            (Signer::Rsa(_), _) => Self::Rsa(hash),
+            (Signer::Ecdsa(_), _) => Self::Ecdsa(if hash == Hash::Md5 { Hash::Sha1 } else { hash }),
+            (Signer::Ed25519, _) => Self::Ed25519,
+        })
+    }
+
+    pub fn sign(&self, signer: Signer, message: &[u8], salt: Fill) -> Option<Vec<u8>> {
+        match (self, signer) {
+            (Self::Rsa(hash), Signer::Rsa(key)) => key.sign(&hash.digest_info(message)),
+            (Self::RsaPss(it), Signer::Rsa(key) | Signer::RsaPss(key, _)) => {
+                key.sign_pss(message, it.hashes(), &salt.bytes(it.salt_len()))
+            }
+            (Self::Ecdsa(hash), Signer::Ecdsa(curve)) => {
+                Some(signing::ecdsa(curve, &hash.of(message)))
+            }
+            (Self::Ed25519, Signer::Ed25519) => Some(signing::ed25519(message)),
+            _ => None,
+        }
+    }
+
+    pub fn tlv(&self) -> Tlv {
         match self {
             Self::Rsa(hash) => {
                 identifier(&format!("1.2.840.113549.1.1.{}", hash.arcs()[1]), Some(tlv::null()))
@@ -118,11 +126,55 @@ impl Hash {
     fn tlv(self) -> Tlv {
         identifier(self.arcs()[0], Some(tlv::null()))
     }
+
+    pub fn of(self, message: &[u8]) -> Vec<u8> {
+        match self {
+            Self::Md5 => Md5::digest(message).to_vec(),
+            Self::Sha1 => Sha1::digest(message).to_vec(),
+            Self::Sha224 => Sha224::digest(message).to_vec(),
+            Self::Sha256 => Sha256::digest(message).to_vec(),
+            Self::Sha384 => Sha384::digest(message).to_vec(),
+            Self::Sha512 => Sha512::digest(message).to_vec(),
+        }
+    }
+
+    fn len(self) -> usize {
+        match self {
+            Self::Md5 => 16,
+            Self::Sha1 => 20,
+            Self::Sha224 => 28,
+            Self::Sha256 => 32,
+            Self::Sha384 => 48,
+            Self::Sha512 => 64,
+        }
+    }
+
+    /// RFC 8017 §9.2.
+    pub fn digest_info(self, message: &[u8]) -> Vec<u8> {
+        let info = tlv::sequence([self.tlv(), tlv::octets(self.of(message))]);
+        Output::new(usize::MAX).nested(|out| info.write(out))
+    }
 }
 
 impl Pss {
     pub const OID: &str = "1.2.840.113549.1.1.10";
     const MGF1: &str = "1.2.840.113549.1.1.8";
+    const DEFAULT: Self =
+        Self { hash: None, mask_hash: None, salt_len: None, trailer: None, flaw: Flaw::None };
+
+    /// That of the message, and that of the mask.
+    fn hashes(&self) -> [Hash; 2] {
+        [self.hash, self.mask_hash].map(|hash| hash.unwrap_or(Hash::Sha1))
+    }
+
+    fn salt_len(&self) -> usize {
+        self.salt_len.map_or(20, |len| len.usual() as usize)
+    }
+
+    /// The fewest bytes in a modulus that it can be used with.
+    fn len(&self) -> usize {
+        self.hashes()[0].len() + self.salt_len() + 2
+    }
 
     pub fn tlv(&self) -> Tlv {
         self.flaw.apply(tlv::present([

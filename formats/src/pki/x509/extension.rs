@@ -72,11 +72,24 @@ pub(crate) struct Private {
 }
 
 impl<T: Contents> Extensions<T> {
-    /// The list with `first` before it, unless that leaves it empty.
-    pub fn tlv(&self, first: Option<(&str, Tlv)>) -> Option<Tlv> {
-        let first = first.map(|(oid, value)| tlv::sequence([tlv::oid(oid), value.in_octets()]));
-        let (mut list, mut seen) = (Vec::from_iter(first), HashSet::new());
-        for extension in &self.list {
+    pub fn has(&self, is_it: impl Fn(&T) -> bool) -> bool {
+        self.list.iter().any(|extension| is_it(&extension.value))
+    }
+
+    /// `None` if it is empty.
+    pub fn tlv(&self) -> Option<Tlv> {
+        self.some([], &|_| true)
+    }
+
+    /// Those that are kept with `first` before them, unless that leaves none.
+    pub fn some(
+        &self,
+        first: impl IntoIterator<Item = (&'static str, Tlv)>,
+        is_kept: &dyn Fn(&T) -> bool,
+    ) -> Option<Tlv> {
+        let (mut list, mut seen) =
+            (Vec::from_iter(first.into_iter().map(optional)), HashSet::new());
+        for extension in self.list.iter().filter(|it| is_kept(&it.value)) {
             let (oid, value) = extension.value.contents();
             let tlv = extension.tlv(&oid, value);
             list.extend(seen.insert(oid).then_some(tlv));
@@ -100,6 +113,11 @@ impl<T> Extension<T> {
     }
 }
 
+/// An extension that is not critical.
+pub(super) fn optional((oid, value): (&str, Tlv)) -> Tlv {
+    tlv::sequence([tlv::oid(oid), value.in_octets()])
+}
+
 /// An extension under `id-ce`.
 pub(crate) fn standard(arc: u8, value: Tlv) -> (String, Tlv) {
     (format!("2.5.29.{arc}"), value)
@@ -113,6 +131,12 @@ pub(crate) fn internet(arc: u8, value: Tlv) -> (String, Tlv) {
 impl KeyId {
     pub fn tlv(&self) -> Tlv {
         tlv::octets(Fill::Ramp { start: self.0, step: 13 }.bytes(20))
+    }
+}
+
+impl AuthorityKey {
+    pub fn names_certificate(&self) -> bool {
+        self.certificate.is_some()
     }
 }
 

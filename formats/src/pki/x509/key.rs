@@ -6,6 +6,7 @@ use super::algorithm::{Pss, identifier};
 use super::curves::{self, Constants};
 use crate::parts::{Blob, Claim, Fill};
 use crate::pki::asn1::number::{Integer, Oid};
+use crate::pki::signing::{ED25519_KEY, RsaKey, Signer};
 use crate::pki::tlv::{self, Flaw, Tlv};
 
 #[derive(Generate)]
@@ -47,8 +48,8 @@ struct Rsa {
 
 #[derive(Generate)]
 enum Modulus {
-    /// An odd number of so many bytes.
-    Odd(#[generate(with = |source| *source.pick(&[128, 128, 256, 64]))] usize, Fill),
+    /// The one of so many bytes whose factors are known.
+    Odd(#[generate(with = |source| *source.pick(&[128, 128, 256, 64]))] usize),
     #[generate(extreme)]
     Vast(#[generate(range = 1000..=4100)] usize),
     #[generate(lie)]
@@ -110,6 +111,25 @@ impl PublicKey {
     pub fn tlv(&self) -> Tlv {
         self.flaw.apply(tlv::sequence(self.key.fields()))
     }
+
+    /// Itself, if it can sign and common readers take it in a path. Otherwise one that is so.
+    pub fn fit_to_issue(&self) -> &Self {
+        static USUAL: PublicKey =
+            PublicKey { key: Key::Ec(Curve::P256, Point::Uncompressed), flaw: Flaw::None };
+        let is_refused = matches!(self.key, Key::RsaPss(..) | Key::Ec(Curve::Explicit { .. }, _));
+        if is_refused || self.signer().is_none() { &USUAL } else { self }
+    }
+
+    /// Its private key, if that is known.
+    pub fn signer(&self) -> Option<Signer> {
+        match &self.key {
+            Key::Rsa(key) => key.private().map(Signer::Rsa),
+            Key::RsaPss(key, limits) => Some(Signer::RsaPss(key.private()?, *limits)),
+            Key::Ec(curve, _) => Some(Signer::Ecdsa(curve.constants())),
+            Key::Modern { curve: ModernCurve::Ed25519, .. } => Some(Signer::Ed25519),
+            _ => None,
+        }
+    }
 }
 
 /// A number of exactly `len` bytes.
@@ -147,7 +167,11 @@ impl Key {
                     ModernCurve::Ed25519 => ("1.3.101.112", 32),
                     ModernCurve::Ed448 => ("1.3.101.113", 57),
                 };
-                [identifier(oid, None), tlv::bits(&point.bytes(len.u8(actual).into()), 0)]
+                let mut point = point.bytes(len.u8(actual).into());
+                if let ModernCurve::Ed25519 = curve {
+                    point.iter_mut().zip(ED25519_KEY).for_each(|(byte, known)| *byte = known);
+                }
+                [identifier(oid, None), tlv::bits(&point, 0)]
             }
             Self::Other(oid, key) => [tlv::sequence([oid.tlv()]), tlv::bits(&key.bytes(), 0)],
         }
@@ -155,9 +179,17 @@ impl Key {
 }
 
 impl Rsa {
+    fn private(&self) -> Option<RsaKey> {
+        match (&self.modulus, &self.exponent) {
+            (&Modulus::Odd(len), Exponent::Fermat4) => Some(RsaKey { len, exponent: 65537 }),
+            (&Modulus::Odd(len), Exponent::Three) => Some(RsaKey { len, exponent: 3 }),
+            _ => None,
+        }
+    }
+
     fn tlv(&self) -> Tlv {
         let modulus = match &self.modulus {
-            Modulus::Odd(len, fill) => odd(*len, *fill),
+            Modulus::Odd(len) => tlv::unsigned(&RsaKey { len: *len, exponent: 3 }.modulus()),
             Modulus::Vast(len) => odd(*len, Fill::Solid(0xff)),
             Modulus::Any(integer) => integer.tlv(),
         };
@@ -184,7 +216,7 @@ impl Curve {
     fn tlv(&self) -> Tlv {
         match self {
             Self::Explicit { has_seed, has_cofactor, compressed_base, flaw } => {
-                let [prime, a, b, order] = curves::P256_DOMAIN.map(curves::bytes);
+                let [prime, a, b] = curves::P256_DOMAIN.map(curves::bytes);
                 let seed = has_seed.then(|| tlv::bits(&[0x5e; 20], 0));
                 let base = if *compressed_base { Point::Compressed } else { Point::Uncompressed };
                 let domain = [
@@ -192,7 +224,7 @@ impl Curve {
                     identifier("1.2.840.10045.1.1", Some(tlv::unsigned(&prime))),
                     tlv::present([Some(tlv::octets(a)), Some(tlv::octets(b)), seed]),
                     tlv::octets(base.bytes(&curves::P256)),
-                    tlv::unsigned(&order),
+                    tlv::unsigned(&curves::bytes(curves::P256.order)),
                 ];
                 let cofactor = has_cofactor.then(|| tlv::integer(1));
                 flaw.apply(tlv::sequence(domain.into_iter().chain(cofactor)))

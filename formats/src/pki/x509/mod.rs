@@ -1,7 +1,7 @@
 //! X.509 certificates. Section numbers are those of RFC 5280.
 
 pub(super) mod algorithm;
-mod curves;
+pub(super) mod curves;
 pub(super) mod distribution;
 pub(super) mod extension;
 mod key;
@@ -9,17 +9,19 @@ pub(super) mod name;
 mod policy;
 mod purpose;
 mod resources;
+pub(super) mod signature;
 
 use quickfuzz_generate::Generate;
 
-use self::algorithm::Signature;
 use self::extension::Extensions;
 use self::key::PublicKey;
 use self::name::{GeneralName, Name};
 use self::purpose::Purpose;
+use self::signature::Signature;
 use super::asn1::Rules;
 use super::asn1::number::Integer;
 use super::asn1::time::{Moment, Time};
+use super::signing::Authority;
 use super::tlv::{self, Flaw, Tlv};
 use crate::parts::{Blob, Ending, Fill, Order};
 use crate::{Encode, Format, Output};
@@ -65,6 +67,9 @@ enum Version {
         #[generate(weight = 6)]
         alternative_names: Vec<GeneralName>,
         extensions: Extensions<Purpose>,
+        /// It may issue certificates, unless its extensions say otherwise.
+        #[generate(chance = 0.7)]
+        is_authority: bool,
     },
 }
 
@@ -90,6 +95,9 @@ enum Issuer {
     /// The subject of the next certificate in a chain, or else its own.
     #[generate(weight = 3)]
     Next,
+    /// The made-up authority for the signature's algorithm.
+    Authority,
+    #[generate(weight = 0.5)]
     Other(Name),
 }
 
@@ -97,6 +105,9 @@ enum Issuer {
 #[derive(Generate)]
 pub(super) struct Validity {
     dates: [Date; 2],
+    /// The dates give way to 2000 and the end of time, so that it is valid whenever it is read.
+    #[generate(chance = 0.5)]
+    is_lasting: bool,
     #[generate(lie, weight = 0.3)]
     backwards: bool,
 }
@@ -113,27 +124,45 @@ pub(super) enum Date {
 
 impl Encode for X509 {
     fn encode(&self, out: &mut Output) {
-        self.ending.write(out, |out| self.certificate.tlv(&self.certificate).write(out));
+        self.ending
+            .write(out, |out| self.certificate.tlv(&self.certificate, Duty::None, out).write(out));
     }
+}
+
+/// What a certificate must be for a path through it to be valid (§6.1). What the model says
+/// against that gives way.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Duty {
+    None,
+    /// It is issued by the next, and is valid now.
+    Subject,
+    /// It is also an authority, with a key that signs.
+    Issuer,
 }
 
 impl Certificate {
     /// `next` is the certificate after this one in its chain.
-    pub fn tlv(&self, next: &Self) -> Tlv {
-        let (number, last_fields) = self.version.fields();
+    pub fn tlv(&self, next: &Self, duty: Duty, out: &Output) -> Tlv {
+        let (number, last_fields) = self.version.fields(duty);
         let version = self.stated_version.as_ref().map(Integer::tlv);
         let version = version.or((number > 0).then(|| tlv::integer(number)));
-        let issuer = match &self.issuer {
-            Issuer::Next => &next.subject,
-            Issuer::Other(name) => name,
+        let authority = self.signature.authority();
+        let (issuer, signer) = match &self.issuer {
+            _ if duty != Duty::None => (next.subject.tlv(), next.key.fit_to_issue().signer()),
+            Issuer::Next => (next.subject.tlv(), next.key.signer()),
+            Issuer::Authority => authority.unwrap_or(Authority::Ecdsa).identity(),
+            Issuer::Other(name) => (name.tlv(), authority.map(Authority::signer)),
         };
+        let signing = self.signature.by(signer);
+        let key = if duty == Duty::Issuer { self.key.fit_to_issue() } else { &self.key };
+        let validity = self.validity.1.apply(tlv::sequence(self.validity.0.dates(duty)));
+
         let mut fields = Vec::from_iter(version.map(|version| version.explicit(0)));
-        fields.extend([self.serial.tlv(), self.signature.algorithm(), issuer.tlv()]);
-        let validity = self.validity.1.apply(tlv::sequence(self.validity.0.dates()));
-        fields.extend([validity, self.subject.tlv(), self.key.tlv()]);
+        fields.extend([self.serial.tlv(), signing.algorithm(), issuer]);
+        fields.extend([validity, self.subject.tlv(), key.tlv()]);
         fields.extend(last_fields);
         self.order.apply(&mut fields);
-        self.flaw.apply(self.signature.sign(tlv::sequence(fields)))
+        signing.sign(tlv::sequence(fields), self.flaw, out)
     }
 
     pub fn public_key(&self) -> Tlv {
@@ -143,14 +172,24 @@ impl Certificate {
 
 impl Version {
     /// Its number, and the fields that it adds.
-    fn fields(&self) -> (u8, Vec<Tlv>) {
+    fn fields(&self, duty: Duty) -> (u8, Vec<Tlv>) {
+        let authority = || ("2.5.29.19", tlv::sequence([tlv::boolean(true)]));
         match self {
+            Self::V1 | Self::V2(_) if duty == Duty::Issuer => {
+                (2, vec![tlv::sequence([extension::optional(authority())]).explicit(3)])
+            }
             Self::V1 => (0, Vec::new()),
             Self::V2(ids) => (1, ids.fields().collect()),
-            Self::V3 { unique_ids, alternative_names: names, extensions } => {
+            Self::V3 { unique_ids, alternative_names: names, extensions, is_authority } => {
+                let is_kept = |it: &Purpose| duty == Duty::None || it.allows(duty);
+                let is_constrained = extensions
+                    .has(|it| matches!(it, Purpose::BasicConstraints { .. }) && is_kept(it));
+                let authority =
+                    ((*is_authority || duty == Duty::Issuer) && !is_constrained).then(authority);
                 let names = (!names.is_empty()).then(|| ("2.5.29.17", name::general_names(names)));
-                let extensions = extensions.tlv(names).map(|list| list.explicit(3));
-                (2, unique_ids.iter().flat_map(UniqueIds::fields).chain(extensions).collect())
+                let extensions = extensions.some(names.into_iter().chain(authority), &is_kept);
+                let ids = unique_ids.iter().flat_map(UniqueIds::fields);
+                (2, ids.chain(extensions.map(|list| list.explicit(3))).collect())
             }
         }
     }
@@ -175,8 +214,21 @@ impl Serial {
 
 impl Validity {
     /// The earlier and the later date.
-    pub fn dates(&self) -> [Tlv; 2] {
-        let mut dates = self.dates.each_ref();
+    pub fn dates(&self, duty: Duty) -> [Tlv; 2] {
+        const LASTING: [Date; 2] = [
+            Date::Shortest(Moment::Edge("20000101000000")),
+            Date::Shortest(Moment::Edge("99991231235959")),
+        ];
+        let is_odd = |date: &Date| {
+            matches!(
+                date,
+                Date::Loose(_)
+                    | Date::Shortest(Moment::Impossible(_))
+                    | Date::Generalized(Moment::Impossible(_))
+            )
+        };
+        let is_lasting = (self.is_lasting || duty != Duty::None) && !self.dates.iter().any(is_odd);
+        let mut dates = if is_lasting { &LASTING } else { &self.dates }.each_ref();
         dates.sort_by_key(|date| date.digits());
         if self.backwards {
             dates.reverse();

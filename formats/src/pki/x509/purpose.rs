@@ -2,6 +2,7 @@
 
 use quickfuzz_generate::Generate;
 
+use super::Duty;
 use super::distribution::DistributionPoint;
 use super::extension::{Access, AuthorityKey, Contents, KeyId, Private, internet, standard};
 use super::name::{GeneralName, Uri, general_names};
@@ -102,6 +103,22 @@ pub(super) enum Purpose {
 
 #[derive(Generate)]
 pub(super) struct Use(#[generate(with = |source| *source.pick(USES))] &'static str);
+
+impl Purpose {
+    /// Whether it leaves a path a chance. Constraints on names, lengths and policies do.
+    pub fn allows(&self, duty: Duty) -> bool {
+        const SIGNS_CERTIFICATES: u16 = 1 << 5;
+        match self {
+            Self::BasicConstraints { is_authority: false, path_len } => {
+                duty != Duty::Issuer && path_len.is_none()
+            }
+            Self::KeyUsage(flags) => duty != Duty::Issuer || flags & SIGNS_CERTIFICATES != 0,
+            Self::AuthorityKey(key) => !key.names_certificate(),
+            Self::Proxy { .. } | Self::Addresses(_) | Self::Systems(..) => false,
+            _ => true,
+        }
+    }
+}
 
 impl Contents for Purpose {
     fn contents(&self) -> (String, Tlv) {
