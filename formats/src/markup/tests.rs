@@ -1,6 +1,6 @@
 //! What the markup models promise beyond the tests that every model has.
 
-use super::{FORMATS, html, json, xml};
+use super::{FORMATS, css, dot, html, json, regex, svg, xml};
 use crate::{Format, Options, Profile};
 
 fn files(format: &Format, options: &Options, count: u64) -> impl Iterator<Item = Vec<u8>> + use<> {
@@ -53,6 +53,33 @@ fn a_hundred_thousand_levels_come_up_early() {
         };
         let deep = files(&format, &Options::default(), 2000).filter(is_deep);
         assert_eq!(deep.take(5).count(), 5, "{format:?}");
+    }
+}
+
+#[test]
+fn five_in_ten_thousand_xml_files_nest_past_175_000_levels() {
+    let start = "<a>".repeat(175_001);
+    let is_deep = |file: &Vec<u8>| memchr::memmem::find(file, start.as_bytes()).is_some();
+    assert_eq!(files(&xml::FORMAT, &Options::default(), 10_000).filter(is_deep).take(5).count(), 5);
+}
+
+#[test]
+fn files_end_just_after_each_opener() {
+    for (format, openers) in [
+        (css::FORMAT, &["\\", "\"", "/*"][..]),
+        (dot::FORMAT, &["\\", "\"", "/*"]),
+        (html::FORMAT, &["&", "\"", "<!--"]),
+        (json::FORMAT, &["\\", "\\u"]),
+        (regex::FORMAT, &["\\", "(?"]),
+        (svg::FORMAT, &["\"", "</"]),
+        (xml::FORMAT, &["&", "\"", "<!--", "<![CDATA["]),
+    ] {
+        let mut missing = openers.to_vec();
+        let is_complete = files(&format, &Options::default(), 10_000).any(|file| {
+            missing.retain(|opener| !file.ends_with(opener.as_bytes()));
+            missing.is_empty()
+        });
+        assert!(is_complete, "{format:?}: no file ends with {missing:?}");
     }
 }
 

@@ -24,5 +24,5 @@ pub(crate) use numbers::{Boundary, Checksum, Claim, Index, Number, Wrong};
 pub(crate) use put::Put;
 pub(crate) use structure::{Ending, Order, Part, Times};
 pub(crate) use text::{Phrase, Unicode, Word};
-pub(crate) use tokens::{Edit, Tokens};
+pub(crate) use tokens::{Cutoff, Edit, Tokens};
 pub(crate) use words::{Keyword, WordList, words};

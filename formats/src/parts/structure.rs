@@ -25,6 +25,11 @@ impl Times {
         self.0.min(out.room() / 8 * 7 / bytes_each.max(1))
     }
 
+    /// For nesting: the most becomes so many that the budget is the limit.
+    pub fn unlimited(self) -> Self {
+        if self.0 == Self::MOST.0 { Self(1 << 25) } else { self }
+    }
+
     /// Four times as many, for readers whose stack frames are small.
     pub fn fourfold(self) -> Self {
         Self(4 * self.0)

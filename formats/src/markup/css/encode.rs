@@ -39,6 +39,7 @@ impl Encode for Stylesheet {
             ];
             self.order.apply(&mut parts);
             self.slip.write(out, |out| out.put(parts.concat()));
+            self.cutoff.inspect(|it| it.apply(out, &["\\", "\"", "'", "/*", "url(", "@", "#"]));
         });
     }
 }

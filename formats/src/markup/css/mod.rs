@@ -15,7 +15,7 @@ use self::token::{CommonIdent, Gap, Ident, Link, Positive, Quoted};
 use self::value::LengthUnit;
 use super::syntax::{Nesting, Prose, Run, Slip, Url, pairs};
 use crate::Format;
-use crate::parts::{Order, words};
+use crate::parts::{Cutoff, Order, words};
 
 pub(super) const FORMAT: Format =
     Format::new::<Stylesheet>("css", "CSS style sheet").with_family("markup").with_density(16);
@@ -33,6 +33,8 @@ struct Stylesheet {
     rules: Vec<Rule>,
     order: Order,
     slip: Slip,
+    #[generate(lie, weight = 1)]
+    cutoff: Option<Cutoff>,
 }
 
 /// CSS Syntax 3, §3.2.

@@ -20,6 +20,7 @@ impl Encode for File {
                 self.first.write(out, is_latin1);
                 self.second.iter().for_each(|graph| graph.write(out, is_latin1));
             });
+            self.cutoff.inspect(|it| it.apply(out, &["\\", "\"", "/*", "<", "&", "-"]));
         });
     }
 }

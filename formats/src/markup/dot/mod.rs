@@ -9,7 +9,7 @@ use quickfuzz_generate::Generate;
 use self::attribute::{Attribute, EdgeProperty, GraphProperty, NodeProperty};
 use super::syntax::{Nesting, Prose, Run, Slip};
 use crate::Format;
-use crate::parts::{Times, Word, words};
+use crate::parts::{Cutoff, Times, Word, words};
 
 pub(super) const FORMAT: Format = Format::new::<File>("dot", "Graphviz graph")
     .with_family("markup")
@@ -24,6 +24,8 @@ struct File {
     second: Option<Graph>,
     encoding: Encoding,
     slip: Slip,
+    #[generate(lie, weight = 0.7)]
+    cutoff: Option<Cutoff>,
 }
 
 #[derive(Generate)]

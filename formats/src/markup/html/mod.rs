@@ -16,7 +16,7 @@ use self::attribute::{BodySetting, RootSetting};
 use self::content::{Body, Metadata};
 use super::syntax::{Prose, Slip, Space, Url};
 use crate::Format;
-use crate::parts::{Order, Part, Phrase, Word, words};
+use crate::parts::{Cutoff, Order, Part, Phrase, Word, words};
 
 pub(super) const FORMAT: Format = Format::new::<Page>("html", "HTML page")
     .with_family("markup")
@@ -48,6 +48,8 @@ struct Page {
     intruder: Option<Intruder>,
     order: Order,
     slip: Slip,
+    #[generate(lie, weight = 1)]
+    cutoff: Option<Cutoff>,
 }
 
 /// §13.2.3.

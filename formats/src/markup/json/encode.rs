@@ -28,6 +28,7 @@ impl Encode for Json {
                 }
                 Trailer::Garbage(garbage) => out.put(garbage.bytes()),
             }
+            self.cutoff.inspect(|it| it.apply(out, &["\\", "\\u", "\"", "-", "."]));
         });
     }
 }
@@ -68,10 +69,12 @@ impl Encode for Value {
             Self::Object(members, last_comma) => write_list(out, *b"{}", members, *last_comma),
             Self::Array(items, last_comma) => write_list(out, *b"[]", items, *last_comma),
             Self::NestedObjects(times, core) => {
-                Nesting::Deep(*times).write(out, ["{\"a\":", "}"], |out| core.encode(out));
+                Nesting::Deep(times.unlimited())
+                    .write(out, ["{\"a\":", "}"], |out| core.encode(out));
             }
             Self::NestedInTurn(times, core) => {
-                Nesting::Deep(*times).write(out, ["[{\"\":", "}]"], |out| core.encode(out));
+                Nesting::Deep(times.unlimited())
+                    .write(out, ["[{\"\":", "}]"], |out| core.encode(out));
             }
             Self::LongArray(times, item) => {
                 out.put("[null");

@@ -7,7 +7,7 @@ use quickfuzz_generate::{Generate, Source};
 
 use super::syntax::{Nesting, Prose, Run, Slip, Stray};
 use crate::Format;
-use crate::parts::{Blob, Boundary, Times, Word, words};
+use crate::parts::{Blob, Boundary, Cutoff, Times, Word, words};
 
 pub(super) const FORMAT: Format =
     Format::new::<Json>("json", "JSON text").with_family("markup").with_density(12).with_depth(30);
@@ -20,6 +20,8 @@ struct Json {
     nesting: Nesting,
     root: Root,
     slip: Slip,
+    #[generate(lie, weight = 0.7)]
+    cutoff: Option<Cutoff>,
     trailer: Trailer,
 }
 

@@ -36,6 +36,7 @@ impl Encode for Pattern {
                 self.alternatives.iter().for_each(|branch| branch.write(out, scope, "|"));
             });
         });
+        self.cutoff.inspect(|it| it.apply(out, &["\\", "[", "[:", "(?", "(*", "{"]));
     }
 }
 
@@ -103,7 +104,8 @@ impl Term {
                 out.put(if *alternating { "|" } else { "" });
             }),
             Self::Nested(kind, times) => {
-                Nesting::Deep(*times).write(out, [&format!("({kind}"), ")"], |out| out.put("a"));
+                Nesting::Deep(times.unlimited())
+                    .write(out, [&format!("({kind}"), ")"], |out| out.put("a"));
             }
             Self::VariableLookbehind(kind, content) => content.write(out, scope, kind.0),
             Self::Foreign(syntax) => out.put(syntax.0),

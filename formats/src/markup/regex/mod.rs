@@ -8,7 +8,7 @@ use quickfuzz_generate::Generate;
 use self::class::{Class, Literal, Set};
 use super::syntax::{Nesting, Reference, Run, Slip};
 use crate::Format;
-use crate::parts::{Boundary, Times, Word, words};
+use crate::parts::{Boundary, Cutoff, Times, Word, words};
 
 pub(super) const FORMAT: Format = Format::new::<Pattern>("regex", "Regular expression")
     .with_family("markup")
@@ -29,6 +29,8 @@ struct Pattern {
     #[generate(mean = 0.4)]
     alternatives: Vec<Branch>,
     slip: Slip,
+    #[generate(lie, weight = 0.7)]
+    cutoff: Option<Cutoff>,
 }
 
 #[derive(Generate)]

@@ -23,6 +23,7 @@ impl Encode for Svg {
             }
             self.viewport.write(out, |out| write_all(&self.elements, out, &mut Scope::default()));
         });
+        self.cutoff.inspect(|it| it.apply(out, &["&", "\"", "<", "</", "<![CDATA[", "url(", "#"]));
     }
 }
 
@@ -313,7 +314,8 @@ impl Piece {
                 attributes.write(out, "tref", |_| {});
             }
             Self::Nested(times) => {
-                Nesting::Deep(*times).write(out, ["<tspan>", "</tspan>"], |out| out.put("a"));
+                Nesting::Deep(times.unlimited())
+                    .write(out, ["<tspan>", "</tspan>"], |out| out.put("a"));
             }
         }
     }

@@ -16,7 +16,7 @@ use super::css::token::{Fraction, Number};
 use super::css::value::Colour;
 use super::syntax::{Nesting, Prose, Reference, Run, Slip, Url, pairs};
 use crate::Format;
-use crate::parts::{Fill, Times, words};
+use crate::parts::{Cutoff, Fill, Times, words};
 
 pub(super) const FORMAT: Format =
     Format::new::<Svg>("svg", "SVG drawing").with_family("markup").with_density(24).with_depth(16);
@@ -29,6 +29,8 @@ struct Svg {
     #[generate(len = 1.., weight = 12)]
     elements: Vec<Element>,
     slip: Slip,
+    #[generate(lie, weight = 0.7)]
+    cutoff: Option<Cutoff>,
 }
 
 /// An `svg` element for a web page. It has only shapes and text, since each choice of the whole

@@ -11,9 +11,11 @@ pub(crate) enum Nesting {
     Flat,
     #[generate(extreme, weight = 1.5)]
     Deep(Times),
+    /// At the most, as deep as the budget allows.
     #[generate(extreme, weight = 0.5)]
     Deeper(Times),
-    #[generate(lie, weight = 0.1)]
+    /// As deep, but an opener alone takes fewer bytes.
+    #[generate(lie, weight = 0.3)]
     Unclosed(Times),
 }
 
@@ -30,8 +32,10 @@ impl Nesting {
         let (levels, close) = match self {
             Self::Flat => return,
             Self::Deep(times) => (times.fitting(out, open.len() + close.len()), close),
-            Self::Deeper(times) => (times.fourfold().fitting(out, open.len() + close.len()), close),
-            Self::Unclosed(times) => (times.fitting(out, open.len()), ""),
+            Self::Deeper(times) => {
+                (times.unlimited().fourfold().fitting(out, open.len() + close.len()), close)
+            }
+            Self::Unclosed(times) => (times.unlimited().fitting(out, open.len()), ""),
         };
         let inner = out.split_off(start);
         out.reserve(inner.len() + levels * (open.len() + close.len()));

@@ -12,7 +12,7 @@ use self::content::{Element, Name};
 use self::dtd::Doctype;
 use super::syntax::{Nesting, Prose, Run, Slip, Space, Url};
 use crate::Format;
-use crate::parts::{Blob, Order, words};
+use crate::parts::{Blob, Cutoff, Order, words};
 
 pub(super) const FORMAT: Format = Format::new::<Document>("xml", "XML document with a DTD")
     .with_family("markup")
@@ -35,6 +35,8 @@ struct Document {
     epilog: Vec<Node<Space>>,
     order: Order,
     slip: Slip,
+    #[generate(lie, weight = 1.5)]
+    cutoff: Option<Cutoff>,
     #[generate(lie, weight = 0.5)]
     trailing: Option<Blob>,
     /// Bytes that are missing at the end, perhaps of one character.

@@ -50,7 +50,7 @@ impl Write for Element {
             }
             Fault::Nested(times) => {
                 let tags = [format!("<{name}>"), format!("</{name}>")];
-                Nesting::Deep(times)
+                Nesting::Deep(times.unlimited())
                     .write(out, [&tags[0], &tags[1]], |out| self.write_whole(out, scope));
             }
             Fault::Repeated(times) => {

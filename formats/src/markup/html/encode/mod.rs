@@ -52,6 +52,8 @@ impl Encode for Page {
             }
             self.order.apply(&mut parts);
             self.slip.write(out, |out| out.put(parts.join(self.gap.0.as_bytes())));
+            self.cutoff
+                .inspect(|it| it.apply(out, &["&", "&#", "\"", "'", "<", "</", "<!--", "="]));
         });
     }
 }

@@ -179,7 +179,8 @@ impl Write for Content {
             Self::Element(element) => element.write(out, scope),
             Self::Cdata(text, slip) => slip.write(out, |out| writer::cdata(out, &text.to_string())),
             Self::Nested(times, element) => {
-                Nesting::Deep(*times).write(out, ["<b>", "</b>"], |out| element.write(out, scope));
+                Nesting::Deep(times.unlimited())
+                    .write(out, ["<b>", "</b>"], |out| element.write(out, scope));
             }
             Self::Siblings(times, element) => {
                 Part::Many(*times).write(out, |out| element.write(out, scope));

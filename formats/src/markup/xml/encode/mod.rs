@@ -15,6 +15,9 @@ use crate::markup::syntax::{Charset, Slip, Space};
 use crate::markup::writer;
 use crate::{Encode, Output};
 
+/// What references, values and markup start with.
+const OPENERS: &[&str] = &["&", "&#", "\"", "'", "<", "</", "<!--", "<![CDATA[", "<?", "%"];
+
 /// A part of a document.
 trait Write {
     fn write(&self, out: &mut Output, scope: &mut Scope);
@@ -35,7 +38,10 @@ impl Write for Space {
 impl Encode for Document {
     fn encode(&self, out: &mut Output) {
         let (charset, marked) = self.encoding.charset();
-        charset.write(out, marked, |out| self.slip.write(out, |out| self.write_parts(out)));
+        charset.write(out, marked, |out| {
+            self.slip.write(out, |out| self.write_parts(out));
+            self.cutoff.inspect(|it| it.apply(out, OPENERS));
+        });
         self.trailing.inspect(|garbage| out.put(garbage.bytes()));
         let len = out.len().saturating_sub(self.short_by.unwrap_or(0));
         out.truncate(len);
