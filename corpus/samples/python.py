@@ -1,23 +1,22 @@
-#
-# vim: set fileencoding=latin-1 :
-def spent(place, runs={}):
-    runs[place] = runs.get(place, 0) + 1
-    return runs[place] > 16
+import functools
+import types
 try:
- sorted(locals())
+    show = functools.singledispatch(id)
+    show.register(type(0), repr)
+    show((10 ** 100))
+    show.register(type(types.SimpleNamespace(a=list[int])), repr)
 except Exception:
- pass
+    pass
 try:
- (v1): int = pow(3 % 96 + 1, -(0x10ffff % 3), 97)
+    (v1, _), v2 = (1, 2), list([8][1:])
 except Exception:
- v1 = 3
+    v2 = [3, 1, 2]
+    v1 = 3
 try:
- while False:
-  if spent(1): break
-  def f2(p3, p4={1, 2}):
-   if spent(2): return {1, 2}
-   v5 = format(5.0, '.8e')
-   return f2(p3)
-  v6 = f2(b'bytes')
+    v3: str = '|'.join('one two'.rjust(1_000_000 % 40, '€').splitlines(True))
 except Exception:
- pass
+    v3 = 'one two'
+try:
+    if Rf'{{kpmlvfs}}'.isupper(): pass
+except Exception:
+    pass

@@ -12,6 +12,3 @@ array_v0[(int_v3) & 7]=007
 declare -i int_v4="(RANDOM & 0)"
 shopt -s lastpipe
 umask
-\echo q\
-k
-exit

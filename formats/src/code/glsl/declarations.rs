@@ -6,7 +6,7 @@ use quickfuzz_generate::Generate;
 
 use super::expressions::{AnyExpr, Swizzle, fill, read};
 use super::faults::{EnormousGlobal, InvalidGlobal};
-use super::idioms::{DesktopGlobal, Gl3Global, Gl4Global};
+use super::globals::{DesktopGlobal, Gl3Global, Gl4Global};
 use super::preprocessor::Directive;
 use super::statements::Statement;
 use super::types::{Access, Glsl, Kind, Level, Place, Scalar, Specifier, Structure, Type, Writer};
@@ -126,22 +126,20 @@ impl Emit<Glsl> for Global {
             Self::Structure(members) | Self::Block(_, members, _) => members.write_structure(w),
             Self::Function(function) => function.emit(w),
             Self::Directive(directive) => directive.emit(w),
-            Self::Gl3(global) => numbered(w, Level::Gl3, |w, name| global.apply_line(w, &[&name])),
-            Self::Gl4(global) => numbered(w, Level::Gl4, |w, name| global.apply_line(w, &[&name])),
-            Self::Desktop(global) => {
-                numbered(w, Level::Desktop, |w, name| global.apply_line(w, &[&name]));
-            }
+            Self::Gl3(global) => numbered(w, Level::Gl3, global),
+            Self::Gl4(global) => numbered(w, Level::Gl4, global),
+            Self::Desktop(global) => numbered(w, Level::Desktop, global),
             Self::Invalid(global) => emitln!(w, global),
             Self::Enormous(global) => emitln!(w, global),
         }
     }
 }
 
-/// Calls `write` with a fresh name, in the versions that have `level`.
-fn numbered(w: &mut Writer<'_>, level: Level, write: impl FnOnce(&mut Writer<'_>, Name)) {
+/// Writes `global` under a name of its own, in the versions that have `level`.
+fn numbered(w: &mut Writer<'_>, level: Level, global: &dyn Emit<Glsl>) {
     if w.has(level) {
-        let name = w.names.fresh('g');
-        write(w, name);
+        w.state.globals += 1;
+        emitln!(w, global);
     }
 }
 

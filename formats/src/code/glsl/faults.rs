@@ -52,6 +52,11 @@ forms! {
         "for (int k = 0; k < 1; k++) {<0>}", "\n#if 1\n<0>\n#endif\n", "struct { <0> } s;",
     ];
     Opening = ["#define SAME(a) a\n#if ", "#line "];
+    OpenBlock = ["struct{<0>", "#if 1\n<0>", "float[<0>", "void f(){<0>"];
+    Lexeme = [
+        "/* a */", "//\\\r\n ", "#define A\\\n1", r#"#line 1 "\"a""#, "#if defined(A)", "1.5e+1lf",
+        "0x1fu", "#define A(a)a##a", r"'\n'",
+    ];
     Operand = ["(<0>)", "!<0>", "SAME(<0>)", "1 + <0>"];
     Token = [
         "(", ")", "[", "]", "{", "}", ",", ":", ";", ".", "=", "?", "++", "#", "##", "\\", "\\\n",

@@ -8,6 +8,7 @@ mod declarations;
 mod expressions;
 mod faults;
 mod floats;
+mod globals;
 mod idioms;
 mod integers;
 mod preprocessor;
@@ -19,11 +20,12 @@ use quickfuzz_generate::Generate;
 
 use self::declarations::Global;
 use self::expressions::Fixed;
+use self::faults::{Lexeme, OpenBlock};
 use self::floats::FloatExpr;
 use self::statements::Statement;
 use self::textures::PRELUDE;
 use self::types::{Glsl, Level, Scalar, Type, Writer};
-use super::shared::{Scope, emitln};
+use super::shared::{Scope, Unfinished, emitln};
 use crate::parts::{Ending, Part};
 use crate::{Encode, Format, Output};
 
@@ -32,7 +34,7 @@ pub(super) const FORMAT: Format = Format::new::<Shader>("glsl", "GLSL fragment s
     .with_extension("frag")
     .with_aliases(&["frag", "essl"])
     .with_sandbox()
-    .with_density(14)
+    .with_density(16)
     .with_depth(16);
 
 #[derive(Generate)]
@@ -46,6 +48,8 @@ struct Shader {
     main: Vec<Statement>,
     colour: Fixed<4, FloatExpr>,
     main_count: Part,
+    #[generate(lie, weight = 2)]
+    unfinished: Option<Unfinished<Lexeme, OpenBlock>>,
     ending: Ending,
 }
 
@@ -112,6 +116,7 @@ impl Encode for Shader {
             writeln!(out, "#ifdef GL_ES\nprecision highp float;\n#endif");
             PRELUDE.needed_by(&body).for_each(|definition| writeln!(out, "{definition}"));
             out.put(body);
+            self.unfinished.iter().for_each(|it| it.apply(out, &["\\", "/*", "#", ".", "("]));
         });
     }
 }

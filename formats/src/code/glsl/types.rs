@@ -18,6 +18,8 @@ pub(crate) struct Glsl {
     pub(super) is_constant: bool,
     /// What the function being written returns.
     pub(super) result: Option<Type>,
+    /// The declarations so far that nothing refers to.
+    pub(super) globals: u32,
 }
 
 /// What the versions of one generation have in common, on the desktop and in ES.
@@ -32,7 +34,7 @@ pub(crate) enum Level {
 
 impl Glsl {
     pub(super) fn new(level: Level) -> Self {
-        Self { level, width: 1, is_constant: false, result: None }
+        Self { level, width: 1, is_constant: false, result: None, globals: 0 }
     }
 }
 

@@ -1,54 +1,42 @@
-//! Statements that change a value, throw, or take one through a corner of the language.
+//! Corners of ES5. Each idiom sets up a subject, and takes a few steps with it.
+//!
+//! An idiom's own names have no number, so they are none of the program's.
 
-use super::expressions::AnyExpr;
+use quickfuzz_generate::Generate;
+
+use super::expressions::{AnyExpr, Callback};
 use super::numbers::{NumberExpr, Operator};
-use super::objects::{ArrayExpr, MapExpr, RecordExpr, TypedArrayExpr};
+use super::objects::ArrayExpr;
 use super::text::{RegExpExpr, StringExpr};
-use super::types::Js;
-use crate::code::shared::{Target, Variable, operations};
+use super::types::{Js, Writer};
+use crate::code::shared::{Emit, Small, Steps, Suite, emit, emitln, forms, operations};
 
 operations! {
-    /// An assignment (§13.15) or a method that changes its object. None adds more than a bounded
-    /// amount.
-    enum Update in Js {
+    enum Idiom in Js {
+        Hot(Box<HotFunction>),
         ;
-        #[generate(weight = 2)]
-        Number(target: Target<NumberExpr>, operator: Operator, value: NumberExpr) = [
-            "<0> <1>= <2>",
+        #[generate(weight = 0.4)]
+        Trivial() = [
+            ";", "debugger;", "{}", "done: { break done; }",
+            r"var größe = 1, \u0061b = größe, $ = 2;", "var one = 1\nvar two = one\n++two;",
+            "if (0) ; else if (0) ; else ;", "do ; while (0)",
+            "for (var a = 0, b = 9; a < b; a++, b--) ;", "void typeof nowhere;",
         ],
+        #[generate(alias = "Idiom::OfAny")]
+        Object(subject: Subject, steps: Steps<ObjectStep>) = ["var o = <0>;\n<1>"],
         #[generate(weight = 0.5)]
-        Step(target: Target<NumberExpr>) = ["<0>++", "<0>--", "++<0>", "--<0>"],
-        #[generate(weight = 0.7)]
-        String(target: Target<StringExpr>, value: StringExpr) = ["<0> += <1>.slice(0, 20)"],
-        #[generate(weight = 2)]
-        Array(array: Variable<ArrayExpr>, value: NumberExpr) = [
-            "<0>.push(<1>)", "<0>.unshift(<1>, 0.5)", "<0>[<1> & 15] = 7", "<0>[0] = <1>",
-            "<0>[1] += <1>", "<0>.length = <1> & 15", "delete <0>[<1>]", "<0>.splice(<1>, 1)",
-            "<0>.splice(1, 0, <1>, 2)", "<0>.pop(<1>)", "<0>.shift(<1>)", "<0>.extra = <1>",
-            "<0>[-1] = <1>",
+        Invocation(body: Suite<FunctionStep>, argument: AnyExpr) = [
+            "(function (a) {<0>\n})(<1>);", "new (function (a) {<0>\n})(<1>);",
+            "(function (a) { 'use strict';<0>\n}).call(<1>, 1);",
+            "(function (a) { return early(); function early() {<0>\n} })(<1>);",
         ],
-        Record(record: Variable<RecordExpr>, key: StringExpr, value: NumberExpr) = [
-            "<0>[<1>.slice(0, 20)] = <2>", "<0>.a = <1>.length + <2>", "<0>.twice = <1> * <2>",
-        ],
-    }
-
-    /// §14.14, and the errors that operations throw.
-    enum Throw in Js {
-        ;
+        /// A conversion changes the array that a method is working on.
         #[generate(weight = 0.5)]
-        Explicit(value: AnyExpr) = [
-            "throw <0>", "throw new Error(<0>)", "throw new RangeError(<0>)",
+        Reentrant(array: ArrayExpr, conversion: Suite<Interference>, method: Interrupted) = [
+            "var a = <0>.slice(), n = {valueOf: function () {<1>\n  return 2;\n}};\n<2>;",
         ],
-        /// Whether these throw depends on the operand.
-        Implicit(value: AnyExpr) = [
-            "null[<0>]", "[<0>][0]()", "new [<0>][0]", "JSON.parse(<0>)", "new RegExp('(' + <0>)",
-            "new Array(-1 - !<0>)", "(1).toFixed(<0>)", "(1).toString(<0>)", "decodeURI('%' + <0>)",
-            "1 in <0>", "[] instanceof <0>", "Object.defineProperty({}, 'a', <0>)",
-            "Object.create(<0>)", "Date.prototype.getTime.call(<0>)",
-            "new Date(String(<0>)).toISOString()", "[].reduce(<0>)",
-            "RegExp.prototype.exec.call(<0>)", "Object.freeze([]).push(<0>)",
-            "new RegExp('a', <0>)",
-        ],
+        #[generate(weight = 0.3)]
+        Scan(pattern: RegExpExpr, steps: Steps<ScanStep>) = ["var scanner = <0>;\n<1>"],
     }
 
     /// Arithmetic on `x`, `y` and `cells` that is cheap enough to run until an engine compiles it.
@@ -65,47 +53,87 @@ operations! {
         ],
     }
 
-    /// Its own names have no number, so they are none of the program's.
-    enum Idiom in Js {
+    /// A call of `hot` that breaks what its compiled code assumes.
+    enum Surprise in Js {
         ;
         #[generate(weight = 0.4)]
-        Trivial() = [
-            ";", "debugger;", "{}", "done: { break done; }",
-            r"var größe = 1, \u0061b = größe, $ = 2;", "var one = 1\nvar two = one\n++two;",
-            "if (0) ; else if (0) ; else ;", "do ; while (0)",
-            "for (var a = 0, b = 9; a < b; a++, b--) ;", "void typeof nowhere;",
+        Argument(text: StringExpr) = ["show(hot(<0>, y));", "show(hot(1, <0>));"],
+        #[generate(weight = 0.2)]
+        Cells() = [
+            "hot(cells.length = 1, y);", "hot(0, cells[0] = 0.5);", "hot(0, cells[9] = {});",
         ],
-        /// It is made hot, and then given what it was not compiled for.
-        #[generate(weight = 1.5)]
-        Hot(kernel: Kernel, surprise: StringExpr) = [
-            "(function (odd) {\n\
-             \x20 var cells = [1, 2, 3, 4], hot = function (x, y) { return <0>; };\n\
-             \x20 for (var k = 0, y = 1; k < 5000; k++) y = +hot(k, y);\n  show(hot(odd, y));\n\
-             })(<1>);",
+    }
+
+    /// An array, or an object that the methods of arrays can work on.
+    enum Subject in Js {
+        ;
+        #[generate(weight = 0.3)]
+        Holding(value: AnyExpr) = [
+            "[<0>]", "[, <0>, 'b']", "{a: <0>}", "{length: 3, 1: <0>}", "Object.create([<0>, 1])",
+            "(function (a) { return arguments; })(<0>, 1)",
         ],
-        OfAny(value: AnyExpr) = [
-            "var cycle = [<0>]; cycle.push(cycle); String(cycle);",
-            "(function (a) { 'use strict'; arguments[0] = 1; return [a, this]; })(<0>);",
-            "(function (a) { return early(); function early() { return a; } })(<0>);",
-            "(function (a) { try { return a; } finally { a = 0; } })(<0>);",
-            "new (function (a) { this.a = a; return a; })(<0>);",
-            "[].join.call({length: 3, 1: <0>});", "[].sort.call({length: 2, 0: <0>, 1: 'b'});",
-            "var sparse = []; sparse[99999] = <0>; sparse.length = 9; sparse.reverse();",
-            "var wide = {a: <0>}; for (var k = 0; k < 200; k++) wide['k' + k] = k; delete wide.k7;",
-        ],
-        /// A conversion changes the array that a method is working on.
-        Reentrant(array: ArrayExpr, method: Interrupted) = [
-            "(function (a) {\n  var n = {valueOf: function () { a.length = 1; return 2; }};\n\
-             \x20 <1>;\n})(<0>.slice());",
+    }
+
+    /// What is done to `o`.
+    enum ObjectStep in Js {
+        ;
+        #[generate(weight = 0.3)]
+        Store(key: PropertyKey, value: Small) = ["o[<0>] = <1>;", "o[<0>] = [o, <1>];"],
+        #[generate(weight = 0.2)]
+        Query(key: PropertyKey) = [
+            "delete o[<0>];", "show(<0> in o);", "Object.getOwnPropertyDescriptor(o, <0>);",
+            "({}).propertyIsEnumerable.call(o, <0>);",
         ],
         #[generate(weight = 0.3)]
-        Scan(pattern: RegExpExpr, text: StringExpr) = [
-            "var scanner = <0>; scanner.lastIndex = 1; scanner.exec(<1>); show(scanner.lastIndex);",
+        Define(key: PropertyKey, contents: Contents, attributes: Attributes) = [
+            "Object.defineProperty(o, <0>, {<1><2>});",
+        ],
+        /// §23.1.3: these are generic.
+        #[generate(weight = 0.3)]
+        Borrow(method: ArrayMethod) = ["[].<0>.call(o);", "[].<0>.call(o, void 0, 1, o);"],
+        #[generate(weight = 0.1)]
+        Iterate(method: IterationMethod, callback: Callback<NumberExpr>) = ["[].<0>.call(o, <1>);"],
+        /// Engines store an object in another way once it is large or sparse.
+        #[generate(weight = 0.2)]
+        Resize(size: Small) = [
+            "o.length = <0>;", "o[<0> * 9] = 1;",
+            "for (var k = 0; k < <0> * 20; k++) o['k' + k] = k;",
+        ],
+        #[generate(weight = 0.2)]
+        Whole() = [
+            "String(o);", "JSON.stringify(o);", "for (var k in o) delete o[k];", "Object.keys(o);",
+            "Object.seal(o);", "Object.freeze(o);", "Object.preventExtensions(o);",
+            "show(Object.isFrozen(o));",
+        ],
+    }
+
+    /// A statement of a function whose parameter is `a`.
+    enum FunctionStep in Js {
+        ;
+        #[generate(weight = 0.3)]
+        Simple() = [
+            "a = 0;", "arguments[0] = 1;", "delete arguments[0];", "arguments.length = 0;",
+            "var a;", "return a;", "return [a, typeof this];", "return arguments;",
+            "Object.defineProperty(arguments, 0, {writable: false});",
+        ],
+        #[generate(weight = 0.15)]
+        Compound(first: FunctionStep, second: FunctionStep) = [
+            "try { <0> } finally { <1> }", "try { <0> throw a; } catch (a) { <1> }",
+            "do try { <0> continue; } finally { <1> break; } while (0);",
+        ],
+    }
+
+    enum Interference in Js {
+        ;
+        #[generate(weight = 0.3)]
+        Change(index: Small) = [
+            "a.length = <0> & 3;", "a[<0>] = 0.5;", "delete a[<0>];", "a.shift();",
         ],
     }
 
     enum Interrupted in Js {
         ;
+        #[generate(weight = 0.5)]
         Call() = [
             "a.slice(0, n)", "a.splice(n, n, 1)", "a.indexOf(0, n)", "a.lastIndexOf(0, n)",
             "a.length = n", "a.sort(function () { return n; })",
@@ -114,73 +142,65 @@ operations! {
         ],
     }
 
+    enum ScanStep in Js {
+        ;
+        #[generate(weight = 0.1)]
+        Seek(index: Small) = ["scanner.lastIndex = <0>;", "show(scanner.lastIndex - <0>);"],
+        #[generate(weight = 0.2)]
+        Search(text: StringExpr) = [
+            "scanner.exec(<0>);", "scanner.test(<0>);", "<0>.search(scanner);",
+        ],
+    }
+
     /// What strict code may not have (§11.2.2, Annex B).
     enum SloppyIdiom in Js {
         ;
         Statement(value: AnyExpr) = [
-            "with ({inside: <0>}) { inside = [inside]; }", "var octal = [017, 089, '\\101', <0>];",
-            "var kept = <0>; delete kept;",
-            "(function (a, a) { arguments[1] = 2; return a; })(1, <0>);",
-            "(function (a) { return arguments.callee.length; })(<0>);",
+            "var octal = [017, 089, '\\101', <0>];", "delete nowhere, <0>;",
             "Object.freeze({a: 1}).a = <0>;", "var package = <0>, static = 1, public = 2;",
             "(<0>); <!-- a comment\n", "for (var key = 0 in [<0>]) ;",
             "try { (<0>); } catch (caught) { var caught; }",
         ],
-    }
-
-    /// It stands in a block of its own.
-    enum ModernIdiom in Js {
-        ;
         #[generate(weight = 0.5)]
-        Assignment(target: Target<NumberExpr>, value: NumberExpr) = [
-            "<0> **= <1>;", "<0> &&= <1>;", "<0> ||= <1>;", "<0> ??= <1>;", "[<0>] = [<1>];",
-            "({a: <0> = <1>} = {});", "for (<0> of [<1>]);",
+        Function(body: Suite<FunctionStep>, argument: AnyExpr) = [
+            "(function (a, a) {<0>\n})(1, <1>);", "(function (o) { with (o) {<0>\n} })({a: <1>});",
+            "(function (a) { arguments.callee.length;<0>\n})(<1>);",
         ],
-        /// §27.2.
-        Promise(value: AnyExpr) = [
-            "Promise.resolve([<0>]).then(a => a).finally(() => 0);",
-            "Promise.reject(<0>).catch(() => 0);", "Promise.all([[<0>], Promise.resolve(1)]);",
-            "Promise.allSettled([[<0>], Promise.reject(1)]);",
-            "Promise.any([[<0>], Promise.reject(1)]);",
-            "Promise.race([[<0>], new Promise(() => {})]);",
-            "Promise.resolve({a: <0>, then(resolve) { resolve(1); resolve(2); }});",
-            "const g = (async function* () { try { yield 1; } finally { await 0; } })();\n\
-             g.next(); g.return([<0>]); g.next();",
-        ],
-        /// §28.
-        #[generate(weight = 0.7)]
-        Reflection(value: AnyExpr) = [
-            "const p = new Proxy([<0>], new Proxy({}, {get: (_, trap) => Reflect[trap]}));\n\
-             p.push(1); delete p[0]; 0 in p; for (const k in p); Object.freeze(p);",
-            "const {proxy, revoke} = Proxy.revocable(class {}, {construct: (_, a) => a}); \
-             new proxy(<0>); revoke();",
-            "Reflect.construct(Array, [[<0>]], class extends Array {});",
-            "const o = {}; Reflect.set(o, 'a', <0>); Reflect.get(o, 'a', 1); \
-             Reflect.deleteProperty(o, 'a');",
-            "const o = {a: <0>, m() { return super.a; }}; Reflect.setPrototypeOf(o, {a: 1}); \
-             o.m();",
-        ],
-        #[generate(weight = 0.7)]
-        OfAny(value: AnyExpr) = [
-            "const g = (function* () { try { yield* [yield]; } finally { yield 0; } })();\n\
-             g.next(); g.next(<0>); g.return(1); g.next();",
-            "const g = (function* () { try { yield; } catch {} })(); g.next(); g.throw(<0>);",
-            "const [a] = {v: <0>, [Symbol.iterator]() { return this; \
-             }, next: () => ({}), return: () => ({})};",
-            "const key = {}, weak = new WeakMap([[key, <0>]]); weak.get(key); weak.delete(key);",
-            "new FinalizationRegistry(() => {}).register({}, [<0>]);",
-            "const all = [<0>]; for (let k = 0; k < 3; k++) all.push(() => k); all[1]();",
-            "let async = <0>, of = async, get = of; ({async, of, get, set() {}});",
-        ],
-        #[generate(weight = 0.3)]
-        OfTypedArray(array: TypedArrayExpr, value: NumberExpr) = [
-            "<0>[1] = <1>;", "const a = <0>; a.set(a.subarray(1)); a[<1>] = 1;",
-            "new DataView(Float64Array.of(...<0>, 0).buffer).setFloat32(1, <1>);",
-        ],
-        #[generate(weight = 0.3)]
-        OfMap(map: MapExpr) = [
-            "const m = <0>; for (const [key] of m) m.delete(key);",
-            "<0>.forEach((a, b, m) => m.clear());",
-        ],
+    }
+}
+
+forms! {
+    PropertyKey = ["0", "1", "'a'", "'k7'", "9", "'length'", "-1", "'01'"];
+    /// §6.2.5: the fields of a data descriptor, or those of an accessor.
+    Contents = [
+        "value: 2", "value: 1, writable: true", "writable: false", "get: function () { return 1; }",
+        "set: function (a) { this.b = a; }", "get: void 0",
+    ];
+    Attributes = ["", ", configurable: true", ", enumerable: true, configurable: true"];
+    ArrayMethod = [
+        "join", "sort", "reverse", "push", "pop", "shift", "unshift", "slice", "splice", "concat",
+        "indexOf", "lastIndexOf", "toLocaleString",
+    ];
+    IterationMethod = ["forEach", "map", "filter", "every", "some", "reduceRight"];
+}
+
+/// A function that is made hot, and then given what it was not compiled for.
+#[derive(Generate)]
+pub(crate) struct HotFunction {
+    kernel: Kernel,
+    #[generate(range = 100..=5000)]
+    calls: u16,
+    surprises: Steps<Surprise>,
+}
+
+impl Emit<Js> for HotFunction {
+    fn emit(&self, w: &mut Writer<'_>) {
+        emitln!(w, "(function (cells) {");
+        w.indented(|w| {
+            emitln!(w, "function hot(x, y) { return ", self.kernel, "; }");
+            emitln!(w, "for (var k = 0, y = 1; k < ", self.calls, "; k++) y = +hot(k, y);");
+            emitln!(w, self.surprises);
+        });
+        emit!(w, "})([1, 2, 3, 4]);");
     }
 }

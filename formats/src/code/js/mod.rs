@@ -2,9 +2,9 @@
 //! edition.
 //!
 //! Programs end soon, since each loop body and each function asks the prelude's `spent` before it
-//! runs, and what is fed back into a variable is cut down first. Each statement of the top level
-//! has a handler, so that the rest runs if it throws. Nothing names the global object, `eval` or
-//! the `Function` constructor, which lead to the host.
+//! runs, and what is fed back into a variable is cut down first. Nearly every statement of the top
+//! level has a handler, so that the rest runs if it throws. Nothing names the global object, `eval`
+//! or the `Function` constructor, which lead to the host.
 
 mod classes;
 mod expressions;
@@ -13,15 +13,18 @@ mod functions;
 mod idioms;
 mod numbers;
 mod objects;
+mod protocols;
 mod statements;
 mod text;
 mod types;
+mod updates;
 
 use quickfuzz_generate::Generate;
 
-use self::statements::Statement;
+use self::faults::{Lexeme, Opening};
+use self::statements::TopLevel;
 use self::types::{Js, Writer};
-use super::shared::{Prelude, forms};
+use super::shared::{Prelude, Unfinished, forms};
 use crate::parts::Ending;
 use crate::{Encode, Format, Output};
 
@@ -29,7 +32,7 @@ pub(super) const FORMAT: Format = Format::new::<Script>("js", "JavaScript progra
     .with_family("code")
     .with_aliases(&["javascript", "ecmascript"])
     .with_sandbox()
-    .with_density(16)
+    .with_density(20)
     .with_depth(16);
 
 /// §16.1.
@@ -40,8 +43,10 @@ struct Script {
     heading: Option<Heading>,
     #[generate(chance = 0.3)]
     is_strict: bool,
-    #[generate(len = 3.., weight = 25)]
-    statements: Vec<Statement>,
+    #[generate(len = 1.., weight = 40)]
+    statements: Vec<TopLevel>,
+    #[generate(lie, weight = 4)]
+    unfinished: Option<Unfinished<Lexeme, Opening>>,
     ending: Ending,
 }
 
@@ -75,8 +80,7 @@ impl Encode for Script {
     fn encode(&self, out: &mut Output) {
         let body = out.nested(|out| {
             let state = Js::new(self.edition == Edition::Es2022, self.is_strict);
-            let mut w = Writer::new(out, state);
-            self.statements.iter().for_each(|statement| statement.write_guarded(&mut w));
+            Writer::new(out, state).join(&self.statements, "");
         });
         self.ending.write(out, |out| {
             if let Some(heading) = self.heading {
@@ -87,6 +91,7 @@ impl Encode for Script {
             }
             PRELUDE.needed_by(&body).for_each(|definition| writeln!(out, "{definition}"));
             out.put(body);
+            self.unfinished.iter().for_each(|it| it.apply(out, &["\\", "'", "\"", "`", "${", "/"]));
         });
     }
 }

@@ -6,11 +6,21 @@ use super::classes::Class;
 use super::expressions::AnyExpr;
 use super::faults::{Enormous, Invalid, Newer, Token};
 use super::functions::{Call, Definition};
-use super::idioms::{Idiom, ModernIdiom, SloppyIdiom, Throw, Update};
+use super::idioms::{Idiom, SloppyIdiom};
 use super::numbers::{BooleanExpr, NumberExpr};
 use super::objects::{ArrayExpr, Iterable, RecordExpr};
+use super::protocols::ModernIdiom;
 use super::types::{Js, Kind, Type, Writer};
+use super::updates::{Throw, Update};
 use crate::code::shared::{Emit, Form, Scope, Slip, Small, Use, emit, emitln, forms};
+
+#[derive(Generate)]
+pub(crate) struct TopLevel {
+    /// It is a choice so that shrinking takes the handler away where it makes no difference.
+    #[generate(chance = 0.99)]
+    has_handler: bool,
+    statement: Statement,
+}
 
 #[derive(Generate)]
 pub(crate) enum Statement {
@@ -136,19 +146,31 @@ forms! {
     ];
 }
 
-impl Statement {
-    /// Writes it with a handler, which gives a value to each variable that it was to declare.
-    pub fn write_guarded(&self, w: &mut Writer<'_>) {
-        match self {
-            Self::Function(definition) => {
+impl Emit<Js> for TopLevel {
+    fn emit(&self, w: &mut Writer<'_>) {
+        match &self.statement {
+            statement if !self.has_handler || statement.is_left_out(w) => statement.emit(w),
+            Statement::Function(definition) => {
                 let call = definition.define(w);
                 guarded(w, call);
             }
-            _ => guarded(w, |w| self.emit(w)),
+            statement => guarded(w, |w| statement.emit(w)),
         }
     }
 }
 
+impl Statement {
+    /// Whether the script's edition or mode lacks it.
+    fn is_left_out(&self, w: &Writer<'_>) -> bool {
+        match self {
+            Self::Modern(_) => !w.state.is_modern,
+            Self::Sloppy(_) => w.state.is_strict,
+            _ => false,
+        }
+    }
+}
+
+/// Writes a statement with a handler, which gives a value to each variable that it was to declare.
 fn guarded(w: &mut Writer<'_>, write: impl FnOnce(&mut Writer<'_>)) {
     let latest = w.names.visible().next().map(|it| it.name);
     emitln!(w, "try {");
@@ -167,6 +189,7 @@ fn guarded(w: &mut Writer<'_>, write: impl FnOnce(&mut Writer<'_>)) {
 impl Emit<Js> for Statement {
     fn emit(&self, w: &mut Writer<'_>) {
         match self {
+            _ if self.is_left_out(w) => {}
             Self::Declare(declarer, value) => declarer.write(w, value),
             Self::Assign(target, value) => {
                 w.target(*target, value.of());
@@ -188,8 +211,8 @@ impl Emit<Js> for Statement {
             Self::Function(definition) => definition.define(w)(w),
             Self::Class(class) => class.emit(w),
             Self::Idiom(idiom) => emitln!(w, idiom),
-            Self::Modern(idiom) => emitln!(w, "{ ", w.state.is_modern.then_some(idiom), " }"),
-            Self::Sloppy(idiom) => emitln!(w, "{ ", (!w.state.is_strict).then_some(idiom), " }"),
+            Self::Modern(idiom) => emitln!(w, "{ ", idiom, " }"),
+            Self::Sloppy(idiom) => emitln!(w, "{ ", idiom, " }"),
             Self::Newer(statement) => emitln!(w, statement),
             Self::Enormous(statement) => emitln!(w, statement),
             Self::Invalid(statement) => emitln!(w, statement),

@@ -31,6 +31,7 @@ impl Encode for Program {
         self.ending.write(out, |out| {
             PRELUDE.mentioned_in(&body).for_each(|definition| writeln!(out, "{definition}"));
             out.put(&body);
+            self.unfinished.iter().for_each(|it| it.apply(out, &["\\", "\"", "|", "#", "'", ","]));
         });
     }
 }

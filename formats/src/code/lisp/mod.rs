@@ -15,11 +15,11 @@ mod typed;
 
 use quickfuzz_generate::Generate;
 
-use self::faults::{Enormity, Malformed, Risk, Stray};
+use self::faults::{Enormity, Lexeme, Malformed, Opening, Risk, Stray};
 use self::library::{ClassName, MacroTemplate, Qualifier, SlotOptions, StructureOptions};
 use self::sexp::Sexp;
 use self::typed::Value;
-use super::shared::{Language, Slip};
+use super::shared::{Language, Slip, Unfinished};
 use crate::Format;
 use crate::parts::Ending;
 
@@ -32,8 +32,10 @@ pub(super) const FORMAT: Format = Format::new::<Program>("lisp", "Common Lisp pr
 
 #[derive(Generate)]
 struct Program {
-    #[generate(len = 2.., weight = 40)]
+    #[generate(len = 1.., weight = 40)]
     forms: Vec<Toplevel>,
+    #[generate(lie, weight = 1.5)]
+    unfinished: Option<Unfinished<Lexeme, Opening>>,
     ending: Ending,
 }
 

@@ -61,6 +61,9 @@ impl Encode for Program {
             out.put(self.first_line.as_ref().map_or("", |line| line));
             PRELUDE.mentioned_in(&body).for_each(|definition| writeln!(out, "{definition}"));
             out.put(&body);
+            self.unfinished
+                .iter()
+                .for_each(|it| it.apply(out, &["\\", "'", "\"", "[[", "[=", "--"]));
         });
     }
 }

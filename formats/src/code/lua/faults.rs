@@ -57,6 +57,11 @@ forms! {
         "same(1) and <0>", "<0> or same(1)", "same(1, <0>)", "{x = <0>}", "_ENV[ <0> ]",
         "function() return <0> end", "(function() local a = 1; return a, <0> end)()",
     ];
+    Opening = ["(<0>", "a{<0>", "do <0>", "a(<0>", "function a()<0>", "a=function()<0>"];
+    Lexeme = [
+        r"'\n'", r#""\"""#, r"'\x41'", r"'\u{20ac}'", r"'\101'", "'\\z \n'", "'\\\r\n'",
+        "[==[a]==]", "--[[a]]", "1.5e+1", "0x.1p-1", "::a::",
+    ];
     NestedBlock = [
         "do <0> end ", "if same then <0> end ", "for i = 1, 1 do <0> end ", "repeat <0> until 1 ",
         "while same do <0> break end ", "do local c <close> = nil; <0> end ", "\n<0>",

@@ -13,8 +13,9 @@ mod values;
 
 use quickfuzz_generate::Generate;
 
+use self::faults::{Lexeme, Opening};
 use self::statements::Statement;
-use super::shared::{Language, forms};
+use super::shared::{Language, Unfinished, forms};
 use crate::Format;
 use crate::parts::Ending;
 
@@ -28,10 +29,12 @@ pub(super) const FORMAT: Format = Format::new::<Program>("lua", "Lua 5.4 program
 struct Program {
     #[generate(chance = 0.1)]
     first_line: Option<FirstLine>,
-    #[generate(len = 2.., weight = 40)]
+    #[generate(len = 1.., weight = 40)]
     statements: Vec<Statement>,
     #[generate(chance = 0.1)]
     last_line: Option<LastLine>,
+    #[generate(lie, weight = 1.5)]
+    unfinished: Option<Unfinished<Lexeme, Opening>>,
     ending: Ending,
 }
 

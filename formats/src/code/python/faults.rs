@@ -47,6 +47,11 @@ forms! {
         "str(<0>)", "[<0> for _ in 'a']", "[*<0>]", "(_ := <0>)", "f'{<0>}'", "(lambda a=<0>: a)()",
         "(<0>",
     ];
+    Opening = ["(<0>", "[<0>", "{0:<0>", "-<0>", "not <0>", "lambda:<0>", "f'{<0>"];
+    Lexeme = [
+        r"'\n'", r#""\"""#, r"'\x41'", r"'\u20ac'", r"'\N{BELL}'", r"b'\101'", r"r'\''",
+        r"'''\''''", "f'{1!r:{2}}'", "1 \\\n+", "1_0.5e+1j", "0x1f", "'€'", "...",
+    ];
     Header = [
         "if 1:", "for _ in 'a':", "def nested():", "class Nested:", "with Resource(0):",
         "async def nested():",

@@ -1,8 +1,8 @@
 //! Python 3.11, with later syntax as exotic. Section numbers are those of the Language Reference.
 //!
 //! Programs end soon, since each loop body and each function asks the prelude's `spent` before it
-//! runs, and what is fed back into a variable is cut down first. Each statement of the top level
-//! has a handler, so that the rest runs if it raises.
+//! runs, and what is fed back into a variable is cut down first. Nearly every statement of the top
+//! level has a handler, so that the rest runs if it raises.
 
 mod classes;
 mod containers;
@@ -10,19 +10,22 @@ mod expressions;
 mod faults;
 mod functions;
 mod idioms;
+mod library;
 mod numbers;
 mod patterns;
 mod prelude;
 mod statements;
 mod text;
 mod types;
+mod updates;
 
 use quickfuzz_generate::Generate;
 
+use self::faults::{Lexeme, Opening};
 use self::prelude::PRELUDE;
 use self::statements::Statement;
 use self::types::{Access, Kind, Python, Writer};
-use super::shared::{Emit, emitln, forms};
+use super::shared::{Emit, Unfinished, emitln, forms};
 use crate::parts::Ending;
 use crate::{Encode, Format, Output};
 
@@ -31,7 +34,7 @@ pub(super) const FORMAT: Format = Format::new::<Module>("python", "Python 3 prog
     .with_extension("py")
     .with_aliases(&["py", "python3"])
     .with_sandbox()
-    .with_density(16)
+    .with_density(20)
     .with_depth(16);
 
 /// A file of input (§9.2).
@@ -42,9 +45,19 @@ struct Module {
     indentation: Indentation,
     #[generate(chance = 0.2)]
     heading: Option<Heading>,
-    #[generate(len = 3.., weight = 25)]
-    statements: Vec<Statement>,
+    #[generate(len = 1.., weight = 40)]
+    statements: Vec<TopLevel>,
+    #[generate(lie, weight = 4)]
+    unfinished: Option<Unfinished<Lexeme, Opening>>,
     ending: Ending,
+}
+
+#[derive(Generate)]
+struct TopLevel {
+    /// It is a choice so that shrinking takes the handler away where it makes no difference.
+    #[generate(chance = 0.99)]
+    has_handler: bool,
+    statement: Statement,
 }
 
 /// §2.1.4.
@@ -93,7 +106,7 @@ impl Encode for Module {
         let body = out.nested(|out| {
             let mut w = Writer::new(out, Python::default());
             w.indentation = self.indentation.0.0;
-            self.statements.iter().for_each(|statement| guarded(&mut w, statement));
+            w.join(&self.statements, "");
         });
         let text = out.nested(|out| {
             out.put(self.encoding.declaration());
@@ -102,8 +115,15 @@ impl Encode for Module {
             }
             PRELUDE.needed_by(&body).for_each(|definition| writeln!(out, "{definition}"));
             out.put(body);
+            self.unfinished.iter().for_each(|it| it.apply(out, &["\\", "'", "\"", "f'", "{"]));
         });
         self.ending.write(out, |out| out.put(self.line_ends.apply(self.encoding.apply(text))));
+    }
+}
+
+impl Emit<Python> for TopLevel {
+    fn emit(&self, w: &mut Writer<'_>) {
+        if self.has_handler { guarded(w, &self.statement) } else { self.statement.emit(w) }
     }
 }
 

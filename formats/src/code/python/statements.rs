@@ -7,11 +7,12 @@ use super::containers::{DictExpr, IterExpr};
 use super::expressions::AnyExpr;
 use super::faults::{Enormous, Invalid, Newer, Token};
 use super::functions::{Call, Definition, Flavour};
-use super::idioms::{Idiom, Raise, Update};
+use super::idioms::Idiom;
 use super::numbers::{BoolExpr, IntExpr};
 use super::patterns::Match;
 use super::text::StrExpr;
 use super::types::{Access, Kind, Python, Type, Writer};
+use super::updates::{Raise, Update};
 use crate::code::shared::{Emit, Form, Scope, Slip, Use, emit, emitln, forms};
 
 #[derive(Generate)]

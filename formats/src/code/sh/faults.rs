@@ -6,7 +6,7 @@ use super::Shell;
 use super::arithmetic::IntExpr;
 use super::commands::Statement;
 use super::words::{ArrayVar, Count, Plain, Quoted, StrVar};
-use crate::code::shared::{Depth, Emit, Slip, Writer, emit, emitln, forms, operations};
+use crate::code::shared::{Depth, Emit, Slip, Unfinished, Writer, emit, emitln, forms, operations};
 use crate::parts::Ending;
 
 forms! {
@@ -37,6 +37,11 @@ forms! {
     ];
     /// Each level would be a process, so they are read and not run.
     NestedProcess = ["( <0> )", ": $( <0> )", ": \"$(<0>)\"", ": <(<0>)", ": | <0>", ": & <0>"];
+    Opening = ["( <0>", "{ <0>", "$(<0>", "${q:-<0>", "\"$(<0>", "$((<0>", "if <0>", "[[ ( <0>"];
+    Lexeme = [
+        r#""\"q""#, "'q'", r"$'\x41\''", r"q\ k", r"`\`q\``", "${q:-k}", "$((1))", "q<<E\n\\\nE",
+        "q[1]=(k)", "q &>k", "q && k", "$\"€\"",
+    ];
     NestedWord = [
         "${never_set:-<0>}", "\"${never_set-<0>}\"", "$((<0>))", "{1,<0>}", "''<0>", "\\\n<0>",
     ];
@@ -92,6 +97,7 @@ pub(super) enum Broken {
     Malformed(Malformed),
     Cut(#[generate(range = 0..=u16::MAX)] u16, Statement),
     Processes(Depth, NestedProcess),
+    Unfinished(Statement, Unfinished<Lexeme, Opening>),
 }
 
 impl Emit<Shell> for Broken {
@@ -105,6 +111,15 @@ impl Emit<Shell> for Broken {
                 Ending::CutAt(*share).write(w.out, |out| out.put(text));
             }
             Self::Processes(depth, nest) => depth.nest(w, **nest, &":"),
+            Self::Unfinished(statement, unfinished) => {
+                // Apart from the script, so that no cut comes before `set -n`.
+                let text = w.captured(|w| statement.emit(w));
+                let text = w.out.nested(|out| {
+                    out.put(text);
+                    unfinished.apply(out, &["\\", "'", "\"", "`", "$", "<<", "&"]);
+                });
+                w.out.put(text);
+            }
         }
     }
 }

@@ -39,7 +39,7 @@ pub(super) const FORMAT: Format = Format::new::<Script>("sh", "POSIX shell or ba
 struct Script {
     #[generate(chance = 0.3)]
     interpreter: Option<Interpreter>,
-    #[generate(len = 2.., weight = 40)]
+    #[generate(len = 1.., weight = 40)]
     statements: Vec<Statement>,
     end: End,
 }

@@ -10,7 +10,9 @@ mod nesting;
 mod operations;
 mod prelude;
 mod slip;
+mod steps;
 mod typed;
+mod unfinished;
 mod writer;
 
 pub(super) use forms::{Form, forms};
@@ -19,7 +21,9 @@ pub(super) use nesting::{Depth, Listing};
 pub(super) use operations::operations;
 pub(super) use prelude::Prelude;
 pub(super) use slip::Slip;
+pub(super) use steps::{Indented, Steps, Suite};
 pub(super) use typed::{Escaped, Items, Small, Target, Typed, Variable, any_expression};
+pub(super) use unfinished::Unfinished;
 pub(super) use writer::{Emit, Language, Piece, Writer, emit, emitln};
 
 /// What `write` writes in a language that has no state.

@@ -13,6 +13,8 @@ pub(crate) enum Depth {
     Deep(#[generate(range = 16..=256)] usize),
     #[generate(weight = 2)]
     Vast(Times),
+    /// The same, but the most levels are as many as the budget allows.
+    Utmost(Times),
 }
 
 impl Depth {
@@ -20,14 +22,16 @@ impl Depth {
     pub fn fitting(self, out: &Output, bytes_each: usize) -> usize {
         match self {
             Self::Deep(levels) => levels.min(Times::MOST.fitting(out, bytes_each)),
-            Self::Vast(times) => times.fitting(out, bytes_each),
+            Self::Vast(times) | Self::Utmost(times) => times.fitting(out, bytes_each),
         }
     }
 
     /// Writes `core` inside so many of `wrapper`: `[<0>]` nests, and `<0> + 1` makes a chain.
     pub fn nest<L: Language>(self, w: &mut Writer<'_, L>, wrapper: Form, core: &dyn Emit<L>) {
         let (open, close) = wrapper.halves();
-        let levels = self.fitting(w.out, open.len() + close.len());
+        let depth =
+            if let Self::Utmost(times) = self { Self::Vast(times.unlimited()) } else { self };
+        let levels = depth.fitting(w.out, open.len() + close.len());
         w.put(&open.repeat(levels));
         core.emit(w);
         w.put(&close.repeat(levels));
@@ -85,6 +89,8 @@ mod tests {
         assert_eq!(written(99, |w| Depth::Deep(2).nest_indented(w, "a", &"x")), "a\n  a\n    x");
         assert_eq!(written(99, |w| Depth::Deep(2).enumerate(w, Form("a<0>,"))), "a0,a1,");
         assert_eq!(written(1 << 20, |w| VAST.nest(w, Form("(<0>)"), &"x")).len(), 200_001);
+        let utmost = Depth::Utmost(Times::MOST);
+        assert!(written(1 << 20, |w| utmost.nest(w, Form("(<0>)"), &"x")).len() > 900_000);
     }
 
     #[test]
