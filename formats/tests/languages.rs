@@ -1,17 +1,27 @@
-//! What the models of Lua, the shell and Lisp promise besides running.
+//! What the models of programming languages promise besides running.
 #![cfg(feature = "code")]
 
 use std::collections::HashSet;
+use std::ops::ControlFlow;
 use std::process::{Command, Stdio};
 
-use quickfuzz_formats::{Options, Profile};
+use quickfuzz_formats::{Model, Options, Profile};
+
+fn model(format: &str, options: &Options) -> Model {
+    quickfuzz_formats::all().find(|it| it.name() == format).unwrap().model(options).unwrap()
+}
+
+/// The first 10,000 files with the default options.
+fn default_files(format: &str) -> impl Iterator<Item = Vec<u8>> {
+    let model = model(format, &Options::default());
+    (0..10_000).map(move |seed| model.generate(seed).unwrap())
+}
 
 fn programs(format: &str, profile: Profile, without: &[&str], count: u64) -> Vec<String> {
     let mut options = Options::default();
     (options.profile, options.budget) = (profile, 50_000);
     options.without = without.iter().map(|&name| name.to_owned()).collect();
-    let format = quickfuzz_formats::all().find(|it| it.name() == format).unwrap();
-    let model = format.model(&options).unwrap();
+    let model = model(format, &options);
     let text = |seed| String::from_utf8_lossy(&model.generate(seed).unwrap()).into_owned();
     (0..count).map(text).collect()
 }
@@ -21,7 +31,9 @@ fn assert_lacks(format: &str, in_word: &str, usual: &str, forbidden: &str) {
     // A slip only parts or joins the words that are there.
     let programs = programs(format, Profile::Hostile, &["Slipped"], 300);
     let ends_word = |char: char| !char.is_alphanumeric() && !in_word.contains(char);
-    let words: HashSet<_> = programs.iter().flat_map(|text| text.split(ends_word)).collect();
+    // The last word may be the start of one that was cut, as `sh` is of `shift`.
+    let words: HashSet<_> =
+        programs.iter().flat_map(|text| text.rsplit(ends_word).skip(1)).collect();
     assert!(words.contains(usual));
     let found: Vec<_> = forbidden.split_whitespace().filter(|it| words.contains(it)).collect();
     assert!(found.is_empty(), "{format} programs have {found:?}");
@@ -35,6 +47,74 @@ fn no_program_has_a_word_for_reaching_outside() {
     assert_lacks("sh", "_@/", "printf", sh);
     let lisp = "eval load open shell run-program delete-file rename-file require ext compile";
     assert_lacks("lisp", "-", "defparameter", lisp);
+    let sql = "ATTACH VACUUM load_extension readfile writefile edit fsdir temp_store_directory";
+    assert_lacks("sql", "_", "SELECT", sql);
+}
+
+#[test]
+fn no_line_of_sql_is_a_command_of_the_shell() {
+    for script in programs("sql", Profile::Hostile, &[], 500) {
+        let is_command = |line: &&str| line.trim_start().starts_with('.');
+        assert_eq!(script.lines().find(is_command), None);
+    }
+}
+
+#[test]
+fn ten_in_ten_thousand_js_files_end_inside_an_escape_of_a_string() {
+    let ends_in_escape = |file: &Vec<u8>| {
+        let line = file.rsplit(|&byte| byte == b'\n').next().unwrap();
+        let [b'\'' | b'"', b'\\', escape @ ..] = line else { return false };
+        matches!(escape, [] | [b'x' | b'u'] | [b'x' | b'u', _] | [b'u', _, _] | [b'u', _, _, _])
+    };
+    assert_eq!(default_files("js").filter(ends_in_escape).take(10).count(), 10);
+}
+
+#[test]
+fn programs_end_inside_tokens_and_inside_a_budget_of_levels() {
+    for (format, tokens) in [
+        ("glsl", &["\\", "/*"][..]),
+        ("js", &["'\\", "\n`", "/*"]),
+        ("lisp", &["\\", "\n\"", "#|"]),
+        ("lua", &["'\\", "\n'", "--[["]),
+        ("python", &["'\\", "\n'"]),
+        ("sh", &["\\", "$'", "&"]),
+        ("sql", &["\n'", "/*"]),
+    ] {
+        let (mut missing, mut is_deep) = (tokens.to_vec(), false);
+        let is_complete = default_files(format).any(|file| {
+            missing.retain(|token| !file.ends_with(token.as_bytes()));
+            // Only levels that are never closed reach from the middle of a file to its end.
+            is_deep |= file.len() > 900_000 && {
+                let (middle, end) = (&file[file.len() / 4..][..100], &file[file.len() - 30..]);
+                middle.windows(end.len()).any(|it| it == end)
+            };
+            is_deep && missing.is_empty()
+        });
+        assert!(is_complete, "{format}: no file ends with {missing:?}; one is deep: {is_deep}");
+    }
+}
+
+#[test]
+fn a_shrunk_program_has_no_handler_or_statement_that_it_can_do_without() {
+    for (format, needed, most_lines) in
+        [("js", "show(", 2), ("python", "print(", 1), ("lua", "local ", 1), ("lisp", "(print ", 1)]
+    {
+        let mut options = Options::default();
+        options.profile = Profile::Valid;
+        let model = model(format, &options);
+        let text = |file: Vec<u8>| String::from_utf8_lossy(&file).into_owned();
+        let fails = |file| text(file).lines().any(|line| line.trim_start().starts_with(needed));
+        let seeds = (0..).filter(|&seed| fails(model.generate(seed).unwrap())).take(5);
+        let shrunk: Vec<_> = seeds
+            .map(|seed| {
+                model.shrink(&model.record(seed), |file| ControlFlow::Continue(fails(file)))
+            })
+            .map(|tape| text(model.replay(&tape).unwrap()))
+            .collect();
+        let has_handler = |it: &&String| it.lines().any(|line| line.starts_with("try"));
+        assert_eq!(shrunk.iter().find(has_handler), None);
+        assert!(shrunk.iter().any(|it| it.lines().count() <= most_lines), "{shrunk:#?}");
+    }
 }
 
 #[test]
