@@ -24,12 +24,13 @@ recipe_midicsv() {
 
 recipe_freetype() {
     unpack freetype
-    printf 'FT_USE_MODULE(%s)\n' 'FT_Driver_ClassRec, tt_driver_class' \
-        'FT_Module_Class, '{psnames,sfnt}_module_class 'FT_Renderer_Class, ft_smooth_renderer_class' \
-        >include/freetype/config/ftmodule.h
+    printf 'FT_USE_MODULE(%s)\n' 'FT_Driver_ClassRec, '{tt,cff}_driver_class \
+        'FT_Module_Class, '{psaux,pshinter,psnames,sfnt}_module_class \
+        'FT_Renderer_Class, ft_smooth_renderer_class' >include/freetype/config/ftmodule.h
     program read-ttf -Iinclude -DFT2_BUILD_LIBRARY -DFT_CONFIG_OPTION_SYSTEM_ZLIB "$drivers/ttf.c" \
         src/base/ft{system,init,debug,base,bitmap,mm}.c src/gzip/ftgzip.c \
-        src/{truetype/truetype,sfnt/sfnt,psnames/psnames,smooth/smooth}.c -lz
+        src/{truetype/truetype,cff/cff,sfnt/sfnt,smooth/smooth}.c \
+        src/{psaux/psaux,pshinter/pshinter,psnames/psnames}.c -lz
 }
 
 recipe_taglib() {

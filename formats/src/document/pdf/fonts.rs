@@ -96,7 +96,7 @@ pub(super) struct Composite {
 pub(super) struct Typeface {
     program: Ttf,
     usage: Usage,
-    /// The program is given as OpenType, in `FontFile3`.
+    /// The program is given as OpenType, in `FontFile3`, as one with CFF outlines always is.
     #[generate(chance = 0.1)]
     is_open_type: bool,
     length: Claim,
@@ -146,7 +146,9 @@ impl Font {
                 simple.object(body, "Type1", file)
             }
             Self::Type3(font) => font.object(body),
-            Self::Composite(font) => font.object(body, None),
+            Self::Composite(font) => {
+                font.object(body, font.has_true_type_outlines, Dict::default())
+            }
         }
     }
 }
@@ -233,10 +235,9 @@ impl Type3 {
 }
 
 impl Composite {
-    fn object(&self, body: &mut Body, file: Option<Dict>) -> Object {
+    fn object(&self, body: &mut Body, is_true_type: bool, file: Dict) -> Object {
         const MAPPED: usize = 128;
 
-        let is_true_type = self.has_true_type_outlines || file.is_some();
         let [default, first, second, shared] = self.widths;
         let glyph_map = self.glyph_map.map_or("Identity".into(), |(fill, filters)| {
             let glyphs = fill.bytes(MAPPED).into_iter().flat_map(|byte| [0, byte % 4]);
@@ -251,7 +252,7 @@ impl Composite {
             Subtype: if is_true_type { "CIDFontType2" } else { "CIDFontType0" },
             BaseFont: self.descriptor.name,
             CIDSystemInfo: system,
-            FontDescriptor: self.descriptor.object(file.unwrap_or_default()),
+            FontDescriptor: self.descriptor.object(file),
             DW: default,
             W: array![b'a', [first, second], b'd', b'm', shared],
             DW2: self.has_vertical_metrics.then_some([880, -1000]),
@@ -272,14 +273,17 @@ impl Composite {
 impl Typeface {
     pub fn draw(&self, canvas: &mut Canvas<'_>) {
         let data = canvas.body.data(|out| self.program.encode(out));
-        let file = if self.is_open_type {
+        let is_cff = self.program.has_cff_outlines();
+        let file = if self.is_open_type || is_cff {
             dict! { FontFile3: dict! { Subtype: "OpenType" }.stream(data, self.filters) }
         } else {
             dict! { FontFile2: dict! { Length1: self.length.u32(data.len()) }.stream(data, self.filters) }
         };
         let font = match &self.usage {
-            Usage::Simple(simple) => simple.object(canvas.body, "TrueType", file),
-            Usage::Composite(composite) => composite.object(canvas.body, Some(file)),
+            Usage::Simple(simple) => {
+                simple.object(canvas.body, if is_cff { "Type1" } else { "TrueType" }, file)
+            }
+            Usage::Composite(composite) => composite.object(canvas.body, !is_cff, file),
         };
         let name = canvas.resource("Font", font);
         self.lines.draw(canvas, name.clone(), matches!(self.usage, Usage::Composite(_)));

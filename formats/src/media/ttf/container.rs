@@ -108,8 +108,10 @@ impl Container {
         }
     }
 
-    fn flavour(&self) -> &[u8] {
+    fn flavour(&self, tables: &[Table]) -> &[u8] {
+        let has_cff = tables.iter().any(|table| table.tag.starts_with(b"CFF"));
         match self.flavour {
+            Flavour::OpenType | Flavour::Apple if has_cff => b"OTTO",
             Flavour::OpenType => b"\0\x01\0\0",
             Flavour::Apple => b"true",
             Flavour::Other(tag) => tag.as_bytes(),
@@ -121,7 +123,7 @@ impl Container {
         let (start, body_at) = (out.len(), 12 + 16 * tables.len());
         let (records, body) = self.lay_out(tables, base + body_at, <[u8]>::to_vec);
         let [range, selector, shift] = search_fields(tables.len(), 16);
-        out.put(self.flavour());
+        out.put(self.flavour(tables));
         out.be16(self.table_count.u16(tables.len()));
         out.words([self.search_range.u16(range.into()), selector, shift]);
         records.iter().for_each(|it| out.longs([it.tag, it.checksum, it.offset, it.length]));
@@ -168,7 +170,7 @@ impl Container {
             Some(WrongSize::Font(len)) => font_len = len.value(32) as u32,
         }
         out.put("wOFF");
-        out.put(self.flavour());
+        out.put(self.flavour(tables));
         out.be32(file_len);
         out.words([self.table_count.u16(tables.len()), 0]);
         out.longs([font_len, ONE, 0, 0, 0]);

@@ -171,6 +171,14 @@ pub(super) struct Outlines {
     pub long_offsets: bool,
 }
 
+impl Outlines {
+    /// For so many glyphs of another format, which are said to fill a usual box.
+    pub fn unmeasured(glyphs: usize) -> Self {
+        let shape = Shape { bounds: [-200, -300, 1200, 1000], ..Shape::default() };
+        Self { shapes: vec![shape; glyphs], long_offsets: false }
+    }
+}
+
 impl Shape {
     /// The most that any of `shapes` has of everything.
     pub fn union(shapes: &[Self]) -> Self {

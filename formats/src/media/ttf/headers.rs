@@ -57,15 +57,20 @@ pub(super) struct Maxp {
 }
 
 impl Maxp {
+    pub fn encode_short(&self, out: &mut Output, glyphs: usize) {
+        out.be32(0x5000);
+        out.be16(self.glyphs.u16(glyphs));
+    }
+
     pub fn encode(&self, out: &mut Output, outlines: &Outlines, scope: Scope) {
         /// Programs leave values behind, so this is generous.
         const STACK: usize = 2048;
 
-        out.be32(if self.short { 0x5000 } else { ONE });
-        out.be16(self.glyphs.u16(outlines.shapes.len()));
         if self.short {
-            return;
+            return self.encode_short(out, outlines.shapes.len());
         }
+        out.be32(ONE);
+        out.be16(self.glyphs.u16(outlines.shapes.len()));
         let most = Shape::union(&outlines.shapes);
         let sizes = [self.points.u16(most.points), self.contours.u16(most.contours)];
         out.words([sizes, sizes].concat());

@@ -1,6 +1,8 @@
-//! TrueType fonts. Tables and fields are named as in the OpenType specification, version 1.9.
+//! Fonts with TrueType or CFF outlines. Tables and fields are named as in the OpenType
+//! specification, version 1.9.
 
 mod bitmaps;
+mod cff;
 mod cmap;
 mod colour;
 mod container;
@@ -19,11 +21,12 @@ mod variations;
 use quickfuzz_generate::Generate;
 
 use self::bitmaps::Bitmaps;
+use self::cff::Cff;
 use self::cmap::Cmap;
 use self::colour::Colour;
 use self::container::Container;
 use self::devices::Devices;
-use self::glyphs::Glyphs;
+use self::glyphs::{Glyphs, Outlines};
 use self::headers::{Head, Maxp, Metrics, Os2};
 use self::hinting::Hinting;
 use self::kern::Kern;
@@ -34,10 +37,10 @@ use self::variations::Variations;
 use crate::parts::Ending;
 use crate::{Encode, Format, Output};
 
-pub(super) const FORMAT: Format = Format::new::<Ttf>("ttf", "TrueType font")
+pub(super) const FORMAT: Format = Format::new::<Ttf>("ttf", "TrueType or OpenType font")
     .with_family("media")
-    .with_aliases(&["truetype"])
-    .with_density(48);
+    .with_aliases(&["truetype", "otf", "opentype"])
+    .with_density(60);
 
 #[derive(Generate)]
 pub(crate) struct Ttf {
@@ -48,7 +51,8 @@ pub(crate) struct Ttf {
     horizontal: Metrics,
     #[generate(chance = 0.25)]
     vertical: Option<Metrics>,
-    glyphs: Glyphs,
+    outlines: OutlineFormat,
+    /// Only with TrueType outlines.
     hinting: Hinting,
     cmap: Cmap,
     name: Name,
@@ -57,7 +61,6 @@ pub(crate) struct Ttf {
     kern: Option<Kern>,
     #[generate(chance = 0.3)]
     layout: Option<Layout>,
-    devices: Devices,
     #[generate(chance = 0.3)]
     variations: Option<Variations>,
     #[generate(chance = 0.25)]
@@ -65,6 +68,14 @@ pub(crate) struct Ttf {
     #[generate(chance = 0.2)]
     colour: Option<Colour>,
     ending: Ending,
+}
+
+#[derive(Generate)]
+enum OutlineFormat {
+    /// Without the weight, tuning would make nearly every small font of the other kind.
+    #[generate(weight = 12)]
+    TrueType(Box<(Glyphs, Devices)>),
+    Compact(Box<Cff>),
 }
 
 impl Encode for Ttf {
@@ -75,19 +86,45 @@ impl Encode for Ttf {
 }
 
 impl Ttf {
+    pub fn has_cff_outlines(&self) -> bool {
+        matches!(self.outlines, OutlineFormat::Compact(_))
+    }
+
+    /// Adds the outlines and the tables that depend on their format. Gives the number of glyphs.
+    fn add_outlines(&self, tables: &mut Tables) -> usize {
+        let mut variations = self.variations.as_ref();
+        let outlines = match &self.outlines {
+            OutlineFormat::TrueType(parts) => {
+                let (glyphs, devices) = &**parts;
+                let scope = self.hinting.add_to(tables);
+                let outlines = glyphs.add_to(tables, scope);
+                tables.add(b"maxp", |out| self.maxp.encode(out, &outlines, scope));
+                tables.add(b"post", |out| self.post.encode(out, outlines.shapes.len()));
+                devices.add_to(tables, outlines.shapes.len());
+                variations
+                    .inspect(|it| it.add_deltas(tables, &outlines.shapes, scope.control_values));
+                outlines
+            }
+            OutlineFormat::Compact(cff) => {
+                variations = variations.filter(|_| cff.may_vary());
+                let glyphs = cff.add_to(tables, variations);
+                tables.add(b"maxp", |out| self.maxp.encode_short(out, glyphs));
+                tables.add(b"post", |out| self.post.encode_without_names(out));
+                Outlines::unmeasured(glyphs)
+            }
+        };
+        tables.add(b"head", |out| self.head.encode(out, &outlines));
+        variations.inspect(|it| it.add_to(tables, outlines.shapes.len()));
+        outlines.shapes.len()
+    }
+
     fn tables(&self, out: &Output) -> Tables {
         let mut tables = Tables::within(out);
-        let scope = self.hinting.add_to(&mut tables);
-        let outlines = self.glyphs.add_to(&mut tables, scope);
-        let glyphs = outlines.shapes.len();
-        tables.add(b"head", |out| self.head.encode(out, &outlines));
-        tables.add(b"maxp", |out| self.maxp.encode(out, &outlines, scope));
+        let glyphs = self.add_outlines(&mut tables);
         tables.add(b"OS/2", |out| self.os2.encode(out));
         tables.add(b"cmap", |out| self.cmap.encode(out, glyphs));
         tables.add(b"name", |out| self.name.encode(out));
-        tables.add(b"post", |out| self.post.encode(out, glyphs));
         self.horizontal.add_to(&mut tables, [b"hhea", b"hmtx"], glyphs);
-        self.devices.add_to(&mut tables, glyphs);
         if let Some(vertical) = &self.vertical {
             vertical.add_to(&mut tables, [b"vhea", b"vmtx"], glyphs);
         }
@@ -96,9 +133,6 @@ impl Ttf {
         }
         if let Some(layout) = &self.layout {
             layout.add_to(&mut tables, glyphs);
-        }
-        if let Some(variations) = &self.variations {
-            variations.add_to(&mut tables, &outlines.shapes, scope.control_values);
         }
         if let Some(bitmaps) = &self.bitmaps {
             bitmaps.add_to(&mut tables, glyphs);

@@ -158,17 +158,27 @@ enum GlyphName {
 }
 
 impl Post {
+    /// CFF outlines have names of their own.
+    pub fn encode_without_names(&self, out: &mut Output) {
+        self.header(out, 3 * ONE);
+    }
+
+    fn header(&self, out: &mut Output, version: u32) {
+        out.be32(version);
+        out.words([self.italic_angle as u16, 0]);
+        out.words([self.underline[0].u16().wrapping_neg(), self.underline[1].u16()]);
+        out.longs([self.fixed_pitch.into(), 0, 0, 0, 0]);
+    }
+
     pub fn encode(&self, out: &mut Output, glyphs: usize) {
-        out.be32(match self.names {
+        let version = match self.names {
             GlyphNames::Standard => ONE,
             GlyphNames::Listed(_) => 2 * ONE,
             GlyphNames::Shifted(_) => 0x2_5000,
             GlyphNames::None => 3 * ONE,
             GlyphNames::Characters => 4 * ONE,
-        });
-        out.words([self.italic_angle as u16, 0]);
-        out.words([self.underline[0].u16().wrapping_neg(), self.underline[1].u16()]);
-        out.longs([self.fixed_pitch.into(), 0, 0, 0, 0]);
+        };
+        self.header(out, version);
         match &self.names {
             GlyphNames::Standard | GlyphNames::None => {}
             GlyphNames::Listed(names) => {

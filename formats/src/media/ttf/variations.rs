@@ -170,13 +170,10 @@ struct Mvar {
 }
 
 impl Variations {
-    pub fn add_to(&self, tables: &mut Tables, shapes: &[Shape], control_values: usize) {
+    /// Adds the tables that vary TrueType outlines.
+    pub fn add_deltas(&self, tables: &mut Tables, shapes: &[Shape], control_values: usize) {
         let axes = self.axes.len();
-        tables.add(b"fvar", |out| self.fvar(out));
         tables.add(b"gvar", |out| self.gvar.encode(out, axes, shapes));
-        if let Some(avar) = &self.avar {
-            tables.add(b"avar", |out| avar.encode(out, axes));
-        }
         if let Some(store) = &self.cvar {
             let target = Target { axes, shared_peaks: 0, points: control_values, dimensions: 1 };
             tables.add(b"cvar", |out| {
@@ -184,9 +181,37 @@ impl Variations {
                 store.encode(out, target);
             });
         }
+    }
+
+    /// The store of `CFF2`, which has no items, and the number of its regions. They lie around the
+    /// peaks that `gvar` would share.
+    pub fn region_store(&self) -> (Vec<u8>, usize) {
+        let regions = &self.gvar.shared_peaks;
+        let store = ItemStore {
+            axis_count: self.gvar.axis_count,
+            regions: regions.clone(),
+            region_count: self.gvar.shared_count,
+            columns: (0..regions.len() as u8).map(Index::Within).collect(),
+            wide_columns: Index::Within(0),
+            item_count: self.gvar.glyph_count,
+            data_offset: self.gvar.data_offset,
+            deltas: Fill::Solid(0),
+        };
+        let mut out = Output::new(usize::MAX);
+        store.encode(&mut out, self.axes.len(), 0);
+        (out.into_bytes(), regions.len())
+    }
+
+    /// Adds the tables that do not depend on the format of the outlines.
+    pub fn add_to(&self, tables: &mut Tables, glyphs: usize) {
+        let axes = self.axes.len();
+        tables.add(b"fvar", |out| self.fvar(out));
+        if let Some(avar) = &self.avar {
+            tables.add(b"avar", |out| avar.encode(out, axes));
+        }
         for (tag, advances, maps) in [(b"HVAR", &self.hvar, 3), (b"VVAR", &self.vvar, 4)] {
             if let Some(advances) = advances {
-                tables.add(tag, |out| advances.encode(out, axes, shapes.len(), maps));
+                tables.add(tag, |out| advances.encode(out, axes, glyphs, maps));
             }
         }
         if let Some(mvar) = &self.mvar {
