@@ -1,7 +1,10 @@
 //! Documents.
 
+mod email;
+mod excess;
 mod ical;
 mod imaging;
+mod metafile;
 mod office;
 mod pdf;
 mod postscript;
@@ -13,6 +16,8 @@ pub(crate) const FORMATS: &[Format] = &[
     office::docx::FORMAT,
     office::odt::FORMAT,
     office::rtf::FORMAT,
+    office::xlsx::FORMAT,
+    email::FORMAT,
     ical::FORMAT,
     pdf::FORMAT,
     postscript::EPS,
@@ -20,4 +25,4 @@ pub(crate) const FORMATS: &[Format] = &[
     // One a line.
 ];
 
-pub(crate) const READERS: &[Reader] = &[pdf::tree::read];
+pub(crate) const READERS: &[Reader] = &[pdf::tree::read, email::tree::read];

@@ -39,9 +39,11 @@ impl Encode for Calendar {
         self.order.apply(&mut inner);
         let lines =
             self.envelope.wrap("VCALENDAR", own, inner.into_iter().flatten().collect(), out);
+        let start = out.len();
         self.ending.write(out, |out| {
             (0..=u8::from(self.twice)).for_each(|_| self.layout.write(out, &lines));
         });
+        self.unfinished.inspect(|end| end.cut(out, start));
     }
 }
 
@@ -105,7 +107,7 @@ impl Component {
             }
             Self::Nested { name, levels, closed } => {
                 let (begin, end) = (line("BEGIN", name), line("END", name));
-                let levels = levels.fitting(out, begin.len() + end.len());
+                let levels = levels.fitting(out, begin.len() + if *closed { end.len() } else { 0 });
                 let mut lines = vec![begin; levels];
                 lines.resize(if *closed { 2 * levels } else { levels }, end);
                 lines

@@ -18,8 +18,9 @@ use self::property::Property;
 use self::rule::Rule;
 use self::time::{Duration, Form, Moment, Period};
 use self::zone::Zone;
+use super::excess::Unfinished;
 use crate::Format;
-use crate::parts::{Ending, Number, Order, Times, Word};
+use crate::parts::{Ending, Number, Order, Times, Word, words};
 
 pub(super) const FORMAT: Format =
     Format::new::<Calendar>("ical", "iCalendar events and time zones")
@@ -34,7 +35,7 @@ const METHODS: &[&str] =
 
 /// §3.4.
 #[derive(Generate)]
-struct Calendar {
+pub(super) struct Calendar {
     layout: Layout,
     version: Version,
     #[generate(chance = 0.5)]
@@ -50,7 +51,18 @@ struct Calendar {
     /// A stream may hold several calendars.
     #[generate(exotic)]
     twice: bool,
+    #[generate(lie, weight = 4)]
+    unfinished: Option<Unfinished<CalendarStub>>,
     ending: Ending,
+}
+
+words! {
+    CalendarStub = [
+        ":|", ":|\\", ":|\r", ";|", ";|A=", ";|A=\"", ";|A=\"a\\", ";|A=^", ";|A=a,", "=|", "\n| ",
+        "\n|X-", "\n|BEGIN:", "\n|SUMMARY:\\", "\n|GEO:1;", "\n|DURATION:-P", "\n|DURATION:PT1",
+        "\n|RRULE:FREQ=", "\n|RRULE:FREQ=DAILY;BYDAY=-", "\n|DTSTART:20010101T",
+        "\n|FREEBUSY:20010101T000000Z/", "\n|REQUEST-STATUS:2.",
+    ];
 }
 
 #[derive(Generate)]

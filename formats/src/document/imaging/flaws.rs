@@ -2,7 +2,8 @@
 
 use quickfuzz_generate::Generate;
 
-use super::Object;
+use super::{Dict, Object};
+use crate::document::excess::{Depth, Vastness};
 use crate::parts::{Boundary, Times, words};
 
 /// What is wrong with the object that the type holding this is lowered to.
@@ -30,7 +31,29 @@ enum Change {
     OffBy(#[generate(range = -8..=8)] i8),
     #[generate(weight = 8)]
     Replaced(Wrong),
+    /// All the counts and dimensions of a dictionary do, or two neighbours in a list, since a
+    /// reader allocates by their product.
+    #[generate(weight = 2)]
+    BecomesVast(Vastness),
 }
+
+const DIMENSIONS: &[&str] = &[
+    "Width",
+    "Height",
+    "Columns",
+    "Rows",
+    "Colors",
+    "Size",
+    "N",
+    "Count",
+    "MediaBox",
+    "BBox",
+    "XStep",
+    "YStep",
+    "VerticesPerRow",
+    "LastChar",
+    "FontBBox",
+];
 
 /// An object that does not belong where it is.
 #[derive(Clone, Copy, Generate)]
@@ -48,7 +71,19 @@ pub(crate) enum Wrong {
     #[generate(weight = 4)]
     OtherObject(#[generate(range = 0..=255)] u8),
     Enormous(#[generate(with = |source| *source.pick(ENORMOUS))] [&'static str; 2], Times),
+    Bottomless(#[generate(with = |source| *source.pick(BRACKETS))] [&'static str; 2], Depth),
 }
+
+const BRACKETS: &[[&str; 2]] = &[
+    ["[", "]"],
+    ["[", ""],
+    ["<</A", ">>"],
+    ["<</A", ""],
+    ["<<", ""],
+    ["(", ""],
+    ["{", "}"],
+    ["{", ""],
+];
 
 const ENORMOUS: &[[&str; 2]] =
     &[["[", "]"], ["<</A ", ">>"], ["(", ")"], ["{", "}"], ["9", ""], ["0 ", ""], ["[", ""]];
@@ -94,6 +129,11 @@ impl Flaws {
 impl Change {
     /// Whether `holder` has any entry to change.
     fn apply(self, holder: &mut Object, entry: usize, inner: Option<u8>) -> bool {
+        if let Self::BecomesVast(size) = self
+            && size.replace_dimensions(holder, entry)
+        {
+            return true;
+        }
         match holder {
             Object::Array(items) => self.among(items, entry, inner, |item| item),
             Object::Dict(dict) => self.among(&mut dict.0, entry, inner, |it| &mut it.1),
@@ -120,10 +160,44 @@ impl Change {
             (Self::Repeated, _) => entries.push(entries[at].clone()),
             (Self::OffBy(by), Object::Integer(number)) => *number = number.wrapping_add(by.into()),
             (Self::OffBy(by), value) => *value = Object::Integer(by.into()),
+            (Self::BecomesVast(size), value) => *value = size.0.into(),
             (Self::Replaced(wrong), value) => *value = wrong.into(),
         }
         true
     }
+}
+
+impl Vastness {
+    /// Whether `holder` has any.
+    fn replace_dimensions(self, holder: &mut Object, entry: usize) -> bool {
+        let mut dimensions: Vec<_> = match holder {
+            Object::Dict(dict) => dimensions(dict),
+            Object::Stream(stream) => dimensions(&mut stream.dict),
+            Object::Array(items) => {
+                let at = entry.checked_rem(items.len()).unwrap_or(0);
+                items[at..]
+                    .iter_mut()
+                    .take(2)
+                    .filter(|it| matches!(it, Object::Integer(_)))
+                    .collect()
+            }
+            _ => Vec::new(),
+        };
+        for dimension in &mut dimensions {
+            match dimension {
+                // The last two numbers of a box are its far corner.
+                Object::Array(items) => {
+                    items.iter_mut().rev().take(2).for_each(|it| *it = self.0.into())
+                }
+                _ => **dimension = self.0.into(),
+            }
+        }
+        !dimensions.is_empty()
+    }
+}
+
+fn dimensions(dict: &mut Dict) -> Vec<&mut Object> {
+    dict.0.iter_mut().filter(|(key, _)| DIMENSIONS.contains(&&**key)).map(|it| &mut it.1).collect()
 }
 
 impl From<Wrong> for Object {
@@ -134,6 +208,7 @@ impl From<Wrong> for Object {
             Wrong::OtherType(OtherType(text)) | Wrong::Malformed(Malformed(text)) => {
                 Self::token(text)
             }
+            Wrong::Bottomless(brackets, depth) => Self::Repeated(brackets, depth.times()),
             Wrong::Cycle => Self::Itself,
             Wrong::OtherObject(position) => Self::Stray(position),
             Wrong::Enormous(texts, times) => Self::Repeated(texts, times),

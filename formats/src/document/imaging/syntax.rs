@@ -110,7 +110,7 @@ impl Printer<'_> {
             Object::Stray(depth) => self.token(out, format!("{} index", depth % 8)),
             Object::Token(bytes) => self.token(out, bytes),
             Object::Repeated([open, close], times) => {
-                let times = times.fitting(out, 2 * (open.len() + close.len()));
+                let times = times.fitting(out, open.len() + close.len());
                 self.token(out, open.repeat(times) + " 0 " + &close.repeat(times));
             }
         }

@@ -2,7 +2,9 @@
 
 use quickfuzz_generate::Generate;
 
+use super::field::Field;
 use super::formatting::{Border, CharacterProperty, Font, ListStyle, ParagraphProperty, Style};
+use crate::document::excess::{Depth, Vastness};
 use crate::image::jpeg::Jpeg;
 use crate::image::png::Png;
 use crate::parts::{Boundary, Claim, Index, Number, Part, Phrase, Times, Unicode, Word};
@@ -12,6 +14,8 @@ use crate::{Encode, Output};
 pub(super) trait Dialect: 'static {
     type Block: Generate;
     type Inline: Generate;
+    /// How a picture or a text box looks.
+    type Appearance: Generate;
 }
 
 #[derive(Generate)]
@@ -154,11 +158,13 @@ pub(super) enum Inline<D: Dialect> {
     Inserted(Run, Claim),
     Deleted(Run, Claim),
     #[generate(weight = 2)]
-    Picture(Picture),
-    TextBox(Frame, Run),
+    Picture(Picture, D::Appearance),
+    TextBox(Frame, Run, D::Appearance),
     Special(D::Inline),
     #[generate(extreme)]
     NestedSpans(Times),
+    #[generate(lie, weight = 0.5)]
+    UnclosedSpans(Depth),
 }
 
 #[derive(Generate)]
@@ -172,18 +178,6 @@ pub(super) struct Run {
 pub(super) enum Target {
     Host(Word),
     Bookmark(Index),
-}
-
-#[derive(Generate)]
-pub(super) enum Field {
-    Page,
-    PageCount,
-    Date,
-    Title,
-    Sequence,
-    Reference(Index),
-    Formula([Number<0, 99>; 2]),
-    Condition(Number<0, 1>, Word),
 }
 
 #[derive(Generate)]
@@ -205,7 +199,10 @@ pub(super) struct Picture {
 
 #[derive(Generate)]
 pub(super) struct Frame {
-    pub size: [Number<200, 3000>; 2],
+    size: [Number<200, 3000>; 2],
+    /// Both sides, in place of those.
+    #[generate(extreme)]
+    vast: Option<Vastness>,
     /// Without an offset it stands in the line, like a character.
     pub floats_at: Option<[Number<0, 3000>; 2]>,
 }
@@ -229,7 +226,7 @@ impl Images {
 impl Picture {
     /// The picture that shows an image at the start.
     pub fn of(image: usize) -> Self {
-        let frame = Frame { size: [Number::Usual(1000); 2], floats_at: None };
+        let frame = Frame { size: [Number::Usual(1000); 2], vast: None, floats_at: None };
         Self { image: Index::Within(image as u8), frame, crop: None }
     }
 
@@ -256,19 +253,10 @@ impl Merge {
     }
 }
 
-impl Field {
-    /// The field's code in Word's language, which RTF shares (ECMA-376 §17.16.5).
-    pub fn instruction(&self, bookmarks: usize) -> String {
-        match self {
-            Self::Page => "PAGE \\* roman".to_owned(),
-            Self::PageCount => "NUMPAGES \\* MERGEFORMAT".to_owned(),
-            Self::Date => "DATE \\@ \"d MMMM yyyy\"".to_owned(),
-            Self::Title => "TITLE \\* Upper".to_owned(),
-            Self::Sequence => "SEQ Figure \\* ARABIC".to_owned(),
-            Self::Reference(index) => format!("REF b{} \\h", index.of(bookmarks, 16)),
-            Self::Formula([a, b]) => format!("= SUM({},1) / {} \\# \"0.00\"", int(*a), int(*b)),
-            Self::Condition(number, word) => format!("IF {} = 1 \"{word}\" \"no\"", int(*number)),
-        }
+impl Frame {
+    /// The width and the height.
+    pub fn size(&self) -> [i64; 2] {
+        self.vast.map_or(self.size.map(int), |side| [side.0.into(); 2])
     }
 }
 

@@ -4,8 +4,9 @@ use quickfuzz_generate::Generate;
 
 use crate::Output;
 use crate::archive::zip::{Package, Storage};
+use crate::document::excess::{Depth, Unfinished};
 use crate::markup::{Slip, writer};
-use crate::parts::Ending;
+use crate::parts::{Ending, words};
 
 /// `tag!("w:ind", "w:left" = 10, "w:right" = 20)` is a [`Tag`](writer::Tag) with attributes.
 macro_rules! tag {
@@ -33,6 +34,21 @@ enum Fault {
     /// An entity that expands to ten thousand million characters.
     EntityBomb,
     Ends(#[generate(range = 0..=u16::MAX)] u16),
+    #[generate(weight = 3)]
+    EndsInToken(Unfinished<XmlStub>),
+    /// Elements that no schema has, at the start of the root.
+    Nested {
+        depth: Depth,
+        is_closed: bool,
+    },
+}
+
+words! {
+    XmlStub = [
+        "<|", "</|", "<|a:", "<|a ", "<|a b", "<|a/", "=|", "=\"|", "=\"|&", "=\"|&#", ">|&", ">|&am",
+        ">|&#", ">|&#x", ">|<!", ">|<!--", ">|<!-- --", ">|<![CDATA[", ">|<![CDATA[]]", ">|<?",
+        ">|<?a ?", ">|\r",
+    ];
 }
 
 impl Member {
@@ -44,6 +60,13 @@ impl Member {
                 Some(Fault::Empty) => out.clear(),
                 Some(Fault::EntityBomb) => entity_bomb(out, root),
                 Some(Fault::Ends(share)) => Ending::CutAt(*share).write(out, |out| out.put(root)),
+                Some(Fault::EndsInToken(end)) => {
+                    out.put(root);
+                    end.cut(out, 0);
+                }
+                Some(Fault::Nested { depth, is_closed }) => at_start_of(out, root, |out| {
+                    depth.nest(out, "<a>", if *is_closed { "</a>" } else { "" });
+                }),
                 _ => self.slip.write(out, |out| out.put(root)),
             }
         });
@@ -62,7 +85,13 @@ fn entity_bomb(out: &mut Output, root: &[u8]) {
         write!(out, "<!ENTITY e{level} '{}'>", format!("&e{};", level - 1).repeat(10));
     }
     out.put("]>");
-    let (start_tag, rest) =
-        root.split_at(root.iter().position(|&byte| byte == b'>').map_or(0, |at| at + 1));
-    out.put([start_tag, b"&e9;", rest].concat());
+    at_start_of(out, root, |out| out.put("&e9;"));
+}
+
+/// Writes an element, with what `insert` writes before its content.
+fn at_start_of(out: &mut Output, element: &[u8], insert: impl FnOnce(&mut Output)) {
+    let (start_tag, rest) = element.split_at(memchr::memchr(b'>', element).map_or(0, |at| at + 1));
+    out.put(start_tag);
+    insert(out);
+    out.put(rest);
 }

@@ -4,10 +4,12 @@ use quickfuzz_generate::Generate;
 
 use super::body::{Body, pick};
 use super::colour::Space;
+use super::file::PdfStub;
 use super::images::Image;
 use super::paths::{Clip, Path, Shape};
 use super::state::{Group, Setting};
 use super::text::TextObject;
+use crate::document::excess::{Depth, Unfinished};
 use crate::document::imaging::{Dialect, Dict, Filters, Flaws, Matrix, Object, PAGE_SIDE};
 use crate::document::imaging::{Printer, Rectangle, Shading, Stream, Style, Wrong, array, dict};
 use crate::parts::{Order, Times, Unicode, words};
@@ -46,6 +48,8 @@ pub(super) enum Operation {
     Nested(#[generate(with = |source| *source.pick(NESTINGS))] [&'static str; 2], Times),
     #[generate(extreme, weight = 0.1)]
     NestedForms(Times),
+    #[generate(lie, weight = 0.3)]
+    Unclosed(Opening, Depth),
 }
 
 const NESTINGS: &[[&str; 2]] =
@@ -87,6 +91,8 @@ pub(super) struct Faults {
     operands: Flaws,
     operators: Order,
     resources: Flaws,
+    #[generate(lie, weight = 2)]
+    unfinished: Option<Unfinished<PdfStub>>,
 }
 
 words! {
@@ -97,6 +103,7 @@ words! {
         "/Pattern cs /Missing scn", "BT /Missing 9 Tf (a) Tj ET", "/OC /Missing BDC",
         "BI /W 1 /H 1 ID", "BI /W 0 /H 0 /IM true ID EI",
     ];
+    pub(crate) Opening = ["q ", "/P BMC ", "BX ", "BT ", "q 0 0 9 9 re W n ", "/OC/A BDC "];
     pub(crate) Policy = ["AnyOn", "AllOn", "AnyOff", "AllOff"];
     pub(crate) AnyOperator = [
         "b", "B*", "BDC", "BI", "BMC", "BT", "BX", "c", "cm", "CS", "cs", "d", "d0", "d1", "Do",
@@ -187,7 +194,10 @@ impl<'a> Canvas<'a> {
             })
         };
         let per_piece = self.instructions.len().div_ceil(pieces).max(1);
-        let pieces = self.instructions.chunks(per_piece).map(piece).collect();
+        let mut pieces: Vec<_> = self.instructions.chunks(per_piece).map(piece).collect();
+        if let (Some(end), Some(last)) = (faults.unfinished, pieces.last_mut()) {
+            end.cut(last, 0);
+        }
         let resources = self.resources.into_iter().map(|(key, named)| (key.into(), named.into()));
         (pieces, faults.resources.on(Dict(resources.collect())))
     }
@@ -239,6 +249,9 @@ impl Operation {
             Self::Garbled(text) => canvas.operator(text.0),
             Self::Recursion => recurse(canvas),
             Self::Nested(texts, times) => canvas.apply(Object::Repeated(*texts, *times), "w"),
+            Self::Unclosed(opening, depth) => {
+                canvas.apply(Object::Repeated([opening.0, ""], depth.times()), "w")
+            }
             Self::NestedForms(times) => nest_forms(canvas, *times),
         }
     }

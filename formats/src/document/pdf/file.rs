@@ -6,6 +6,7 @@ use super::body::SPARE;
 use super::security::{Cipher, Security};
 use super::xref::{CrossReference, Entry};
 use crate::Output;
+use crate::document::excess::Unfinished;
 use crate::document::imaging::{Dialect, Dict, Filters, Flaws, Object, Printer, Stream, Style};
 use crate::document::imaging::{Wrong, dict};
 use crate::parts::{Blob, Boundary, Claim, Ending, Part, Times, words};
@@ -32,10 +33,18 @@ pub(super) struct Layout {
     updates: Vec<Update>,
     #[generate(extreme)]
     empty_updates: Option<Times>,
+    #[generate(lie, weight = 4)]
+    unfinished: Option<Unfinished<PdfStub>>,
     ending: Ending,
 }
 
 words! {
+    /// For a file and for a content stream.
+    pub(crate) PdfStub = [
+        "(|", "(|\\", "(|\\1", "(|\\\r", "(|(", "<|", "<|4", ">|", "/|", "/|A#", "/|A#4", "[|", "[|(\\",
+        "\n|(\\", "\n|%", "\n|-", "\n|.", "\n|BI /W 1 /H 1 ID", "\n|BI /W 1 /H 1 /IM true ID aE",
+        "obj|", "stream|", "stream|\r", "xref|\n0 ", "xref|\n0 1\n00", "trailer|<<", "startxref|",
+    ];
     pub(crate) PdfVersion = ["1.7", "1.7", "1.7", "1.6", "1.5", "1.4", "1.3", "1.0", "2.0"];
 }
 
@@ -117,6 +126,7 @@ impl Layout {
         trailer.set("ID", [IDENTIFIER; 2].map(Object::string));
         let (cipher, encrypt) = self.security.as_ref().map(|it| it.set_up(IDENTIFIER)).unzip();
         trailer.set("Encrypt", encrypt);
+        let start = out.len();
         self.ending.write(out, |out| {
             self.preamble.inspect(|junk| out.put(junk.bytes()));
             let mut writer = Writer {
@@ -132,6 +142,7 @@ impl Layout {
             self.write_header(&mut writer);
             self.write_revisions(&mut writer, &objects, &trailer);
         });
+        self.unfinished.inspect(|end| end.cut(out, start));
     }
 
     fn write_header(&self, writer: &mut Writer<'_>) {

@@ -5,8 +5,9 @@ use quickfuzz_generate::Generate;
 use super::comments::{Comment, Header, PageComment, Wrapping};
 use super::graphics::Shape;
 use super::program::{Code, Prologue, Statement};
+use crate::document::excess::Unfinished;
 use crate::document::imaging::{PAGE_SIDE, Style};
-use crate::parts::{Claim, Ending, Order, Part, Times, Word};
+use crate::parts::{Claim, Ending, Order, Part, Times, Word, words};
 use crate::{Encode, Output};
 
 #[derive(Generate)]
@@ -40,7 +41,17 @@ pub(super) struct Script {
     late_comment: Option<Comment>,
     end_of_file: Part,
     order: Order,
+    #[generate(lie, weight = 4)]
+    unfinished: Option<Unfinished<ScriptStub>>,
     ending: Ending,
+}
+
+words! {
+    ScriptStub = [
+        "(|", "(|\\", "(|\\1", "(|\\\r", "(|(", "{|", "\n|(\\", "\n|<", "\n|<4", "\n|<~", "\n|<~!",
+        "\n|<~!!~", "\n|>", "\n|/", "\n|//", "\n|16#", "\n|1e", "\n|1e-", "\n|-.", "\n|%", "%%|",
+        "%%|+", "%%|Title: (\\", "%%|BoundingBox: 0", "%%|BeginData: 9", "%%Page:| (", ":|\r",
+    ];
 }
 
 #[derive(Generate)]
@@ -112,10 +123,12 @@ impl Script {
         }
         section(&|code| self.write_end(code, pages));
         self.order.apply(&mut sections);
+        let start = out.len();
         self.ending.write(out, |out| {
             write!(out, "{first_line}{}", self.style.line_end);
             sections.iter().for_each(|section| out.put(section));
         });
+        self.unfinished.inspect(|end| end.cut(out, start));
     }
 
     fn write_end(&self, code: &mut Code<'_>, pages: u32) {

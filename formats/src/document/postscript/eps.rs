@@ -3,7 +3,9 @@
 use quickfuzz_generate::Generate;
 
 use super::document::Script;
+use crate::document::excess::Vastness;
 use crate::document::imaging::hex;
+use crate::document::metafile::Metafile;
 use crate::parts::{Blob, Boundary, Claim, Fill, Part, Put};
 use crate::{Encode, Output};
 
@@ -30,6 +32,9 @@ struct Interchange {
     depth: usize,
     /// Of the width, the height, the depth and the number of lines.
     claims: [Claim; 4],
+    /// It is stated for the width, the height and the number of lines.
+    #[generate(lie)]
+    vast: Option<Vastness>,
     pixels: Fill,
     end: Part,
 }
@@ -50,7 +55,7 @@ enum Container {
 #[derive(Generate)]
 enum Preview {
     Tiff(#[generate(range = 1..=24)] [u16; 2], Fill),
-    Metafile,
+    Metafile(Metafile),
 }
 
 /// The offset or the length of the program or of the preview, and what it is said to be.
@@ -76,7 +81,8 @@ impl Interchange {
         let [width, height] = self.size;
         let row_len = (width * self.depth).div_ceil(8);
         out.put("%%BeginPreview:");
-        for (claim, actual) in self.claims.iter().zip([width, height, self.depth, height]) {
+        let [across, down] = self.vast.map_or(self.size, |side| [side.0 as usize; 2]);
+        for (claim, actual) in self.claims.iter().zip([across, down, self.depth, down]) {
             write!(out, " {}", claim.u32(actual) as i32);
         }
         for row in self.pixels.bytes(row_len * height).chunks(row_len) {
@@ -164,11 +170,7 @@ impl Preview {
                 words.chain([0, 0]).for_each(|word| bytes.le16(word));
                 bytes.extend(pixels.bytes(len.into()));
             }
-            // The header, a rectangle and the closing record.
-            Self::Metafile => {
-                let words = [1, 9, 0x300, 19, 0, 0, 7, 0, 0, 7, 0, 0x41b, 90, 90, 10, 10, 3, 0, 0];
-                words.into_iter().for_each(|word| bytes.le16(word));
-            }
+            Self::Metafile(ref file) => bytes = file.bytes(),
         }
         bytes
     }

@@ -6,6 +6,7 @@ use super::comments::Wrapping;
 use super::graphics::Graphic;
 use super::values::{Array, Condition, Integer, IntegerName, Real, Text, Value};
 use crate::Output;
+use crate::document::excess::Depth;
 use crate::document::imaging::{Dialect, Object, Printer, Style, Wrong};
 use crate::parts::{Blob, Part, Times, Word, words};
 
@@ -63,6 +64,10 @@ pub(super) enum Statement {
     Exhaustion(Exhaustion),
     #[generate(extreme)]
     Nested(#[generate(with = |source| *source.pick(NESTINGS))] [&'static str; 2], Times),
+    #[generate(extreme, weight = 0.5)]
+    NestedProcedures(Depth),
+    #[generate(lie, weight = 0.5)]
+    Unclosed(Opening, Depth),
 }
 
 const NESTINGS: &[[&str; 2]] = &[
@@ -132,6 +137,7 @@ const SCOPES: &[[&str; 2]] = &[
 ];
 
 words! {
+    pub(crate) Opening = ["{", "[", "<<", "(", "gsave ", "save ", "1 dict begin ", "clipsave "];
     pub(crate) Shuffling = [
         "3 1 roll pop pop pop", "3 copy 6 -2 roll 6 {pop} repeat",
         "exch 2 index 4 array astore pop", "3 packedarray aload 4 {pop} repeat",
@@ -312,6 +318,12 @@ impl Emit for Statement {
                 Object::Token([vec![*kind], rest.bytes()].concat()).emit(code)
             }
             Self::Nested(texts, times) => code.apply(Object::Repeated(*texts, *times), "pop"),
+            Self::NestedProcedures(depth) => {
+                code.apply(Object::Repeated(["{", "}"], depth.times()), "bind pop")
+            }
+            Self::Unclosed(opening, depth) => {
+                Object::Repeated([opening.0, ""], depth.times()).emit(code)
+            }
         }
     }
 }

@@ -1,15 +1,17 @@
 //! The main part's content, and the notes, comments and links that it gives rise to.
 
 use super::super::content::{
-    Block, Cell, Document, Field, Inline, Merge, Note, Paragraph, Run, Table, Target, int,
+    Block, Cell, Document, Inline, Merge, Note, Paragraph, Run, Table, Target, int,
 };
+use super::super::field::Field;
+use super::super::opc::Relationship;
 use super::super::package::tag;
-use super::super::{AUTHOR, DATE, nest};
-use super::parts::Relationship;
+use super::super::{AUTHOR, DATE};
 use super::{Control, Docx};
-use crate::Output;
+use crate::document::excess::nest;
 use crate::markup::writer::Tag;
 use crate::parts::{Claim, Part};
+use crate::{Encode, Output};
 
 pub(super) struct Body<'a> {
     pub document: &'a Document<Docx>,
@@ -167,12 +169,13 @@ impl<'a> Body<'a> {
             Inline::Deleted(run, id) => {
                 self.change("w:del", *id).around(out, |out| words(out, "w:delText", &run.text))
             }
-            Inline::Picture(picture) => self.picture(out, picture),
-            Inline::TextBox(frame, run) => self.text_box(out, frame, run),
+            Inline::Picture(picture, appearance) => self.picture(out, picture, appearance),
+            Inline::TextBox(frame, run, appearance) => self.text_box(out, frame, run, appearance),
             Inline::Special(special) => self.special_inline(out, special),
             Inline::NestedSpans(times) => {
                 nest(out, *times, "<w:sdt><w:sdtContent>", "</w:sdtContent></w:sdt>")
             }
+            Inline::UnclosedSpans(depth) => depth.nest(out, "<w:dir>", ""),
         }
     }
 
@@ -306,7 +309,9 @@ impl<'a> Body<'a> {
                     self.change(name, Claim::True).around(out, |out| self.run(out, run));
                 }
             }
-            I::Shape { size, points } => super::drawing::legacy_shape(out, *size, points),
+            I::Shape(shape) => {
+                tag!("w:r").around(out, |out| tag!("w:pict").around(out, |out| shape.encode(out)))
+            }
         }
     }
 }

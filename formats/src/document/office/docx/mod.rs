@@ -2,15 +2,22 @@
 
 mod body;
 mod drawing;
+mod math;
 mod parts;
 mod properties;
+mod vml;
 
 use quickfuzz_generate::Generate;
 
+use self::drawing::Appearance;
+use self::math::Math;
+use self::vml::VmlShape;
 use super::content::{Dialect, Document, Run};
+use super::field::Field;
+use super::opc::Misdirection;
 use super::package::Member;
 use crate::Format;
-use crate::parts::{Ending, Index, Number, Order, Part, Times, Word};
+use crate::parts::{Ending, Index, Number, Order, Part, Word};
 
 pub(crate) const FORMAT: Format = Format::new::<Docx>("docx", "Word document (Office Open XML)")
     .with_family("document")
@@ -37,6 +44,7 @@ struct Docx {
 impl Dialect for Docx {
     type Block = Block;
     type Inline = Inline;
+    type Appearance = Box<Appearance>;
 }
 
 /// §17.15.
@@ -46,18 +54,6 @@ struct Settings {
     tracks_changes: bool,
     default_tab: Number<100, 1440>,
     compatibility_mode: Number<11, 15>,
-}
-
-/// What is wrong with one relationship of the main part (part 2, §9.3).
-#[derive(Generate)]
-enum Misdirection {
-    Dangling,
-    ToItself,
-    AboveTheRoot,
-    External,
-    /// To another of the parts, whose type is not the relationship's.
-    ToOther(u8),
-    SharedId,
 }
 
 #[derive(Generate)]
@@ -77,7 +73,7 @@ enum Inline {
     Control(Control, Run),
     /// A field as three marks and its code (§17.16.18), in place of a simple one.
     ComplexField {
-        field: super::content::Field,
+        field: Field,
         begin: Part,
         separator: Part,
         end: Part,
@@ -90,11 +86,7 @@ enum Inline {
     /// Text that tracking has seen moved (§17.13.5.22).
     Moved(Run),
     /// A shape in the legacy vector markup.
-    Shape {
-        size: [Number<10, 200>; 2],
-        #[generate(len = 2..=5)]
-        points: Vec<[Number<0, 100>; 2]>,
-    },
+    Shape(VmlShape),
 }
 
 #[derive(Generate)]
@@ -103,18 +95,4 @@ enum Control {
     Date,
     Checkbox(bool),
     List(#[generate(len = 0..=3)] Vec<Word>),
-}
-
-#[derive(Generate)]
-enum Math {
-    #[generate(weight = 6)]
-    Text(Word),
-    Fraction(Box<Math>, Box<Math>),
-    Radical(Box<Math>, Box<Math>),
-    Power(Box<Math>, Box<Math>),
-    Sum(Box<Math>, Box<Math>, Box<Math>),
-    Bracketed(Box<Math>),
-    Matrix(#[generate(len = 1..=2)] Vec<Math>),
-    #[generate(extreme)]
-    Deep(Times),
 }

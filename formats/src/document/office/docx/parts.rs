@@ -1,18 +1,17 @@
 //! The package: its parts, their content types and their relationships.
 
 use super::super::content::{Picture, int};
+use super::super::drawingml;
 use super::super::formatting::Numbering;
+use super::super::opc::{self, OFFICE_TYPES, RELATIONSHIPS, Relationship};
 use super::super::package::{Member, tag};
-use super::super::{AUTHOR, DATE};
 use super::body::Body;
-use super::{Docx, Misdirection};
+use super::{Appearance, Docx};
 use crate::archive::zip::{Package, Storage};
 use crate::markup::writer::Tag;
 use crate::{Encode, Output};
 
-const OPC: &str = "http://schemas.openxmlformats.org/package/2006";
-const RELATIONSHIPS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-const WORD_TYPES: &str = "application/vnd.openxmlformats-officedocument.wordprocessingml";
+const MAIN: &str = "word/document.xml";
 
 const NAMESPACES: &[(&str, &str)] = &[
     ("xmlns:w", "http://schemas.openxmlformats.org/wordprocessingml/2006/main"),
@@ -22,7 +21,7 @@ const NAMESPACES: &[(&str, &str)] = &[
 /// Those that only the main part needs.
 const BODY_NAMESPACES: &[(&str, &str)] = &[
     ("xmlns:wp", "http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing"),
-    ("xmlns:a", "http://schemas.openxmlformats.org/drawingml/2006/main"),
+    ("xmlns:a", drawingml::NAMESPACE),
     ("xmlns:pic", "http://schemas.openxmlformats.org/drawingml/2006/picture"),
     ("xmlns:m", "http://schemas.openxmlformats.org/officeDocument/2006/math"),
     ("xmlns:mc", "http://schemas.openxmlformats.org/markup-compatibility/2006"),
@@ -31,15 +30,6 @@ const BODY_NAMESPACES: &[(&str, &str)] = &[
     ("xmlns:v", "urn:schemas-microsoft-com:vml"),
     ("xmlns:x", "urn:unknown.invalid"),
 ];
-
-/// A relationship of the main part.
-#[derive(Clone)]
-pub(super) struct Relationship {
-    pub id: String,
-    pub kind: &'static str,
-    pub target: String,
-    pub is_external: bool,
-}
 
 /// A part beside the main one. Its kind names its file, its relationship and its content type.
 struct Sibling<'a> {
@@ -56,7 +46,9 @@ impl Encode for Docx {
             root("w:document", BODY_NAMESPACES).around(out, |out| {
                 tag!("w:body").around(out, |out| {
                     for image in 0..images.len() {
-                        tag!("w:p").around(out, |out| body.picture(out, &Picture::of(image)));
+                        tag!("w:p").around(out, |out| {
+                            body.picture(out, &Picture::of(image), &Appearance::default())
+                        });
                     }
                     self.document.body.iter().for_each(|block| body.block(out, block));
                     body.section(out, 1);
@@ -65,7 +57,7 @@ impl Encode for Docx {
         });
         let siblings = self.siblings(out, &mut body);
 
-        let internal = |id, kind, target| Relationship { id, kind, target, is_external: false };
+        let internal = Relationship::internal;
         let mut relationships: Vec<_> = siblings
             .iter()
             .map(|it| internal(it.kind.to_owned(), it.kind, format!("{}.xml", it.kind)))
@@ -82,14 +74,16 @@ impl Encode for Docx {
             let package = &mut zip;
             let types = out.nested(|out| self.write_content_types(out, &siblings));
             self.content_types.add(out, package, "[Content_Types].xml", &types);
-            self.relationships.add(out, package, "_rels/.rels", &out.nested(package_relationships));
+            let links = out.nested(|out| opc::package_relationships(out, MAIN));
+            self.relationships.add(out, package, "_rels/.rels", &links);
             let links = out.nested(|out| self.write_relationships(out, relationships));
             self.relationships.add(out, package, "word/_rels/document.xml.rels", &links);
-            self.main.add(out, package, "word/document.xml", &main);
+            self.main.add(out, package, MAIN, &main);
             for Sibling { kind, member, xml } in &siblings {
                 member.add(out, package, &format!("word/{kind}.xml"), xml);
             }
-            self.others.add(out, package, "docProps/core.xml", &out.nested(|out| self.core(out)));
+            let core = out.nested(|out| opc::core_properties(out, &self.document.title));
+            self.others.add(out, package, opc::CORE_PROPERTIES, &core);
             for (image, link) in images.iter().zip(&media) {
                 package.add(out, &format!("word/{}", link.target), &image.bytes, Storage::Stored);
             }
@@ -100,17 +94,6 @@ impl Encode for Docx {
 
 fn root(name: &str, more: &[(&str, &str)]) -> Tag {
     NAMESPACES.iter().chain(more).fold(Tag::new(name), |tag, (prefix, uri)| tag.attr(prefix, uri))
-}
-
-fn package_relationships(out: &mut Output) {
-    tag!("Relationships", "xmlns" = format!("{OPC}/relationships")).around(out, |out| {
-        let main = format!("{RELATIONSHIPS}/officeDocument");
-        tag!("Relationship", "Id" = "main", "Type" = main, "Target" = "word/document.xml")
-            .empty(out);
-        let core = format!("{OPC}/relationships/metadata/core-properties");
-        tag!("Relationship", "Id" = "core", "Type" = core, "Target" = "docProps/core.xml")
-            .empty(out);
-    });
 }
 
 impl Docx {
@@ -157,66 +140,18 @@ impl Docx {
     }
 
     fn write_content_types(&self, out: &mut Output, siblings: &[Sibling<'_>]) {
-        let mut parts = vec![
-            ("/word/document.xml".to_owned(), format!("{WORD_TYPES}.document.main+xml")),
-            (
-                "/docProps/core.xml".to_owned(),
-                "application/vnd.openxmlformats-package.core-properties+xml".to_owned(),
-            ),
-        ];
-        parts.extend(
-            siblings.iter().map(|it| {
-                (format!("/word/{}.xml", it.kind), format!("{WORD_TYPES}.{}+xml", it.kind))
-            }),
-        );
-        self.order.apply(&mut parts);
-        tag!("Types", "xmlns" = format!("{OPC}/content-types")).around(out, |out| {
-            let rels = "application/vnd.openxmlformats-package.relationships+xml";
-            for (extension, kind) in [
-                ("rels", rels),
-                ("xml", "application/xml"),
-                ("png", "image/png"),
-                ("jpeg", "image/jpeg"),
-            ] {
-                tag!("Default", "Extension" = extension, "ContentType" = kind).empty(out);
-            }
-            parts.iter().for_each(|(name, kind)| {
-                tag!("Override", "PartName" = name, "ContentType" = kind).empty(out)
-            });
-        });
+        let typed = |path, kind| (path, format!("{OFFICE_TYPES}.wordprocessingml.{kind}+xml"));
+        let siblings = siblings.iter().map(|it| typed(format!("word/{}.xml", it.kind), it.kind));
+        let parts = [typed(MAIN.to_owned(), "document.main")].into_iter().chain(siblings);
+        opc::content_types(out, parts.collect(), self.order);
     }
 
     fn write_relationships(&self, out: &mut Output, mut all: Vec<Relationship>) {
         if let Some((index, misdirection)) = &self.misdirected {
-            let at = index.of(all.len(), 8) as usize % all.len();
-            match misdirection {
-                Misdirection::Dangling => all[at].target = "missing.xml".to_owned(),
-                Misdirection::ToItself => all[at].target = "document.xml".to_owned(),
-                Misdirection::AboveTheRoot => {
-                    all[at].target = "../../../missing.invalid".to_owned()
-                }
-                Misdirection::External => {
-                    (all[at].target, all[at].is_external) =
-                        ("http://part.invalid/".to_owned(), true)
-                }
-                Misdirection::ToOther(other) => {
-                    all[at].target = all[usize::from(*other) % all.len()].target.clone()
-                }
-                Misdirection::SharedId => all[at].id = all[(at + 1) % all.len()].id.clone(),
-            }
+            misdirection.apply(&mut all, *index, "document.xml", "http://part.invalid/");
         }
         self.order.apply(&mut all);
-        tag!("Relationships", "xmlns" = format!("{OPC}/relationships")).around(out, |out| {
-            for Relationship { id, kind, target, is_external } in all {
-                let link = tag!(
-                    "Relationship",
-                    "Id" = id,
-                    "Type" = format!("{RELATIONSHIPS}/{kind}"),
-                    "Target" = target
-                );
-                link.opt("TargetMode", is_external.then_some("External")).empty(out);
-            }
-        });
+        opc::relationships(out, &all);
     }
 
     /// §17.7.
@@ -293,20 +228,6 @@ impl Docx {
                 "w:val" = int(settings.compatibility_mode)
             )
             .empty(out);
-        });
-    }
-
-    /// Part 2, §11.
-    fn core(&self, out: &mut Output) {
-        let root = tag!(
-            "cp:coreProperties",
-            "xmlns:cp" = format!("{OPC}/metadata/core-properties"),
-            "xmlns:dc" = "http://purl.org/dc/elements/1.1/",
-        );
-        root.around(out, |out| {
-            tag!("dc:title").text(out, &self.document.title);
-            tag!("dc:creator").text(out, AUTHOR);
-            tag!("cp:lastPrinted").text(out, DATE);
         });
     }
 }

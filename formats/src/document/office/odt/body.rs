@@ -1,15 +1,18 @@
 //! The text, and the automatic styles and tracked changes that it gives rise to.
 
 use super::super::content::{
-    Block, Cell, Document, Field, Frame, Inline, Merge, Note, Picture, Run, Table, Target, int,
+    Block, Cell, Document, Inline, Merge, Note, Picture, Run, Table, Target, int,
 };
+use super::super::field::Field;
 use super::super::package::tag;
-use super::super::{AUTHOR, DATE, nest};
-use super::styles::points;
-use super::{Odt, Shape};
+use super::super::{AUTHOR, DATE};
+use super::Odt;
+use super::shapes::placed;
+use super::styles::{number_format, points};
 use crate::Output;
-use crate::markup::writer::{self, Tag};
-use crate::parts::{Claim, Number, Part};
+use crate::document::excess::nest;
+use crate::markup::writer;
+use crate::parts::{Claim, Part};
 
 pub(super) struct Body<'a> {
     pub document: &'a Document<Odt>,
@@ -206,11 +209,12 @@ impl<'a> Body<'a> {
                 let id = self.change(out, "text:deletion", Some(run), *id);
                 tag!("text:change", "text:change-id" = id).empty(out);
             }
-            Inline::Picture(picture) => self.picture(out, picture),
-            Inline::TextBox(frame, run) => placed("draw:frame", frame)
+            Inline::Picture(picture, ()) => self.picture(out, picture),
+            Inline::TextBox(frame, run, ()) => placed("draw:frame", frame)
                 .around(out, |out| tag!("draw:text-box").around(out, |out| self.plain(out, run))),
             Inline::Special(special) => self.special_inline(out, special),
             Inline::NestedSpans(times) => nest(out, *times, "<text:span>", "</text:span>"),
+            Inline::UnclosedSpans(depth) => depth.nest(out, "<text:span>", ""),
         }
     }
 
@@ -226,14 +230,15 @@ impl<'a> Body<'a> {
 
     /// §7.
     pub fn field(&self, out: &mut Output, field: &Field) {
+        let numbered = |name, &numbering| tag!(name, "style:num-format" = number_format(numbering));
         let field = match field {
-            Field::Page => tag!("text:page-number", "style:num-format" = "i"),
-            Field::PageCount => tag!("text:page-count"),
-            Field::Date => tag!("text:date", "text:date-value" = DATE, "text:fixed" = true),
-            Field::Title => tag!("text:title"),
-            Field::Sequence => {
-                tag!("text:sequence", "text:name" = "Figure", "text:formula" = "ooow:Figure+1")
-            }
+            Field::Page(numbering) => numbered("text:page-number", numbering),
+            Field::PageCount(numbering) => numbered("text:page-count", numbering),
+            Field::Date(_) => tag!("text:date", "text:date-value" = DATE, "text:fixed" = true),
+            Field::Title(_) => tag!("text:title"),
+            Field::Sequence(numbering) => numbered("text:sequence", numbering)
+                .attr("text:name", "Figure")
+                .attr("text:formula", "ooow:Figure+1"),
             Field::Reference(index) => {
                 tag!(
                     "text:bookmark-ref",
@@ -241,16 +246,22 @@ impl<'a> Body<'a> {
                     "text:ref-name" = format!("b{}", index.of(self.bookmarks, 16))
                 )
             }
-            Field::Formula([a, b]) => tag!(
-                "text:expression",
-                "text:formula" = format!("ooow:({}+v)/{}", int(*a), int(*b))
-            ),
-            Field::Condition(number, word) => tag!(
-                "text:conditional-text",
-                "text:condition" = format!("ooow:{}==1", int(*number)),
-                "text:string-value-if-true" = word,
-                "text:string-value-if-false" = "no",
-            ),
+            Field::Formula(calculation, _) => {
+                tag!("text:expression", "text:formula" = format!("ooow:{calculation}+v"))
+            }
+            Field::Condition(left, comparison, right, [yes, no]) => {
+                let comparison = match comparison.0 {
+                    "=" => "==",
+                    "<>" => "!=",
+                    other => other,
+                };
+                tag!(
+                    "text:conditional-text",
+                    "text:condition" = format!("ooow:{}{comparison}{}", int(*left), int(*right)),
+                    "text:string-value-if-true" = yes,
+                    "text:string-value-if-false" = no,
+                )
+            }
         };
         field.text(out, "1");
     }
@@ -314,22 +325,9 @@ impl<'a> Body<'a> {
     fn special_block(&mut self, out: &mut Output, block: &super::Block) {
         match block {
             super::Block::RepeatedCells { rows, columns, value } => {
-                tag!("table:table").around(out, |out| {
-                    let repeated =
-                        |name| tag!(name, "table:number-columns-repeated" = int(*columns));
-                    repeated("table:table-column").empty(out);
-                    tag!("table:table-row", "table:number-rows-repeated" = int(*rows)).around(
-                        out,
-                        |out| {
-                            let cell = repeated("table:table-cell")
-                                .attr("office:value-type", "float")
-                                .attr("office:value", int(*value));
-                            cell.attr("table:formula", "ooow:sum <A1:B2>")
-                                .around(out, |out| tag!("text:p").text(out, "1"));
-                        },
-                    );
-                })
+                repeated_cells(out, [*rows, *columns].map(int), int(*value))
             }
+            super::Block::VastTable(sides) => repeated_cells(out, sides.map(|it| it.0.into()), 1),
             super::Block::AlphabeticalIndex(run) => self.index(out, "text:alphabetical-index", run),
             super::Block::HiddenSection { condition, run } => {
                 let section = tag!(
@@ -357,6 +355,7 @@ impl<'a> Body<'a> {
         use super::Inline as I;
         match inline {
             I::Spaces(count) => tag!("text:s", "text:c" = int(*count)).empty(out),
+            I::VastSpaces(count) => tag!("text:s", "text:c" = count.0).empty(out),
             I::Ruby(base, guide) => tag!("text:ruby").around(out, |out| {
                 tag!("text:ruby-base").around(out, |out| self.run(out, base));
                 tag!("text:ruby-text").text(out, guide);
@@ -372,72 +371,23 @@ impl<'a> Body<'a> {
             )
             .text(out, "1"),
             I::SoftPageBreak => tag!("text:soft-page-break").empty(out),
-            I::Shape(frame, shape) => shape.encode(out, frame),
+            I::Shape(frame, shape) => shape.write(out, frame),
         }
     }
 }
 
-impl Shape {
-    fn encode(&self, out: &mut Output, frame: &Frame) {
-        const BOX: &str = "0 0 100 100";
-        let list = |points: &[[Number<0, 100>; 2]]| {
-            points
-                .iter()
-                .map(|&[x, y]| format!("{},{}", int(x), int(y)))
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
-        match self {
-            Self::Rectangle { corner } => {
-                placed("draw:rect", frame).attr("draw:corner-radius", points(*corner)).empty(out)
-            }
-            Self::Sector { from, to } => {
-                let ellipse = placed("draw:ellipse", frame).attr("draw:kind", "section");
-                ellipse
-                    .attr("draw:start-angle", int(*from))
-                    .attr("draw:end-angle", int(*to))
-                    .empty(out);
-            }
-            Self::Polygon(corners) => placed("draw:polygon", frame)
-                .attr("svg:viewBox", BOX)
-                .attr("draw:points", list(corners))
-                .empty(out),
-            Self::Curve(controls) => {
-                placed("draw:path", frame)
-                    .attr("svg:viewBox", BOX)
-                    .attr("svg:d", format!("M0,0 C{}z", list(controls)))
-                    .empty(out);
-            }
-            Self::Custom { modifier, is_circular } => {
-                placed("draw:custom-shape", frame).around(out, |out| {
-                    let outline = "M ?f0 0 L 100 100 0 100 Z N";
-                    let geometry = tag!(
-                        "draw:enhanced-geometry",
-                        "svg:viewBox" = BOX,
-                        "draw:modifiers" = int(*modifier),
-                        "draw:enhanced-path" = outline
-                    );
-                    let formula = if *is_circular { "?f0 +1" } else { "min($0 ,width)" };
-                    geometry.around(out, |out| {
-                        tag!("draw:equation", "draw:name" = "f0", "draw:formula" = formula)
-                            .empty(out)
-                    });
-                })
-            }
-        }
-    }
-}
-
-fn placed(name: &str, frame: &Frame) -> Tag {
-    let sized =
-        tag!(name, "svg:width" = points(frame.size[0]), "svg:height" = points(frame.size[1]));
-    match frame.floats_at {
-        None => sized.attr("text:anchor-type", "as-char"),
-        Some([x, y]) => sized
-            .attr("text:anchor-type", "paragraph")
-            .attr("svg:x", points(x))
-            .attr("svg:y", points(y)),
-    }
+/// A table of one row and one cell, which stand for so many.
+fn repeated_cells(out: &mut Output, [rows, columns]: [i64; 2], value: i64) {
+    let repeated = |name| tag!(name, "table:number-columns-repeated" = columns);
+    let cell = repeated("table:table-cell")
+        .attr("office:value-type", "float")
+        .attr("office:value", value)
+        .attr("table:formula", "ooow:sum <A1:B2>");
+    tag!("table:table").around(out, |out| {
+        repeated("table:table-column").empty(out);
+        tag!("table:table-row", "table:number-rows-repeated" = rows)
+            .around(out, |out| cell.around(out, |out| tag!("text:p").text(out, "1")));
+    });
 }
 
 fn authorship(out: &mut Output) {

@@ -2,13 +2,16 @@
 
 mod body;
 mod parts;
+mod shapes;
 mod styles;
 
 use quickfuzz_generate::Generate;
 
+use self::shapes::Shape;
 use super::content::{Dialect, Document, Frame, Run};
 use super::package::Member;
 use crate::Format;
+use crate::document::excess::Vastness;
 use crate::parts::{Claim, Ending, Number, Order, Word};
 
 pub(crate) const FORMAT: Format =
@@ -36,6 +39,7 @@ struct Odt {
 impl Dialect for Odt {
     type Block = Block;
     type Inline = Inline;
+    type Appearance = ();
 }
 
 /// The `mimetype` file, which is to come first and be stored (part 2, §3.3).
@@ -64,6 +68,9 @@ struct Encryption {
 enum Block {
     /// One row and one column that stand for many (§19.679).
     RepeatedCells { rows: Number<1, 4>, columns: Number<1, 4>, value: Number<0, 999> },
+    /// The same, with vast numbers of both.
+    #[generate(extreme)]
+    VastTable([Vastness; 2]),
     /// §8.8.
     AlphabeticalIndex(Run),
     /// §5.4.
@@ -76,6 +83,8 @@ enum Block {
 enum Inline {
     /// §6.1.3.
     Spaces(Number<1, 20>),
+    #[generate(extreme)]
+    VastSpaces(Vastness),
     /// §6.4.
     Ruby(Run, Word),
     /// §8.1.
@@ -84,24 +93,4 @@ enum Inline {
     Variable(Number<0, 99>),
     SoftPageBreak,
     Shape(Frame, Shape),
-}
-
-/// §10.3 and §10.6. Points are in a box of 100 by 100.
-#[derive(Generate)]
-enum Shape {
-    Rectangle {
-        corner: Number<0, 200>,
-    },
-    Sector {
-        from: Number<0, 359>,
-        to: Number<0, 359>,
-    },
-    Polygon(#[generate(len = 2..=5)] Vec<[Number<0, 100>; 2]>),
-    Curve([[Number<0, 100>; 2]; 3]),
-    /// Its outline comes from an equation on its modifier.
-    Custom {
-        modifier: Number<0, 100>,
-        #[generate(lie, weight = 3)]
-        is_circular: bool,
-    },
 }

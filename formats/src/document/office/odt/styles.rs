@@ -14,8 +14,24 @@ use crate::markup::writer::Tag;
 use crate::parts::{Index, Number};
 
 /// A length in twips.
-pub(super) fn points<const LOW: u32, const HIGH: u32>(twips: Number<LOW, HIGH>) -> String {
-    format!("{}.{:02}pt", int(twips) / 20, int(twips).abs() % 20 * 5)
+pub(super) fn points<const LOW: u32, const HIGH: u32>(length: Number<LOW, HIGH>) -> String {
+    twips(int(length))
+}
+
+pub(super) fn twips(length: i64) -> String {
+    format!("{}.{:02}pt", length / 20, length.abs() % 20 * 5)
+}
+
+/// An empty format shows no number.
+pub(super) fn number_format(numbering: Numbering) -> &'static str {
+    match numbering {
+        Numbering::Bullet => "",
+        Numbering::Decimal => "1",
+        Numbering::UpperRoman => "I",
+        Numbering::LowerRoman => "i",
+        Numbering::UpperLetter => "A",
+        Numbering::LowerLetter => "a",
+    }
 }
 
 impl Body<'_> {
@@ -72,11 +88,7 @@ impl Body<'_> {
                         Numbering::Bullet => {
                             tag!("text:list-level-style-bullet", "text:bullet-char" = "•")
                         }
-                        Numbering::Decimal => numbered("1"),
-                        Numbering::UpperRoman => numbered("I"),
-                        Numbering::LowerRoman => numbered("i"),
-                        Numbering::UpperLetter => numbered("A"),
-                        Numbering::LowerLetter => numbered("a"),
+                        numbering => numbered(number_format(numbering)),
                     };
                     style.attr("text:level", depth + 1).empty(out);
                 }

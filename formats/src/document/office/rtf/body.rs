@@ -1,13 +1,16 @@
 //! The document's text.
 
+use super::super::AUTHOR;
 use super::super::content::{
-    Block, Field, Frame, Image, Inline, Merge, Note, Picture, Row, Run, Table, Target, int,
+    Block, Image, Inline, Merge, Note, Picture, Row, Run, Table, Target, int,
 };
-use super::super::{AUTHOR, nest};
+use super::super::field::Field;
 use super::header::index;
+use super::shape::{PICTURE_FRAME, ShapeInstructions, TEXT_BOX, property};
 use super::text::group;
 use super::{Bytes, Rtf};
 use crate::Output;
+use crate::document::excess::nest;
 use crate::parts::{Claim, Fill, Part, Put};
 
 /// RTF has no table of images, so each picture holds its own copy. Without a limit, files would grow
@@ -186,12 +189,15 @@ impl<'a> Body<'a> {
                     self.run(out, run)
                 })
             }
-            Inline::Picture(picture) => self.picture(out, picture),
-            Inline::TextBox(frame, run) => {
-                shape(out, frame, 202, |out| group(out, "\\shptxt\\pard", |out| self.run(out, run)))
+            Inline::Picture(picture, instructions) => self.picture(out, picture, instructions),
+            Inline::TextBox(frame, run, instructions) => {
+                instructions.write(out, frame, TEXT_BOX, |out| {
+                    group(out, "\\shptxt\\pard", |out| self.run(out, run))
+                })
             }
             Inline::Special(special) => self.special_inline(out, special),
             Inline::NestedSpans(times) => nest(out, *times, "{\\b", "}"),
+            Inline::UnclosedSpans(depth) => depth.nest(out, "{", ""),
         }
     }
 
@@ -225,13 +231,18 @@ impl<'a> Body<'a> {
         );
     }
 
-    pub fn picture(&mut self, out: &mut Output, picture: &Picture) {
+    pub fn picture(
+        &mut self,
+        out: &mut Output,
+        picture: &Picture,
+        instructions: &ShapeInstructions,
+    ) {
         let image = picture.image(self.images.len()).filter(|_| self.pictures < MAX_PICTURES);
         let Some(image) = image else { return };
         self.pictures += 1;
         let (kind, bytes) =
             self.images.get(image).map_or(("png", &[][..]), |image| (image.kind, &image.bytes));
-        let [width, height] = picture.frame.size.map(int);
+        let [width, height] = picture.frame.size();
         let pict = |out: &mut Output| {
             write!(
                 out,
@@ -247,9 +258,8 @@ impl<'a> Body<'a> {
         };
         match picture.frame.floats_at {
             None => pict(out),
-            Some(_) => shape(out, &picture.frame, 75, |out| {
-                group(out, "\\sp{\\sn pib}", |out| group(out, "\\sv ", pict))
-            }),
+            Some(_) => instructions
+                .write(out, &picture.frame, PICTURE_FRAME, |out| property(out, "pib", pict)),
         }
     }
 
@@ -316,25 +326,25 @@ impl<'a> Body<'a> {
                     out.put("{\\result object}");
                 });
             }
-            I::Metafile { words, record_words, corner } => {
-                let file = metafile(*words, *record_words, corner.map(|it| it.u16()));
+            I::Metafile(file) => {
                 group(
                     out,
                     "\\pict\\wmetafile8\\picw100\\pich100\\picwgoal500\\pichgoal500",
-                    |out| Bytes::Hex.write(out, &file),
+                    |out| Bytes::Hex.write(out, &file.bytes()),
                 );
             }
-            I::Bitmap { size: [width, height], row_len } => {
-                let start = format!(
-                    "\\pict\\wbitmap0\\picw{}\\pich{}\\wbmbitspixel1\\wbmplanes1\\wbmwidthbytes{}",
-                    int(*width),
-                    int(*height),
-                    row_len.u32(2) as i32
-                );
-                group(out, &start, |out| {
-                    Bytes::Hex.write(out, &Fill::Solid(0xaa).bytes(2 * height.usual() as usize))
-                });
+            I::Shape(frame, kind, instructions) => {
+                instructions.write(out, frame, int(*kind), |_| {})
             }
+            I::Bitmap { size, row_len } => {
+                let row_len = (row_len.u32(2) as i32).into();
+                bitmap(out, size.map(int), row_len, 2 * size[1].usual() as usize);
+            }
+            I::VastBitmap(sides) => {
+                let row_len = 2 * sides[0].0.div_ceil(16);
+                bitmap(out, sides.map(|side| side.0.into()), row_len.into(), 2);
+            }
+            I::NestedGroups(depth) => depth.nest(out, "{", "}"),
             I::UnknownWord(word, parameter) => write!(out, "\\{word}{} ", int(*parameter)),
             I::EndlessWord { is_parameter, len } => {
                 let tail = if *is_parameter { "9" } else { "s" }.repeat(len.fitting(out, 1));
@@ -345,21 +355,14 @@ impl<'a> Body<'a> {
     }
 }
 
-/// A shape of one of Office's types, with what `content` adds to its instructions.
-fn shape(out: &mut Output, frame: &Frame, kind: u8, content: impl FnOnce(&mut Output)) {
-    let ([left, top], [width, height]) =
-        (frame.floats_at.map_or([0; 2], |at| at.map(int)), frame.size.map(int));
-    let edges = format!(
-        "\\shpleft{left}\\shptop{top}\\shpright{}\\shpbottom{}",
-        left + width,
-        top + height
-    );
-    group(out, "\\shp", |out| {
-        group(
+/// One bit a pixel, and `row_len` bytes a row.
+fn bitmap(out: &mut Output, [width, height]: [i64; 2], row_len: i64, data_len: usize) {
+    group(out, "\\pict\\wbitmap0", |out| {
+        write!(
             out,
-            &format!("\\*\\shpinst{edges}{{\\sp{{\\sn shapeType}}{{\\sv {kind}}}}}"),
-            content,
-        )
+            "\\picw{width}\\pich{height}\\wbmbitspixel1\\wbmplanes1\\wbmwidthbytes{row_len}"
+        );
+        Bytes::Hex.write(out, &Fill::Solid(0xaa).bytes(data_len));
     });
 }
 
@@ -372,12 +375,4 @@ fn ole_object(name_len: Claim, data_len: Claim, data: &[u8]) -> Vec<u8> {
     [0, 0, data_len.u32(data.len())].into_iter().for_each(|field| object.le32(field));
     object.extend(data);
     object
-}
-
-/// A header, a rectangle and the end record ([MS-WMF] §2.3). Lengths count 16-bit words.
-fn metafile(words: Claim, record_words: Claim, [right, bottom]: [u16; 2]) -> Vec<u8> {
-    let halves = |length: u32| [length as u16, (length >> 16) as u16];
-    let header = [&[1, 9, 0x300][..], &halves(words.u32(19)), &[0, 7, 0, 0]].concat();
-    let rectangle = [&halves(record_words.u32(7))[..], &[0x041b, bottom, right, 0, 0]].concat();
-    [header, rectangle, vec![3, 0, 0]].concat().into_iter().flat_map(u16::to_le_bytes).collect()
 }

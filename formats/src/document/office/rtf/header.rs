@@ -7,7 +7,7 @@ use super::super::formatting::{
 };
 use super::body::Body;
 use super::text::group;
-use super::{Charset, Rtf};
+use super::{Charset, Rtf, ShapeInstructions};
 use crate::parts::Index;
 use crate::{Encode, Output};
 
@@ -15,16 +15,20 @@ impl Encode for Rtf {
     fn encode(&self, out: &mut Output) {
         let images = self.document.images.encode(out);
         let mut body = Body::new(self, &images);
+        let start = out.len();
         self.ending.write(out, |out| {
             out.put("{\\rtf1");
             self.header_slip.write(out, |out| self.header(out, &body));
             self.body_slip.write(out, |out| {
                 self.page(out, &body);
-                (0..images.len()).for_each(|image| body.picture(out, &Picture::of(image)));
+                (0..images.len()).for_each(|image| {
+                    body.picture(out, &Picture::of(image), &ShapeInstructions::default())
+                });
                 self.document.body.iter().for_each(|block| body.block(out, block));
             });
             self.closing_brace.write(out, |out| out.put("}"));
         });
+        self.unfinished.inspect(|end| end.cut(out, start));
     }
 }
 

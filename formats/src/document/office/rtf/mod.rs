@@ -2,14 +2,18 @@
 
 mod body;
 mod header;
+mod shape;
 mod text;
 
 use quickfuzz_generate::Generate;
 
-use super::content::{Dialect, Document, Run};
+use self::shape::ShapeInstructions;
+use super::content::{Dialect, Document, Frame, Run};
 use crate::Format;
+use crate::document::excess::{Depth, Unfinished, Vastness};
+use crate::document::metafile::Metafile;
 use crate::markup::Slip;
-use crate::parts::{Blob, Claim, Ending, Number, Order, Part, Times, Unicode, Word};
+use crate::parts::{Blob, Claim, Ending, Number, Order, Part, Times, Unicode, Word, words};
 
 pub(crate) const FORMAT: Format =
     Format::new::<Rtf>("rtf", "Rich Text Format document").with_family("document").with_density(24);
@@ -26,12 +30,23 @@ struct Rtf {
     header_slip: Slip,
     body_slip: Slip,
     closing_brace: Part,
+    #[generate(lie, weight = 4)]
+    unfinished: Option<Unfinished<RtfStub>>,
     ending: Ending,
+}
+
+words! {
+    RtfStub = [
+        "\\|", "\\|'", "\\|'e", "\\|*", "\\|u", "\\|u-", "\\|u233", "\\|uc", "\\|fs", "\\|bin",
+        "\\|bin4", "\\|bin4 a", "\\|\r", "{|", "{|\\", "{\\*|", "{\\*|\\", "\\fonttbl|{\\f0 a",
+        "\\colortbl|\\red", "{\\pict|\\pngblip 8", "\\fldinst| HYPERLINK \"", "\\fldinst| SYMBOL",
+    ];
 }
 
 impl Dialect for Rtf {
     type Block = Block;
     type Inline = Inline;
+    type Appearance = ShapeInstructions;
 }
 
 #[derive(Generate)]
@@ -105,18 +120,20 @@ enum Inline {
         #[generate(exotic)]
         bytes: Option<Bytes>,
     },
-    /// A Windows metafile that draws one rectangle.
-    Metafile {
-        words: Claim,
-        record_words: Claim,
-        corner: [Number<1, 100>; 2],
-    },
+    Metafile(Box<Metafile>),
+    /// One of Office's types of shape.
+    Shape(Frame, Number<0, 202>, ShapeInstructions),
     /// A bitmap with one bit a pixel.
     #[generate(exotic)]
     Bitmap {
         size: [Number<1, 16>; 2],
         row_len: Claim,
     },
+    /// The same with vast sides, and two bytes of data.
+    #[generate(lie)]
+    VastBitmap([Vastness; 2]),
+    #[generate(extreme)]
+    NestedGroups(Depth),
     #[generate(lie)]
     UnknownWord(Word, Number<0, 9>),
     /// The specification allows 32 letters, and a parameter of 32 bits.
