@@ -32,8 +32,32 @@ recipe_mupdf() {
         cp "$font" "resources/fonts/urw/$(basename "$font" .otf).cff"
     done
     cp "$fonts/D050000L.otf" resources/fonts/urw/Dingbats.cff
-    local without=(-DFZ_ENABLE_{XPS,SVG,CBZ,IMG,HTML,EPUB,JS,ICC,OCR_OUTPUT,DOCX_OUTPUT,ODT_OUTPUT}"=0")
+    local without=(-DFZ_ENABLE_{XPS,CBZ,IMG,HTML,EPUB,JS,ICC,OCR_OUTPUT,DOCX_OUTPUT,ODT_OUTPUT}"=0")
     make build=debug CC="$CC" CXX="$CXX" USE_SYSTEM_{LIBS,MUJS,LCMS2}=yes HAVE_LIBCRYPTO=no \
         XCFLAGS="$CFLAGS ${without[*]} -DTOFU -DTOFU_CJK -DNO_CJK" build/debug/libmupdf.a
-    program read-pdf -Iinclude "$drivers/pdf.c" build/debug/libmupdf.a -l{freetype,jpeg,jbig2dec,openjp2,gumbo,z}
+    local libraries=(build/debug/libmupdf.a -l{freetype,jpeg,jbig2dec,openjp2,gumbo,z})
+    program read-pdf -Iinclude "$drivers/pdf.c" "${libraries[@]}"
+    program draw-svg -Iinclude "$drivers/draw-svg.c" "${libraries[@]}"
+}
+
+recipe_gmime() {
+    needs libglib2.0-dev
+    unpack gmime
+    # Its configure script would have to be generated, with GTK's documentation tools.
+    sed -E 's/@GMIME_[A-Z_]+@/3/' gmime/gmime-version.h.in >gmime/gmime-version.h
+    rm gmime/{charset-map,gen-table}.c
+    local glib
+    read -ra glib < <(pkg-config --cflags --libs gio-2.0)
+    program read-email -I. -Iutil -D_GNU_SOURCE -DHAVE_FSYNC "$drivers/email.c" {gmime,util}/*.c "${glib[@]}" -lz
+}
+
+recipe_gnumeric() {
+    needs gnumeric libgoffice-0.10-dev
+    unpack_upstream gnumeric
+    printf '%s\n' '#include <gnumeric-features.h>' '#define GETTEXT_PACKAGE "gnumeric"' >gnumeric-config.h
+    # All but the importer comes from Debian's own build.
+    local stock plugin=(/usr/lib/gnumeric/*/plugins/excel)
+    read -ra stock < <(pkg-config --cflags --libs libspreadsheet-1.12)
+    program read-xlsx -I. -Isrc "$drivers/xlsx.c" plugins/excel/xlsx-{read,utils}.c \
+        "${plugin[0]}/excel.so" -Wl,-rpath,"${plugin[0]}" "${stock[@]}"
 }
