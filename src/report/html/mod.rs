@@ -66,6 +66,7 @@ fn render(contents: &Contents) -> Result<String, minijinja::Error> {
         verdict => text::capitalised(&findings::tally(&listed)),
         is_failing => totals.error.is_some() || !damaged.is_empty() || listed.iter().any(|it| it.failing),
         command => text::safe(&campaign.options.command),
+        second => campaign.options.run.as_ref().and_then(|run| run.target.compare.as_ref()).map(|it| text::safe(&it.program)),
         format => text::safe(&campaign.options.format),
         started => readable_time(&campaign.started_at),
         is_unfinished => totals.stopped_by.is_none(),
