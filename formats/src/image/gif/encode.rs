@@ -4,7 +4,6 @@ use super::{
     Application, Block, Control, Extension, Frame, Gif, Palette, PaletteSize, Palettes, Placement,
     PlainText, Screen, ScreenSize, SubBlocks, Version,
 };
-use crate::image::vast::Vast;
 use crate::parts::{Part, Put};
 use crate::{Encode, Output};
 
@@ -112,7 +111,10 @@ impl Frame {
         self.control.iter().for_each(|control| control.encode(out, screen));
         let [left, top, width, height] = self.placement.rectangle(screen);
         out.push(IMAGE);
-        let stated = Vast::or(self.vast, [width, height].map(usize::from), 16);
+        let stated = match self.placement {
+            Placement::Vast(vast) => vast.factors(16).map(|side| side as usize),
+            _ => [width, height].map(usize::from),
+        };
         for field in [left, top, self.width.u16(stated[0]), self.height.u16(stated[1])] {
             out.le16(field);
         }
@@ -145,7 +147,7 @@ impl Placement {
             (start, side - start - (side - start - 1) * u16::from(after) / 256)
         };
         match self {
-            Self::FullScreen => [0, 0, width, height],
+            Self::FullScreen | Self::Vast(_) => [0, 0, width, height],
             Self::Inside(margins) => {
                 let (left, width) = inset(width, margins.left, margins.right);
                 let (top, height) = inset(height, margins.top, margins.bottom);

@@ -115,8 +115,6 @@ struct Frame {
     placement: Placement,
     width: Claim,
     height: Claim,
-    #[generate(lie, weight = 0.5)]
-    vast: Option<Vast>,
     palette: Option<Palette>,
     interlaced: bool,
     pixels: Fill,
@@ -138,6 +136,9 @@ enum Placement {
     },
     #[generate(lie, weight = 3)]
     BeyondScreen(Overhang),
+    /// The pixels are those of the whole screen.
+    #[generate(lie, weight = 0.5)]
+    Vast(Vast),
     #[generate(lie)]
     FarAway {
         left: Boundary,

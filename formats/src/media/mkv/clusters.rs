@@ -9,7 +9,7 @@ use super::elements::{Elements, trimmed, varint};
 use super::encode::segment_position;
 use super::ids::*;
 use super::track::Placed;
-use crate::media::movie::{Kind, Sample, Site, Writer, put_laced};
+use crate::media::movie::{Kind, Sample, Site, Writer};
 use crate::parts::Blob;
 
 #[derive(Generate)]
@@ -241,13 +241,19 @@ impl Lacing {
         for frame in &frames[..frames.len() - 1] {
             let (claim, len) = (out.claim(Site::Length), frame.bytes.len() as u64);
             match (lacing, last.replace(len)) {
-                (Self::Xiph, _) => put_laced(out, claim.of(len, 20) as usize),
+                (Self::Xiph, _) => put_xiph(out, claim.of(len, 20) as usize),
                 (Self::Fixed, _) => {}
                 (Self::Ebml, None) => varint(claim.of(len, 56), 1).write(out),
                 (Self::Ebml, Some(last)) => put_signed(out, claim.of(len, 54) as i64 - last as i64),
             }
         }
     }
+}
+
+/// Bytes of 255, and then the rest (§10.3.2).
+fn put_xiph(out: &mut Vec<u8>, len: usize) {
+    out.resize(out.len() + len / 255, 255);
+    out.push((len % 255) as u8);
 }
 
 /// A difference of sizes, which is counted from the middle of its width's range (§10.3.3).

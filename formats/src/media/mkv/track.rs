@@ -150,8 +150,7 @@ impl<'a> Placed<'a> {
     }
 
     pub fn fits_webm(&self) -> bool {
-        matches!(self.coded.codec, Codec::Vp8 | Codec::Opus | Codec::Vorbis)
-            && self.encodings.is_empty()
+        matches!(self.coded.codec, Codec::Vp8 | Codec::Opus) && self.encodings.is_empty()
             || self.syntax == Some(Syntax::WebVtt)
     }
 
@@ -166,7 +165,6 @@ impl<'a> Placed<'a> {
             (Codec::Aac, _) => "A_AAC",
             (Codec::Flac, _) => "A_FLAC",
             (Codec::Opus, _) => "A_OPUS",
-            (Codec::Vorbis, _) => "A_VORBIS",
             (Codec::Pcm(_), _) if is_windows => "A_MS/ACM",
             (Codec::Pcm(Pcm::Unsigned8 | Pcm::Little16), _) => "A_PCM/INT/LIT",
             (Codec::Pcm(Pcm::Big16 | Pcm::Big24 | Pcm::Big32), _) => "A_PCM/INT/BIG",

@@ -2,11 +2,11 @@
 
 use quickfuzz_generate::Generate;
 
-use super::{Codec, Coded, Kind, Sample, put_laced};
+use super::{Codec, Coded, Kind, Sample};
 use crate::Output;
 use crate::image::vast::Vast;
 use crate::media::flac::Sound;
-use crate::media::ogg::{Opus, Packets, Vorbis};
+use crate::media::ogg::{Opus, Packets};
 use crate::parts::{Fill, MsbWriter, Number};
 
 /// By their indexes in AAC (ISO/IEC 14496-3 §1.6.3.4).
@@ -30,9 +30,6 @@ enum AudioCodec {
     Flac(Box<Sound>),
     #[generate(weight = 100)]
     Opus(Box<Opus>),
-    /// Decoders differ in how many of its rare setups they take.
-    #[generate(exotic, weight = 4)]
-    Vorbis(Box<Vorbis>),
 }
 
 /// Frames of silence in the low-complexity profile (ISO/IEC 14496-3 §4.4).
@@ -75,18 +72,7 @@ impl Audio {
             AudioCodec::Aac(aac) => aac.code(),
             AudioCodec::Plain(sound) => sound.code(frames_each),
             AudioCodec::Flac(sound) => flac(out, sound),
-            AudioCodec::Opus(opus) => {
-                let packets = opus.packets(out);
-                let head = packets.headers[0].clone();
-                from_ogg(Codec::Opus, head[9], head, packets)
-            }
-            AudioCodec::Vorbis(vorbis) => {
-                let packets = vorbis.packets(out);
-                let mut laced = vec![2];
-                packets.headers[..2].iter().for_each(|header| put_laced(&mut laced, header.len()));
-                laced.extend(packets.headers.concat());
-                from_ogg(Codec::Vorbis, packets.headers[0][11], laced, packets)
-            }
+            AudioCodec::Opus(sound) => opus(sound.packets(out)),
         };
         if let Some([channels, depth]) = self.vast.map(|vast| vast.factors(16)) {
             coded.kind = Kind::Audio { channels: channels as usize, depth };
@@ -116,10 +102,17 @@ fn flac(out: &Output, sound: &Sound) -> Coded {
     }
 }
 
-fn from_ogg(codec: Codec, channels: u8, configuration: Vec<u8>, packets: Packets) -> Coded {
-    let kind = Kind::Audio { channels: channels.into(), depth: 16 };
+fn opus(mut packets: Packets) -> Coded {
+    let configuration = packets.headers.swap_remove(0);
+    let kind = Kind::Audio { channels: configuration[9].into(), depth: 16 };
     let samples = packets.audio.into_iter().map(|(bytes, len)| Sample::key(bytes, len as u32));
-    Coded { kind, codec, configuration, timescale: packets.rate, samples: samples.collect() }
+    Coded {
+        kind,
+        codec: Codec::Opus,
+        configuration,
+        timescale: packets.rate,
+        samples: samples.collect(),
+    }
 }
 
 impl Aac {

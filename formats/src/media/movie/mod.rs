@@ -58,7 +58,6 @@ pub(super) enum Codec {
     Aac,
     Flac,
     Opus,
-    Vorbis,
     Pcm(Pcm),
     Text,
 }
@@ -154,10 +153,4 @@ impl Coded {
     pub fn rescaled(&self, time: u64, timescale: u32) -> u64 {
         (time * u64::from(timescale)).div_ceil(self.timescale.max(1).into())
     }
-}
-
-/// A length as Ogg's lacing has it: bytes of 255, and then the rest.
-pub(super) fn put_laced(out: &mut Vec<u8>, len: usize) {
-    out.resize(out.len() + len / 255, 255);
-    out.push((len % 255) as u8);
 }

@@ -158,8 +158,7 @@ impl Entry {
                 out.values(1, &[0, 10, 0x82, 2, 2, 2]);
                 out.measured(2, &[]);
             }),
-            Codec::Aac => self.elementary_stream(out, 0x40, configuration),
-            Codec::Vorbis => self.elementary_stream(out, 0xdd, configuration),
+            Codec::Aac => self.elementary_stream(out, configuration),
             Codec::Flac => out.full(b"dfLa", 0, 0, &|out| out.extend(configuration.iter().skip(4))),
             Codec::Opus => out.boxed(b"dOps", &|out| {
                 // As Ogg's header after its signature, but of version 0 and big-endian.
@@ -175,7 +174,8 @@ impl Entry {
     }
 
     /// ISO/IEC 14496-1 §7.2.6.
-    fn elementary_stream(&self, out: &mut Writer<'_>, object_type: u64, configuration: &[u8]) {
+    fn elementary_stream(&self, out: &mut Writer<'_>, configuration: &[u8]) {
+        const MPEG_4_AUDIO: u64 = 0x40;
         const AUDIO_STREAM: u64 = 0x15;
 
         let header = |tag: u64| {
@@ -192,7 +192,7 @@ impl Entry {
                 out.values(1, &[0, 1, 0]);
                 out.record(&header(4), &|out| {
                     let [buffer, highest, mean] = self.bit_rates.unwrap_or_default();
-                    out.values(1, &[object_type, AUDIO_STREAM]);
+                    out.values(1, &[MPEG_4_AUDIO, AUDIO_STREAM]);
                     out.values(3, &[buffer]);
                     out.values(4, &[highest, mean]);
                     out.record(&header(5), &|out| out.put(configuration));
@@ -210,7 +210,7 @@ fn format(codec: Codec) -> &'static [u8; 4] {
         Codec::Png => b"png ",
         Codec::Vp8 => b"vp08",
         Codec::Rgb | Codec::Pcm(Pcm::Unsigned8) => b"raw ",
-        Codec::Aac | Codec::Vorbis => b"mp4a",
+        Codec::Aac => b"mp4a",
         Codec::Flac => b"fLaC",
         Codec::Opus => b"Opus",
         Codec::Pcm(Pcm::Little16) => b"sowt",

@@ -13,7 +13,7 @@ use quickfuzz_generate::Generate;
 use self::comments::Comments;
 pub(super) use self::opus::Opus;
 use self::pages::{Page, Paging};
-pub(super) use self::vorbis::Vorbis;
+use self::vorbis::Vorbis;
 
 use crate::parts::{Blob, Claim, Ending, Number, Order, Put, Times};
 use crate::{Encode, Format, Output};

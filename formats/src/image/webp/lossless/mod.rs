@@ -130,7 +130,9 @@ enum Symbol {
 enum CopyLength {
     #[generate(weight = 4)]
     Short(#[generate(range = 1..=12)] usize),
-    Long(#[generate(range = 13..=4096)] usize),
+    Long(#[generate(with = |source| 13 + source.count(16.0, 4000))] usize),
+    #[generate(extreme, weight = 0.2)]
+    Longest,
     #[generate(lie, weight = 0.2)]
     PastEnd(#[generate(range = 1..=8)] usize),
 }

@@ -129,6 +129,7 @@ impl Fitted {
         let start = position.checked_sub(back)?;
         let len = match len {
             CopyLength::Short(len) | CopyLength::Long(len) => len.min(left),
+            CopyLength::Longest => left.min(LONGEST_COPY),
             CopyLength::PastEnd(by) => (left + by).min(LONGEST_COPY),
         };
         self.token(GREEN, prefixed(LENGTHS, len));

@@ -15,7 +15,7 @@ use crate::Output;
 use crate::parts::{Claim, Fill, Index, LsbWriter, Number, Put, Times};
 
 #[derive(Generate)]
-pub(in crate::media) struct Vorbis {
+pub(super) struct Vorbis {
     identification: Identification,
     comments: Comments,
     comments_framing: Number<1, 1>,
