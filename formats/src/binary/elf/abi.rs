@@ -122,7 +122,7 @@ pub mod dt {
     /// Those whose presence is all that they say, and counts and flags that no table depends on.
     #[rustfmt::skip]
     pub const OTHERS: &[u32] = &[
-        16, 21, 22, 24, 0x6fff_fdf4, 0x6fff_fdf5, 0x6fff_fdf8, 0x6fff_fdf9, 0x6fff_fdfc, 0x6fff_fdfd,
-        0x6fff_fff9, 0x6fff_fffa,
+        16, 21, 22, 24, 0x6fff_fdf4, 0x6fff_fdf5, 0x6fff_fdf8, 0x6fff_fdf9, 0x6fff_fdfc,
+        0x6fff_fdfd, 0x6fff_fff9, 0x6fff_fffa,
     ];
 }

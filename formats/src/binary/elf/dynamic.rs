@@ -121,9 +121,13 @@ impl Dynamic {
             self.many_entries.map(|times| out.many(times, |out| _ = out.word(dt::NEEDED).word(1)));
             // The entries that locate tables have a flaw of their own.
             let (first, rest) = entries.split_at(self.entries.len().min(entries.len()));
-            first.iter().for_each(|&(tag, value)| _ = out.word(tag).word(value));
+            for &(tag, value) in first {
+                out.word(tag).word(value);
+            }
             out.flawed(self.flaws.1, |out| {
-                rest.iter().for_each(|&(tag, value)| _ = out.word(tag).word(value))
+                for &(tag, value) in rest {
+                    out.word(tag).word(value);
+                }
             });
         })
     }
@@ -191,7 +195,9 @@ impl Hash {
         let header = SectionHeader::table(sht::HASH, shf::ALLOC, width, table.section);
         file.add(".hash", header, self.flaw, &mut |out| {
             let counts = [buckets.len() as u64, chains.len() as u64];
-            counts.iter().chain(&buckets).chain(&chains).for_each(|&it| _ = out.int(it, width));
+            for &it in counts.iter().chain(&buckets).chain(&chains) {
+                out.int(it, width);
+            }
         })
     }
 

@@ -49,7 +49,7 @@ impl Encode for Elf {
 
 impl Elf {
     fn relocatable(&self, file: &mut File, groups: &[Group]) {
-        // A group's header comes before those of its members. Its contents come when they are known.
+        // A group's header precedes those of its members, but its contents can come last.
         let groups = if self.symbols.is_some() { groups } else { &[] };
         file.sections.extend(groups.iter().map(|_| SectionHeader::default()));
         let placed: Vec<_> = self.sections.iter().map(|it| (it, it.add(file))).collect();
@@ -94,7 +94,9 @@ impl Elf {
         let mut sorted: Vec<&Section> = self.sections.iter().collect();
         sorted.sort_by_key(|section| section.rank());
         for flags in [pf::R, pf::R | pf::X, pf::R | pf::W] {
-            sorted.iter().filter(|it| it.permissions() == flags).for_each(|it| _ = it.add(file));
+            for it in sorted.iter().filter(|it| it.permissions() == flags) {
+                it.add(file);
+            }
             file.load(start, flags);
             start = file.out.len();
         }
@@ -117,7 +119,9 @@ impl Elf {
             });
         }
         image.segments.complete(file);
-        sorted.iter().filter(|it| it.permissions() == 0).for_each(|it| _ = it.add(file));
+        for it in sorted.iter().filter(|it| it.permissions() == 0) {
+            it.add(file);
+        }
         self.unloaded(file);
     }
 

@@ -285,5 +285,7 @@ fn misstate(fields: &mut [(u64, usize)], lie: Option<(usize, Wrong)>) {
 }
 
 fn put(out: &mut Record, fields: &[(u64, usize)]) {
-    fields.iter().for_each(|&(value, width)| _ = out.int(value, width));
+    for &(value, width) in fields {
+        out.int(value, width);
+    }
 }

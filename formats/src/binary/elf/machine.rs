@@ -29,25 +29,27 @@ pub(super) struct Processor {
     pub relocations: RangeInclusive<u32>,
 }
 
-/// With whether it is 64-bit, and its byte order, unless it has both.
+/// Whether it is 64-bit and its byte order, unless it has both, and the fields of a [`Processor`].
+type Row = (Option<bool>, Option<Endian>, u16, u32, RangeInclusive<u32>);
+
 #[rustfmt::skip]
-const COMMON: &[(Option<bool>, Option<Endian>, Processor)] = &[
-    (None, Some(Little), Processor { number: 62, trap: 0x0b0f_0b0f, relocations: 0..=42 }), // x86-64
-    (Some(false), Some(Little), Processor { number: 3, trap: 0x0b0f_0b0f, relocations: 0..=43 }), // i386
-    (Some(true), None, Processor { number: 183, trap: 0, relocations: 257..=313 }), // AArch64
-    (Some(true), None, Processor { number: 183, trap: 0, relocations: 512..=573 }), // Its TLS
-    (Some(true), None, Processor { number: 183, trap: 0, relocations: 1024..=1032 }), // Its loader's
-    (Some(false), None, Processor { number: ARM, trap: 0xe7f0_00f0, relocations: 0..=138 }),
-    (None, Some(Little), Processor { number: RISCV, trap: 0, relocations: 0..=58 }),
-    (None, None, Processor { number: MIPS, trap: 0xd, relocations: 0..=174 }),
-    (Some(false), Some(Big), Processor { number: 20, trap: 0x7fe0_0008, relocations: 0..=116 }), // PowerPC
-    (Some(true), None, Processor { number: 21, trap: 0x7fe0_0008, relocations: 0..=151 }), // PowerPC 64
-    (None, Some(Big), Processor { number: S390, trap: 0, relocations: 0..=65 }),
-    (Some(false), Some(Big), Processor { number: 2, trap: 0, relocations: 0..=88 }), // SPARC
-    (Some(true), Some(Big), Processor { number: 43, trap: 0, relocations: 0..=88 }), // SPARC V9
-    (Some(false), Some(Big), Processor { number: 4, trap: 0x4afc_4afc, relocations: 0..=42 }), // 68000
-    (Some(true), Some(Little), Processor { number: 258, trap: 0x002a_0000, relocations: 0..=100 }), // LoongArch
-    (Some(true), Some(Little), Processor { number: ALPHA, trap: 0, relocations: 0..=41 }),
+const COMMON: &[Row] = &[
+    (None, Some(Little), 62, 0x0b0f_0b0f, 0..=42), // x86-64
+    (Some(false), Some(Little), 3, 0x0b0f_0b0f, 0..=43), // i386
+    (Some(true), None, 183, 0, 257..=313), // AArch64
+    (Some(true), None, 183, 0, 512..=573), // Its TLS
+    (Some(true), None, 183, 0, 1024..=1032), // Its loader's
+    (Some(false), None, ARM, 0xe7f0_00f0, 0..=138),
+    (None, Some(Little), RISCV, 0, 0..=58),
+    (None, None, MIPS, 0xd, 0..=174),
+    (Some(false), Some(Big), 20, 0x7fe0_0008, 0..=116), // PowerPC
+    (Some(true), None, 21, 0x7fe0_0008, 0..=151), // PowerPC 64
+    (None, Some(Big), S390, 0, 0..=65),
+    (Some(false), Some(Big), 2, 0, 0..=88), // SPARC
+    (Some(true), Some(Big), 43, 0, 0..=88), // SPARC V9
+    (Some(false), Some(Big), 4, 0x4afc_4afc, 0..=42), // 68000
+    (Some(true), Some(Little), 258, 0x002a_0000, 0..=100), // LoongArch
+    (Some(true), Some(Little), ALPHA, 0, 0..=41),
 ];
 
 impl Machine {
@@ -55,10 +57,14 @@ impl Machine {
         let unknown = |number| Processor { number, trap: 0, relocations: 0..=63 };
         match self {
             Self::Common(index) => {
-                let fitting = COMMON.iter().filter(|(class, order, _)| {
+                let fitting = COMMON.iter().filter(|(class, order, ..)| {
                     class.is_none_or(|it| it == is_64) && order.is_none_or(|it| it == endian)
                 });
-                fitting.cycle().nth(index).map_or(unknown(0), |row| row.2.clone())
+                let Some((.., number, trap, relocations)) = fitting.cycle().nth(index).cloned()
+                else {
+                    return unknown(0);
+                };
+                Processor { number, trap, relocations }
             }
             Self::Registered(number) => unknown(number),
         }

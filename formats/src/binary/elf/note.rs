@@ -1,6 +1,6 @@
 //! Notes: those of objects, and those of cores.
 
-use quickfuzz_generate::Generate;
+use quickfuzz_generate::{Generate, Source};
 
 use super::layout::PAGE;
 use crate::binary::record::{Flaw, Record};
@@ -75,10 +75,15 @@ pub(super) enum CoreNote {
     #[generate(weight = 5)]
     State {
         owner: CoreOwner,
-        #[generate(with = |source| { let &(first, last) = source.pick(STATE); source.int(first..=last) })]
+        #[generate(with = state)]
         kind: u32,
         contents: Blob,
     },
+}
+
+fn state(source: &mut Source<'_>) -> u32 {
+    let &(first, last) = source.pick(STATE);
+    source.int(first..=last)
 }
 
 impl<T: Description> Note<T> {
@@ -115,14 +120,22 @@ impl Description for ObjectNote {
 
     fn encode(&self, out: &mut Record) {
         match self {
-            Self::AbiTag(numbers) => numbers.iter().for_each(|&number| _ = out.u32(number)),
+            Self::AbiTag(numbers) => {
+                for &number in numbers {
+                    out.u32(number);
+                }
+            }
             Self::Capabilities(count, mask) => _ = out.u32(*count).u32(*mask),
             Self::BuildId(len, id) => out.put(id.bytes(*len)),
             Self::GoldVersion(version) => _ = out.text(version),
             Self::Properties(properties) => properties.iter().for_each(|it| it.encode(out)),
             Self::Probe(addresses, texts) => {
-                addresses.iter().for_each(|&address| _ = out.word(address));
-                texts.iter().for_each(|text| _ = out.text(text));
+                for &address in addresses {
+                    out.word(address);
+                }
+                for text in texts {
+                    out.text(text);
+                }
             }
             Self::Package(name) => write!(out, "{{\"name\":\"{name}\"}}\0"),
             Self::Vendor(.., value) => _ = out.u32(*value),

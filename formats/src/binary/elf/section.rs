@@ -180,9 +180,17 @@ impl Contents {
                 out.put(data.bytes())
             }
             Self::Private(.., data) | Self::Specific(_, data) => out.put(data.bytes()),
-            Self::Strings(strings) => strings.iter().for_each(|string| _ = out.text(string)),
+            Self::Strings(strings) => {
+                for string in strings {
+                    out.text(string);
+                }
+            }
             Self::Zeros(_) | Self::VastZeros(_) => {}
-            Self::Array(_, count) => (0..*count).for_each(|_| _ = out.word(entry)),
+            Self::Array(_, count) => {
+                for _ in 0..*count {
+                    out.word(entry);
+                }
+            }
             Self::Notes(notes) => notes.iter().for_each(|note| note.encode(out)),
             Self::Frames(frames) => frames.encode(out, true),
             Self::Comment(comment) => _ = out.text(comment),

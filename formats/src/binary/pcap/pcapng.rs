@@ -5,7 +5,7 @@ use quickfuzz_generate::Generate;
 use super::link::Link;
 use super::net::{Host, Station};
 use super::{Capture, Packet};
-use crate::binary::record::{Flaw, Record};
+use crate::binary::record::{Flaw, Int, Record};
 use crate::parts::{Blob, Claim, Index, Part, Unicode};
 
 pub(super) const SECTION: u32 = 0x0a0d_0d0a;
@@ -133,6 +133,11 @@ fn option(out: &mut Record, code: u16, write: impl FnOnce(&mut Record)) {
     out.u16(code).measured(2, write).pad(0, 4);
 }
 
+/// An option that is a number, as wide as its type.
+fn number<T: Int>(out: &mut Record, code: u16, value: T) {
+    out.u16(code).u16(size_of::<T>()).int(value.bits(), size_of::<T>()).pad(0, 4);
+}
+
 impl Frame {
     /// `write` appends the block's fields and its own options, and says whether there are any.
     /// It gives `None` for a block that takes no options.
@@ -198,13 +203,11 @@ impl Interface {
             let link = self.link.unwrap_or(capture.link);
             let start = out.u16(link.number()).u16(0).u32(capture.snap_len.stated()).len();
             match self.resolution {
-                Some(Resolution::Decimal(it) | Resolution::Any(it)) => {
-                    option(out, 9, |out| _ = out.u8(it))
-                }
-                Some(Resolution::Binary(it)) => option(out, 9, |out| _ = out.u8(0x80 | it)),
+                Some(Resolution::Decimal(it) | Resolution::Any(it)) => number(out, 9, it),
+                Some(Resolution::Binary(it)) => number(out, 9, 0x80 | it),
                 None => {}
             }
-            self.offset.iter().for_each(|&offset| option(out, 14, |out| _ = out.u64(offset)));
+            self.offset.iter().for_each(|&offset| number(out, 14, offset as u64));
             self.options.iter().for_each(|it| it.encode(out));
             Some(out.len() > start)
         });
@@ -220,9 +223,9 @@ impl InterfaceOption {
             }
             Self::Ipv6(station) => option(out, 5, |out| _ = out.bytes(station.ipv6()).u8(64)),
             Self::Mac(station) => option(out, 6, |out| out.put(station.mac())),
-            Self::Speed(speed) => option(out, 8, |out| _ = out.u64(*speed)),
+            Self::Speed(speed) => number(out, 8, *speed),
             Self::PortFilter(port) => option(out, 11, |out| write!(out, "\0port {port}")),
-            Self::ChecksumLen(len) => option(out, 13, |out| _ = out.u8(*len)),
+            Self::ChecksumLen(len) => number(out, 13, *len),
         }
     }
 }
@@ -264,11 +267,11 @@ impl PacketBlock {
 impl PacketOption {
     fn encode(&self, out: &mut Record, packet: &[u8]) {
         match *self {
-            Self::Flags(flags) => option(out, 2, |out| _ = out.u32(flags)),
+            Self::Flags(flags) => number(out, 2, flags),
             Self::Crc => option(out, 3, |out| _ = out.u8(2).u32(crc32fast::hash(packet))),
-            Self::Drops(count) => option(out, 4, |out| _ = out.u64(count)),
-            Self::Id(id) => option(out, 5, |out| _ = out.u64(id)),
-            Self::Queue(queue) => option(out, 6, |out| _ = out.u32(queue)),
+            Self::Drops(count) => number(out, 4, count),
+            Self::Id(id) => number(out, 5, id),
+            Self::Queue(queue) => number(out, 6, queue),
             Self::Verdict(kind, verdict) => option(out, 7, |out| _ = out.u8(kind).u64(verdict)),
         }
     }
@@ -291,9 +294,7 @@ impl Block {
             }),
             Self::Statistics(interface, counters, frame) => frame.encode(out, 5, &mut |out| {
                 out.u32(interface.of(1, 32)).u32(0).u32(capture.start);
-                (4..)
-                    .zip(counters)
-                    .for_each(|(code, &count)| option(out, code, |out| _ = out.u64(count)));
+                (4..).zip(counters).for_each(|(code, &count)| number(out, code, count));
                 Some(!counters.is_empty())
             }),
             Self::Secrets(byte, frame) => frame.encode(out, 10, &mut |out| {

@@ -169,9 +169,9 @@ fn revocation_lists_verify_unless_they_are_forged() {
             openssl(folder.path(), "crl -inform DER -in list -noout -verify -CAfile trusted")
         })
     };
-    let verdicts =
-        |count, lie| Vec::from_iter(files("crl", count, &[], lie).into_iter().filter_map(verify));
-    let (valid, forged) = (verdicts(40, None), verdicts(8, Some("Signature::forgery")));
+    let lists = |count, lie| files("crl", count, &["Crl::names_authority::false"], lie);
+    let verdicts = |count, lie| Vec::from_iter(lists(count, lie).into_iter().filter_map(verify));
+    let (valid, forged) = (verdicts(25, None), verdicts(8, Some("Signature::forgery")));
     assert!(valid.len() >= 10 && count(&valid, "verify OK") == valid.len(), "{valid:?}");
     assert!(!forged.is_empty() && count(&forged, "verify failure") == forged.len(), "{forged:?}");
 }

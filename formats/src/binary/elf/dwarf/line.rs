@@ -97,7 +97,9 @@ impl LineProgram {
         out.u8(OPERANDS.len() + 1).put(OPERANDS);
         let directories = self.directories.iter().map(|name| format!("/made-up/{name}"));
         if encoding.version < 5 {
-            directories.for_each(|path| _ = out.text(path));
+            for path in directories {
+                out.text(path);
+            }
             out.u8(0);
             for (name, directory) in &self.files {
                 out.text(name).unsigned(directory.of(self.directories.len() + 1, 32)).u8(0).u8(0);

@@ -209,7 +209,9 @@ impl Unit {
         out.flawed(self.flaws.3, |out| {
             encoding.measured(out, |out| {
                 out.u16(2).int(unit as u64, encoding.offset).u8(word).u8(0).pad(start, 2 * word);
-                self.ranges.iter().for_each(|&[at, len]| _ = out.word(at).word(u32::from(len) + 1));
+                for &[at, len] in &self.ranges {
+                    out.word(at).word(u32::from(len) + 1);
+                }
                 out.word(0).word(0);
             });
         });

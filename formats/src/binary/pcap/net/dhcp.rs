@@ -91,7 +91,9 @@ impl Dhcp {
                 }
             });
             out.u32(COOKIE);
-            self.kind.iter().for_each(|&kind| _ = out.u8(53).u8(1).u8(kind));
+            if let Some(kind) = self.kind {
+                out.u8(53).u8(1).u8(kind);
+            }
             if let File::Overloaded(_) = self.file {
                 out.u8(52).u8(1).u8(1);
             }

@@ -10,6 +10,9 @@ const POINTER: usize = 0xc000;
 const FARTHEST: usize = 0x3fff;
 const INTERNET: u16 = 1;
 
+/// Types of records, the two transfers of a zone, and any type.
+const QUESTIONS: &[u16] = &[1, 2, 5, 6, 12, 15, 16, 28, 33, 48, 65, 251, 252, 255];
+
 #[derive(Generate)]
 pub(super) struct Dns {
     id: u16,
@@ -31,7 +34,7 @@ pub(super) struct Dns {
 #[derive(Generate)]
 struct Question {
     name: Name,
-    #[generate(with = |source| *source.pick(&[1, 2, 5, 6, 12, 15, 16, 28, 33, 48, 65, 251, 252, 255]))]
+    #[generate(with = |source| *source.pick(QUESTIONS))]
     kind: u16,
     /// Internet, Chaos, any, or Internet with a wish for a unicast answer.
     #[generate(with = |source| *source.pick(&[1, 1, 1, 3, 255, 0x8001]))]
@@ -204,8 +207,12 @@ impl Resource {
             Data::Ipv6(station) => out.put(station.ipv6()),
             Data::Name(_, name) => _ = names.write(out, name),
             Data::Authority(pair, numbers) => {
-                pair.iter().for_each(|name| _ = names.write(out, name));
-                numbers.iter().for_each(|&number| _ = out.u32(number));
+                for name in pair {
+                    names.write(out, name);
+                }
+                for &number in numbers {
+                    out.u32(number);
+                }
             }
             Data::Mail(preference, name) => _ = names.write(out.u16(*preference), name),
             Data::Text(texts) => texts.iter().for_each(|text| out.u8(text.len()).put(text)),

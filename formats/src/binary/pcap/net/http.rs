@@ -9,7 +9,8 @@ use crate::parts::{Blob, Claim, Deflate, Ending, Part, Phrase, Times, Word, word
 words! {
     pub(super) Method = "GET GET POST HEAD OPTIONS TRACE PROPFIND";
     pub(super) TextField = "User-Agent Server Authorization ETag Via Pragma Warning X-Made-Up";
-    pub(super) MediaType = "text/plain text/html application/json application/octet-stream image/png */*";
+    pub(super) MediaType = "text/plain text/html application/json \
+        application/octet-stream image/png */*";
     pub(super) ConnectionOption = "close keep-alive upgrade";
 }
 
