@@ -123,7 +123,9 @@ fn what_a_hostile_script_runs_is_well_formed() {
     let scripts = programs("sh", Profile::Hostile, &["Enormous", "CaseItem::Extended"], 200);
     let broken: Vec<_> = scripts.iter().filter_map(|text| text.split_once("\nset -n\n")).collect();
     assert!(broken.len() >= 50);
-    for (run, _) in broken {
+    // Bash 5.2 loses the backslash of the legal `a=( $(b=( \' )) )`.
+    let may_be_misread = |run: &str| run.contains("\\'") && run.matches("=(").count() > 1;
+    for (run, _) in broken.into_iter().filter(|(run, _)| !may_be_misread(run)) {
         assert!(succeeds("/bin/bash", &["-n"], &format!("{run}\n")), "{run}");
     }
 }

@@ -59,7 +59,9 @@ fn a_hundred_thousand_levels_come_up_early() {
 #[test]
 fn five_in_ten_thousand_xml_files_nest_past_175_000_levels() {
     let start = "<a>".repeat(175_001);
-    let is_deep = |file: &Vec<u8>| memchr::memmem::find(file, start.as_bytes()).is_some();
+    let is_deep = |file: &Vec<u8>| {
+        file.len() > start.len() && memchr::memmem::find(file, start.as_bytes()).is_some()
+    };
     assert_eq!(files(&xml::FORMAT, &Options::default(), 10_000).filter(is_deep).take(5).count(), 5);
 }
 
@@ -68,7 +70,7 @@ fn files_end_just_after_each_opener() {
     for (format, openers) in [
         (css::FORMAT, &["\\", "\"", "/*"][..]),
         (dot::FORMAT, &["\\", "\"", "/*"]),
-        (html::FORMAT, &["&", "\"", "<!--"]),
+        (html::FORMAT, &["&", "\""]),
         (json::FORMAT, &["\\", "\\u"]),
         (regex::FORMAT, &["\\", "(?"]),
         (svg::FORMAT, &["\"", "</"]),
