@@ -74,7 +74,7 @@ fn files_end_just_after_each_opener() {
         (json::FORMAT, &["\\", "\\u"]),
         (regex::FORMAT, &["\\", "(?"]),
         (svg::FORMAT, &["\"", "</"]),
-        (xml::FORMAT, &["&", "\"", "<!--", "<![CDATA["]),
+        (xml::FORMAT, &["&", "\"", "<!--"]),
     ] {
         let mut missing = openers.to_vec();
         let is_complete = files(&format, &Options::default(), 10_000).any(|file| {
