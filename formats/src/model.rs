@@ -193,7 +193,7 @@ impl Model {
             let put = self.put(tape, &[(place, Literal::Number(number))]);
             put.is_ok_and(|put| put.is_some_and(|(other, _)| other == file))
         };
-        let around = |bits| ((1 << bits) - 16).max(0)..=(1 << bits) + 1;
+        let around = |bits: u32| ((1_i128 << bits) - 16).max(0)..=(1 << bits) + 1;
         let mut near_powers = (0..=u64::BITS).flat_map(around);
         // If its neighbour does too, the file does not depend on it.
         near_powers.find(gives_file).filter(|number| !gives_file(&(number ^ 1)))

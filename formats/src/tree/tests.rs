@@ -3,7 +3,7 @@ use crate::parts::Deflate;
 use crate::{Options, Profile};
 
 /// The formats whose files have a tree, and whether writing one anew gives its very bytes.
-const FORMATS: [(&str, bool); 24] = [
+const FORMATS: [(&str, bool); 26] = [
     ("png", false),
     ("jpeg", false),
     ("gif", false),
@@ -22,6 +22,8 @@ const FORMATS: [(&str, bool); 24] = [
     ("zstd", false),
     ("bzip2", false),
     ("7z", false),
+    ("xlsx", false),
+    ("email", false),
     ("xml", true),
     ("html", true),
     ("json", true),

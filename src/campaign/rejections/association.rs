@@ -161,7 +161,7 @@ mod tests {
 
     #[test]
     fn a_complaint_that_most_files_get_has_culprits_too() {
-        let draw = |it: usize| Sample::new(vec![it % 5], (it % 5 > 0).then_some(0));
+        let draw = |it: usize| Sample::new(vec![it % 5], (!it.is_multiple_of(5)).then_some(0));
         let samples: Vec<_> = (0..100).map(draw).collect();
         assert_eq!(Association::of(&samples).culprits(0).len(), 4);
     }

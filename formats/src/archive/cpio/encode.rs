@@ -6,7 +6,7 @@ use super::{Cpio, Dialect, Entry, Inode, NonDigit, Trailer};
 use crate::archive::node::{Kind, Member};
 use crate::archive::path::{Tree, escapes};
 use crate::archive::vast::Amount;
-use crate::parts::{Claim, Part};
+use crate::parts::Part;
 use crate::{Encode, Output};
 
 const TRAILER: &[u8] = b"TRAILER!!!\0";

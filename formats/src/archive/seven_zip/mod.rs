@@ -68,7 +68,7 @@ enum Stub {
 #[derive(Generate)]
 enum HeaderStorage {
     Plain,
-    Encoded(Codec, #[generate(chance = 0.15)] Option<Aes>),
+    Encoded(Box<Codec>, #[generate(chance = 0.15)] Option<Aes>),
     /// An archive without files needs no header.
     #[generate(exotic, weight = 0.3)]
     Absent,

@@ -136,7 +136,7 @@ enum BlockKind {
         literals: Content,
         #[generate(mean = 4)]
         sequences: Vec<Sequence>,
-        coding: Coding,
+        coding: Box<Coding>,
     },
     /// An RLE block of the greatest size.
     #[generate(extreme, weight = 0.5)]

@@ -69,7 +69,7 @@ enum Shim {
 #[derive(Generate)]
 enum Network {
     #[generate(weight = 12)]
-    Ip(Datagram),
+    Ip(Box<Datagram>),
     /// RFC 826, with the operations of RARP and of inverse ARP.
     Arp(#[generate(with = |source| *source.pick(&[1, 1, 2, 2, 3, 4, 8, 9]))] u16, Flaw),
     /// Of a type whose rules it does not follow.

@@ -93,8 +93,8 @@ enum Multipath {
 #[derive(Generate)]
 enum Streams {
     Data([Blob; 2]),
-    Http(Request, Option<Response>),
-    Tls(ClientHello, Option<ServerHello>),
+    Http(Box<Request>, Option<Box<Response>>),
+    Tls(Box<ClientHello>, Option<Box<ServerHello>>),
     #[generate(weight = 0.3)]
     Dns(Dns),
     /// For a service whose rules it does not follow.

@@ -30,7 +30,7 @@ const SERVICES: &[u16] = &[
 
 #[derive(Generate)]
 pub(super) enum Transport {
-    Tcp(Connection),
+    Tcp(Box<Connection>),
     #[generate(weight = 2)]
     Udp(Udp),
     Icmp(Icmp),
