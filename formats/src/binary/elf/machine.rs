@@ -9,6 +9,7 @@ use crate::binary::record::Endian::{self, Big, Little};
 pub(super) const MIPS: u16 = 8;
 pub(super) const S390: u16 = 22;
 pub(super) const ARM: u16 = 40;
+pub(super) const C6000: u16 = 140;
 pub(super) const RISCV: u16 = 243;
 pub(super) const ALPHA: u16 = 0x9026;
 

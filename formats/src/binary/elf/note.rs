@@ -114,6 +114,8 @@ impl Description for ObjectNote {
             Self::Properties(_) => ("GNU", 5),
             Self::Probe(..) => ("stapsdt", 3),
             Self::Package(_) => ("FDO", 0xcafe_1a7e),
+            // These two define the odd types alone.
+            Self::Vendor(Owner(owner @ ("NetBSD" | "PaX")), kind, _) => (owner, kind | 1),
             Self::Vendor(owner, kind, _) => (owner.0, *kind),
         }
     }
