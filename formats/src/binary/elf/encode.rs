@@ -2,7 +2,7 @@
 
 use super::abi::{pf, pt, shf, sht};
 use super::layout::{File, PAGE, ProgramHeader, SectionHeader};
-use super::machine::{ARM, C6000};
+use super::machine::{ARM, C6000, PA_RISC};
 use super::section::Section;
 use super::symbol::Table;
 use super::{Elf, Group, Image, Kind, Segment, Segments};
@@ -44,7 +44,7 @@ impl Encode for Elf {
             }
         }
         // readelf fails where it finds no names of sections to look for unwinding tables by.
-        let needs_sections = matches!(file.processor.number, ARM | C6000);
+        let needs_sections = matches!(file.processor.number, ARM | C6000 | PA_RISC);
         file.finish(self, segments, has_sections || needs_sections);
         self.ending.write(out, |out| out.put(&file.out[..]));
     }

@@ -7,6 +7,7 @@ use quickfuzz_generate::Generate;
 use crate::binary::record::Endian::{self, Big, Little};
 
 pub(super) const MIPS: u16 = 8;
+pub(super) const PA_RISC: u16 = 15;
 pub(super) const S390: u16 = 22;
 pub(super) const ARM: u16 = 40;
 pub(super) const C6000: u16 = 140;

@@ -94,7 +94,7 @@ enum Multipath {
 enum Streams {
     Data([Blob; 2]),
     Http(Box<Request>, Option<Box<Response>>),
-    Tls(Box<ClientHello>, Option<Box<ServerHello>>),
+    Tls(ClientHello, Option<ServerHello>),
     #[generate(weight = 0.3)]
     Dns(Dns),
     /// For a service whose rules it does not follow.

@@ -32,7 +32,7 @@ const SERVICES: &[u16] = &[
 pub(super) enum Transport {
     Tcp(Box<Connection>),
     #[generate(weight = 2)]
-    Udp(Udp),
+    Udp(Box<Udp>),
     Icmp(Icmp),
     #[generate(weight = 0.5)]
     Tunnel(Tunnel, Box<Datagram>, Flaw),
