@@ -17,11 +17,6 @@ recipe_tidy() {
     cp b/tidy "$out"
 }
 
-recipe_libsvgtiny() {
-    netsurf_libraries libwapcaplet libparserutils libdom libsvgtiny
-    program read-svg -Iprefix/include "$drivers/svg.c" prefix/lib/lib{svgtiny,dom,wapcaplet,parserutils}.a -lexpat
-}
-
 recipe_libcss() {
     netsurf_libraries libwapcaplet libparserutils libcss
     program read-css -Iprefix/include "$drivers/css.c" prefix/lib/lib{css,wapcaplet,parserutils}.a
