@@ -5,41 +5,57 @@ use quickfuzz_generate::Generate;
 
 use crate::Output;
 
-/// Where a text stops. A cut at a random byte seldom falls just after a backslash or a quote.
+/// Where a text stops inside a token. A cut at a random byte seldom comes just after a backslash or
+/// a quote, which is where a reader looks past the end.
+///
+/// It belongs inside a construction that is marked as a lie.
+#[derive(Clone, Copy, Generate)]
+pub(crate) struct Cutoff {
+    /// Taken modulo the number of openers that the text has, so that a rare one has its turn.
+    #[generate(range = 0..840)]
+    opener: usize,
+    /// Taken modulo the number of times that the text has it.
+    #[generate(range = 0..1000)]
+    occurrence: usize,
+    /// The bytes that are kept after the opener.
+    #[generate(chance = 0.4, range = 1..=4)]
+    kept: Option<usize>,
+}
+
+impl Cutoff {
+    /// Cuts `out` after one of `openers`, which are what tokens and escapes start with.
+    pub fn apply(self, out: &mut Output, openers: &[&str]) {
+        self.apply_from(0, out, openers);
+    }
+
+    fn apply_from(self, from: usize, out: &mut Output, openers: &[&str]) {
+        let ends = |opener: &&str| -> Vec<_> {
+            let starts = memmem::find_iter(&out[from..], opener).take(self.occurrence + 1);
+            starts.map(|start| from + start + opener.len()).collect()
+        };
+        let present: Vec<_> = openers.iter().map(ends).filter(|ends| !ends.is_empty()).collect();
+        if let Some(ends) = present.iter().cycle().nth(self.opener) {
+            out.truncate(ends[self.occurrence % ends.len()] + self.kept.unwrap_or(0));
+        }
+    }
+}
+
+/// A [`Cutoff`] for a model that has no other faults of syntax to put it among.
 #[derive(Clone, Copy, Generate)]
 pub(crate) enum Interruption {
     None,
-    /// So many bytes beyond the start of a token. The first two numbers are taken modulo the
-    /// openers that the text has, and modulo the occurrences of that one.
     #[generate(lie, weight = 3)]
-    After {
-        #[generate(range = 0..=255)]
-        opener: u8,
-        #[generate(range = 0..=255)]
-        occurrence: u8,
-        #[generate(with = |source| source.count(1.0, 12))]
-        beyond: usize,
-    },
+    After(Cutoff),
 }
 
 impl Interruption {
-    /// Appends what `encode` writes, up to this point. `openers` are what the format's tokens
-    /// begin with, with spaces between them.
+    /// Appends what `encode` writes, up to this point. `openers` have spaces between them.
     pub fn write(self, out: &mut Output, openers: &str, encode: impl FnOnce(&mut Output)) {
         let start = out.len();
         encode(out);
-        if let Some(len) = self.len(&out[start..], openers) {
-            out.truncate(start + len);
+        if let Self::After(cutoff) = self {
+            cutoff.apply_from(start, out, &Vec::from_iter(openers.split(' ')));
         }
-    }
-
-    fn len(self, text: &[u8], openers: &str) -> Option<usize> {
-        let Self::After { opener, occurrence, beyond } = self else { return None };
-        let present: Vec<_> =
-            openers.split(' ').filter(|it| memmem::find(text, it.as_bytes()).is_some()).collect();
-        let opener = present.iter().cycle().nth(opener.into())?;
-        let starts: Vec<_> = memmem::find_iter(text, opener).take(256).collect();
-        Some(starts.iter().cycle().nth(occurrence.into())? + opener.len() + beyond)
     }
 }
 
@@ -48,15 +64,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_text_stops_after_an_opener_that_it_has() {
-        let cut = |openers, opener, occurrence, beyond| {
-            let interruption = Interruption::After { opener, occurrence, beyond };
-            let text = |out: &mut Output| out.put(r#"a = "b\nc\u0041""#);
-            Output::new(100).nested_text(|out| interruption.write(out, openers, text))
+    fn a_cutoff_picks_among_the_openers_that_are_there() {
+        let cut = |text: &str, opener, occurrence, kept| {
+            Output::new(100).nested(|out| {
+                out.put(text);
+                Cutoff { opener, occurrence, kept }.apply(out, &["&", "/*", "\\"]);
+            })
         };
-        assert_eq!(cut(r#"# " \"#, 0, 0, 0), r#"a = ""#);
-        assert_eq!(cut(r#"# " \"#, 1, 0, 0), r#"a = "b\"#);
-        assert_eq!(cut(r#"# " \"#, 3, 3, 2), r#"a = "b\nc\u0"#);
-        assert_eq!(cut("#", 0, 0, 0), r#"a = "b\nc\u0041""#);
+        assert_eq!(cut(r"a\b /* \cd */", 0, 5, None), br"a\b /*");
+        assert_eq!(cut(r"a\b /* \cd */", 1, 2, None), br"a\");
+        assert_eq!(cut(r"a\b /* \cd */", 3, 1, Some(1)), br"a\b /* \c");
+        assert_eq!(cut("plain", 1, 1, None), b"plain");
     }
 }
