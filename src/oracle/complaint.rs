@@ -63,14 +63,16 @@ fn telling_line(output: &str) -> Option<String> {
     let is_said = |line: &&str| line.contains(char::is_alphabetic);
     let output = output.rsplit_once("Traceback (most recent call last):").map_or(output, |it| it.1);
     let output = pattern!(r"(?m)^(.*\n[ \t~]*\^[~^]*)$").replace_all(output, " $1");
-    let lines = output.lines().take(MOST_LINES).filter(is_said);
+    let lines = output.lines().take(MOST_LINES).chain(output.lines().last()).filter(is_said);
     let errors = pattern!(
         r"(?i)err(?:or)?\b|exception|invalid|unexpected|expected|fail|bad |cannot|can't|unknown|unsupported|not "
     );
     let rank = |&(number, line): &(usize, &str)| {
         let (is_aside, is_error) = (line.starts_with([' ', '\t']), errors.is_match(line));
         let place = if is_error { number } else { usize::MAX - number };
-        (pattern!(r"(?i)\bwarn").is_match(line), is_aside, place)
+        // libxml2 goes on after these errors.
+        let is_mild = pattern!(r"(?i)\bwarn|(?:validity|namespace) error").is_match(line);
+        (is_mild, is_aside, place)
     };
     Some(lines.enumerate().min_by_key(rank)?.1.trim().chars().take(LONGEST_LINE).collect())
 }
@@ -98,7 +100,10 @@ fn template(line: &str, input: &[u8]) -> String {
 fn is_fixed(word: &str, input: &[u8]) -> bool {
     let is_letter =
         |at: Option<usize>| at.and_then(|at| input.get(at)).is_some_and(u8::is_ascii_alphabetic);
-    let is_whole = |at: usize| !is_letter(at.checked_sub(1)) && !is_letter(Some(at + word.len()));
+    // A code such as IDAT stands among bytes that may be letters by chance.
+    let is_code = word.len() == 4 && word.bytes().skip(1).any(|it| it.is_ascii_uppercase());
+    let is_whole =
+        |at: usize| is_code || !(is_letter(at.checked_sub(1)) || is_letter(Some(at + word.len())));
     // Digits may end a name such as UTF-8 or Base64Error.
     pattern!(r"^[A-Za-z][A-Za-z_'.:/-]+(?:(?:8|16|32|64)[A-Za-z]*)?$").is_match(word)
         && (COMMON_WORDS.split(' ').any(|common| common.eq_ignore_ascii_case(word))
@@ -122,9 +127,10 @@ mod tests {
             ("tag mismatch: item line 1 and b", "tag mismatch * line * and *"),
             ("can't read UTF-8 at 0x1f: b'\\xff'", "can't read UTF-8 at *"),
             ("sR[FF]B: invalid chunk type", "* invalid chunk type"),
+            ("IDAS chunk not known", "* chunk not known"),
             ("unknown token \"to the end", "unknown token *"),
         ] {
-            assert_eq!(template(line, b"<i\0t\0e\0m\0 line='1'>tagged</b>"), expected);
+            assert_eq!(template(line, b"<i\0t\0e\0m\0 line='1'>tagged</b>IDASx"), expected);
         }
     }
 
@@ -134,6 +140,8 @@ mod tests {
         assert_eq!(telling_line(traceback).unwrap(), "Refusal: no");
         let lines = "Reading a\nwarning: bad size\nerror: one\nerror: two\n";
         assert_eq!(telling_line(lines).unwrap(), "error: one");
+        let late = "warning: odd\n".repeat(MOST_LINES) + "error: one\n";
+        assert_eq!(telling_line(&late).unwrap(), "error: one");
         let quoted = "warning: odd\n<a href=invalid>\n  ^\nerror: one\n";
         assert_eq!(telling_line(quoted).unwrap(), "error: one");
         assert_eq!(telling_line("\n ^\n"), None);
