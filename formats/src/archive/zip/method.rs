@@ -55,7 +55,7 @@ pub(super) enum Method {
     Zstandard(Box<zstd::Compressor>),
     #[generate(exotic, weight = 0.3)]
     Xz(xz::Compressor),
-    #[generate(exotic, weight = 0.2)]
+    #[generate(exotic, weight = 0.6)]
     Ppmd(Ppmd),
     /// The right header for the method, and then noise.
     #[generate(lie, weight = 3)]

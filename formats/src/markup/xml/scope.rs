@@ -20,6 +20,7 @@ pub(super) struct Scope {
     /// The last entities of chains, which the root element is to use.
     pub chains: Vec<(usize, Use)>,
     pub ids: usize,
+    pub is_standalone: bool,
 }
 
 impl Scope {

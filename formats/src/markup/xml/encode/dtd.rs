@@ -289,8 +289,11 @@ impl Write for Parameter {
                 if *is_used {
                     write!(out, "%p{number};");
                 } else {
-                    scope.general.forget(visible[0]);
                     scope.parameters.forget(visible[1]);
+                }
+                // §4.1: a standalone document cannot refer to what a parameter entity declares.
+                if !*is_used || scope.is_standalone {
+                    scope.general.forget(visible[0]);
                 }
                 // It takes a second reference to a blank entity for an endless loop.
                 if !text.contains(&b'<') {

@@ -50,7 +50,9 @@ impl Encode for Document {
 
 impl Document {
     fn write_parts(&self, out: &mut Output) {
-        let scope = &mut Scope::default();
+        let is_standalone =
+            self.declaration.is_some_and(|it| matches!(it.standalone, Standalone::Yes));
+        let scope = &mut Scope { is_standalone, ..Scope::default() };
         let required = self.encoding.needs_label().then_some(XmlDeclaration::PLAIN);
         let mut ends = vec![out.len()];
         self.declaration.or(required).inspect(|it| it.write(out, &self.encoding));
