@@ -43,16 +43,16 @@ recipe_libarchive() {
 
 recipe_xz() {
     unpack xz-utils
-    local library=src/liblzma
+    local liblzma=src/liblzma
     program read-xz "$drivers/xz.c" -DHAVE_{STDBOOL_H,STDINT_H,INTTYPES_H,DECODERS} -DHAVE_CHECK_{CRC32,CRC64,SHA256} \
         -DHAVE_DECODER_{LZMA1,LZMA2,DELTA,X86,POWERPC,IA64,ARM,ARMTHUMB,ARM64,SPARC} -DHAVE_LZIP_DECODER \
-        -DPACKAGE_NAME='"xz"' -Isrc/common -I$library/{api,common,check,lz,rangecoder,lzma,delta,simple} \
-        $library/common/{common,block_util,easy_preset,filter_common,index,stream_flags_common,vli_size,index_hash}.c \
-        $library/common/{alone,auto,block,block_header,filter,filter_flags,index,lzip,stream,stream_flags,vli}_decoder.c \
-        $library/common/file_info.c $library/check/{check,crc32_table,crc32_fast,crc64_table,crc64_fast,sha256}.c \
-        $library/lz/lz_decoder.c $library/lzma/{lzma_decoder,lzma2_decoder,lzma_encoder_presets}.c \
-        $library/delta/delta_{common,decoder}.c \
-        $library/simple/{simple_coder,simple_decoder,x86,powerpc,ia64,arm,armthumb,arm64,sparc}.c
+        -DPACKAGE_NAME='"xz"' -Isrc/common -I$liblzma/{api,common,check,lz,rangecoder,lzma,delta,simple} \
+        $liblzma/common/{common,block_util,easy_preset,filter_common,index,stream_flags_common,vli_size,index_hash}.c \
+        $liblzma/common/{alone,auto,block,block_header,filter,filter_flags,index,lzip,stream,stream_flags,vli}_decoder.c \
+        $liblzma/common/file_info.c $liblzma/check/{check,crc32_table,crc32_fast,crc64_table,crc64_fast,sha256}.c \
+        $liblzma/lz/lz_decoder.c $liblzma/lzma/{lzma_decoder,lzma2_decoder,lzma_encoder_presets}.c \
+        $liblzma/delta/delta_{common,decoder}.c \
+        $liblzma/simple/{simple_coder,simple_decoder,x86,powerpc,ia64,arm,armthumb,arm64,sparc}.c
 }
 
 recipe_zstd() {

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # The readers of the binary family. ../recipes.sh says what a recipe does.
-: "${out:?}" "${drivers:?}" "${build_type:?}"
+: "${out:?}" "${drivers:?}" "${build_type:?}" "${work:?}"
 
 # Only readelf's own sources, which need no library of binutils but libiberty.
 recipe_readelf() {
@@ -8,7 +8,7 @@ recipe_readelf() {
     download --tar-only binutils
     local archives=(binutils_*.orig.tar.?z)
     tar -xf "${archives[-1]}" -C "$work" --strip-components=1 --wildcards '*/binutils/*.[ch]' '*/include' '*/bfd/*.h'
-    cd "$work/binutils"
+    cd "$work/binutils" || return
     printf '#define %s 1\n' _GNU_SOURCE HAVE_{ZSTD,FCNTL_H,UNISTD_H,STRINGS_H,SYS_{STAT,TYPES}_H,MBSTATE_T,FSEEKO} \
         HAVE_DECL_{ASPRINTF,BASENAME,ENVIRON,GETOPT,STPCPY,STRNLEN} >config.h
     printf '#define %s ""\n' PACKAGE LOCALEDIR REPORT_BUGS_TO BFD_VERSION_STRING >bfdver.h
