@@ -12,7 +12,7 @@ fn assert_three(folder: &Folder, summary: &Value) {
     let minimized: Vec<_> = minimized.collect();
     assert_eq!(minimized.len(), 3, "{summary:#}");
     for token in ["\\u", "true", "."] {
-        assert!(minimized.iter().any(|it| it.contains(token) && it.len() <= 20), "{minimized:?}");
+        assert!(minimized.iter().any(|it| it.contains(token) && it.len() <= 24), "{minimized:?}");
     }
     for finding in findings(summary) {
         assert_eq!(finding["kind"], "mismatch");

@@ -113,7 +113,7 @@ fn a_sample_of_16_mib_is_taken() {
 #[test]
 fn a_name_that_is_no_format_leads_to_bytes() {
     let folder = Folder::new();
-    folder.quickfuzz("tsv true").exits(2).says("bytes 'PROGRAM @@' -i").never_says("did you mean");
+    folder.quickfuzz("dwg true").exits(2).says("bytes 'PROGRAM @@' -i").never_says("did you mean");
     folder.quickfuzz("bytse true").exits(2).says("did you mean `bytes`");
     folder.quickfuzz("predict bytes").exits(2).says("has no model");
     folder.quickfuzz("bytes true --only Noise").exits(2).says("has no model");

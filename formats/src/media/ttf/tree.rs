@@ -16,7 +16,10 @@ pub(in crate::media) fn read(file: &Bytes) -> Option<Node> {
     cursor.skip(6)?;
     let (mut tables, mut room) = (Vec::new(), file.len());
     for _ in 0..count {
-        let (tag, _checksum) = (cursor.take(4).filter(|tag| tag.is_ascii())?, cursor.skip(4)?);
+        // Many tables begin with a font's version too, and then have zeros.
+        let tag =
+            cursor.take(4).filter(|tag| tag.iter().all(|byte| (b' '..=b'~').contains(byte)))?;
+        cursor.skip(4)?;
         let (offset, len) = (cursor.number(4)?, cursor.number(4)?);
         let data = cursor.seek(offset)?.take(len)?;
         // Tables that overlap could make a vast file of a small one.
