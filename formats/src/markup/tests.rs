@@ -104,3 +104,20 @@ fn every_host_is_invalid_or_names_a_namespace() {
     }
     assert!(hosts > 100);
 }
+
+/// libxml2, which is xml's usual reader, does not check this.
+#[test]
+fn a_standalone_document_refers_to_no_entity_that_expat_would_miss() {
+    const CHECK: &str = "import pathlib, pyexpat, sys
+for path in pathlib.Path(sys.argv[1]).iterdir():
+    try: pyexpat.ParserCreate().Parse(path.read_bytes(), True)
+    except Exception as error: assert 'undefined entity' not in str(error), path";
+    let only = vec!["Standalone::Yes".to_owned()];
+    let options = Options { profile: Profile::Valid, only, ..Options::default() };
+    let folder = tempfile::tempdir().unwrap();
+    for (seed, file) in files(&xml::FORMAT, &options, 1000).enumerate() {
+        std::fs::write(folder.path().join(seed.to_string()), file).unwrap();
+    }
+    let mut python = std::process::Command::new("/usr/bin/python3");
+    assert!(python.args(["-c", CHECK]).arg(folder.path()).status().unwrap().success());
+}
