@@ -24,6 +24,10 @@ const CONCLUSIVE_RUNS: u64 = 100;
 /// After this many rejections in a row, and at each doubling, an earlier input is tried again.
 const SUSPICIOUS_REJECTIONS: u64 = 32;
 
+/// That takes a fresh process, and so as long as a thousand calls of a library. The next such check
+/// waits this many times as long as the last one took.
+const TIMES_AS_LONG: u32 = 50;
+
 /// The first error is remembered for this many sets of options.
 const MOST_FIRST_ERRORS: usize = 256;
 
@@ -50,6 +54,8 @@ struct State {
     is_probed: bool,
     tries: u64,
     rejections_in_a_row: u64,
+    /// Until then, rejections give no doubt.
+    trusted_until: Option<Instant>,
     /// What the target printed, while it is known to be broken.
     breakage: Option<String>,
 }
@@ -73,6 +79,13 @@ pub(super) enum Doubt {
 }
 
 impl State {
+    fn seems_broken(&self, now: Instant) -> bool {
+        let rejections = self.rejections_in_a_row;
+        rejections >= SUSPICIOUS_REJECTIONS
+            && rejections.is_power_of_two()
+            && self.trusted_until.is_none_or(|until| now >= until)
+    }
+
     /// Whether an earlier run with these options ended otherwise.
     fn is_second_error(&mut self, options: &[String], symptom: Symptom) -> bool {
         if let Some(first) = self.first_errors.get(options) {
@@ -125,9 +138,7 @@ impl<'a> Health<'a> {
             return Some(Doubt::Refused(alternative));
         }
         if state.is_varied {
-            let rejections = state.rejections_in_a_row;
-            let is_due = rejections >= SUSPICIOUS_REJECTIONS && rejections.is_power_of_two();
-            return is_due.then_some(Doubt::StoppedWorking);
+            return state.seems_broken(Instant::now()).then_some(Doubt::StoppedWorking);
         }
         // The first crash may be the campaign's last run.
         let is_due = state.tries >= SUSPICIOUS_RUNS || is_crash || verdict.looks_unloadable();
@@ -150,8 +161,11 @@ impl<'a> Health<'a> {
             Doubt::Refused(alternative) => Ok(self.refusals.check(alternative, tester, timeout)?),
             Doubt::StoppedWorking => {
                 let started = Instant::now();
-                while self.is_broken(tester, timeout)? && started.elapsed() < REPAIR_PATIENCE {
+                let mut is_broken = self.is_broken(tester, timeout)?;
+                lock(&self.state).trusted_until = Some(started + started.elapsed() * TIMES_AS_LONG);
+                while is_broken && started.elapsed() < REPAIR_PATIENCE {
                     thread::sleep(REPAIR_CHECK);
+                    is_broken = self.is_broken(tester, timeout)?;
                 }
                 self.breakage()
             }
@@ -248,4 +262,22 @@ fn wrong_command(verdict: &Verdict, has_controls: bool) -> String {
         _ => "the target gives the same error for every case, valid files too",
     };
     format!("the command is probably wrong: {what}. {}", verdict.account())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rejections_give_doubt_at_each_doubling_unless_the_target_was_just_checked() {
+        let now = Instant::now();
+        let doubts = |trusted_until| {
+            let state =
+                |count| State { rejections_in_a_row: count, trusted_until, ..State::default() };
+            Vec::from_iter((0..200).filter(|&count| state(count).seems_broken(now)))
+        };
+        assert_eq!(doubts(None), [32, 64, 128]);
+        assert_eq!(doubts(Some(now)), [32, 64, 128]);
+        assert_eq!(doubts(Some(now + Duration::from_secs(1))), [0; 0]);
+    }
 }
