@@ -186,6 +186,11 @@ impl Draw {
             options_seed: rng.next_u64(),
         }
     }
+
+    /// Other decisions about the same case, but for its mutator.
+    pub(crate) fn another(&self) -> Self {
+        Self { action: self.action, ..Self::new(self.spare, self.index, 1) }
+    }
 }
 
 #[cfg(test)]

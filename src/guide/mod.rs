@@ -1,6 +1,7 @@
 //! Follows the target's coverage: keeps the inputs that reach something new, and decides what
 //! each next case is made from. `docs/guidance.md` describes it.
 
+mod bulk;
 mod corpus;
 mod features;
 mod guarding;
@@ -22,6 +23,7 @@ use crate::oracle::{Outcome, Verdict};
 use crate::outdir::CorpusFolder;
 use crate::outdir::schema::Coverage;
 use crate::workers::lock;
+use bulk::BulkRation;
 use corpus::{Corpus, Entry};
 use features::{Feature, News, Rank, Seen};
 pub(crate) use guarding::Guarding;
@@ -47,6 +49,7 @@ struct State {
     seen: Seen,
     corpus: Corpus,
     scheduler: Scheduler,
+    bulk: BulkRation,
 }
 
 /// One worker's link to the guide. It knows most of what has been seen, and so scans without a lock.
@@ -67,7 +70,12 @@ impl<'a> Guide<'a> {
         guarding: Guarding,
     ) -> Self {
         let scheduler = Scheduler::new(&strategies::all(recipe));
-        let state = State { seen: Seen::default(), corpus: Corpus::default(), scheduler };
+        let state = State {
+            seen: Seen::default(),
+            corpus: Corpus::default(),
+            scheduler,
+            bulk: BulkRation::default(),
+        };
         let operands = Operands::new(recipe);
         Self { recipe, folder, guarding, state: Mutex::new(state), operands, tokens }
     }
@@ -88,6 +96,49 @@ impl<'a> Guide<'a> {
             corpus: state.corpus.len(),
             ..Coverage::default()
         }
+    }
+
+    /// A case by the strategy that the scheduler draws.
+    fn breed(&self, draw: &Draw) -> Result<Draft, EncodeError> {
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(draw.spare);
+        let has_operands = self.operands.has_proposals();
+        let (strategy, parents) = {
+            let State { corpus, scheduler, .. } = &mut *lock(&self.state);
+            let strategy = scheduler.draw(has_operands, rng);
+            (strategy, corpus.draw(strategy, rng))
+        };
+        if strategy == Strategy::PutOperands
+            && let Some(draft) = self.operands.draft(draw)?
+        {
+            return Ok(draft);
+        }
+        let parents = parents.as_ref().map(|[parent, donor]| [&**parent, donor]);
+        let (strategy, mut draft) = match (strategy, parents) {
+            (Strategy::MutateTape, Some(parents)) => {
+                let tokens = self.tokens.draw(rng);
+                (strategy, strategies::mutate_tape(self.recipe, parents, &tokens, draw, rng)?)
+            }
+            (_, Some(parents)) => {
+                let tokens = self.tokens.draw(rng);
+                (
+                    strategy,
+                    strategies::mutate_file(self.recipe, strategy, parents, tokens, draw, rng),
+                )
+            }
+            _ => (Strategy::Generate, strategies::start_anew(self.recipe, draw)?),
+        };
+        draft.case.conditions.options =
+            self.recipe.options(draw, parents.map(|[it, _]| &*it.options));
+        draft.case.lineage = Some(Lineage { strategy, parent: parents.map(|[it, _]| it.name) });
+        Ok(draft)
+    }
+
+    /// Whether `case` is a new value that has to give way to a smaller one.
+    fn is_too_bulky(&self, case: &Case) -> bool {
+        let is_new = |it: Lineage| matches!(it.strategy, Strategy::Generate | Strategy::MutateTape);
+        case.is_value()
+            && case.lineage.is_some_and(is_new)
+            && !lock(&self.state).bulk.allows(case.input().len())
     }
 
     /// Adds a case to the corpus, and drops those that it leaves without a feature.
@@ -126,37 +177,9 @@ impl Source for Guide<'_> {
         if !self.is_guiding() {
             return self.recipe.draft(draw);
         }
-        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(draw.spare);
-        let has_operands = self.operands.has_proposals();
-        let (strategy, parents) = {
-            let State { corpus, scheduler, .. } = &mut *lock(&self.state);
-            let strategy = scheduler.draw(has_operands, rng);
-            (strategy, corpus.draw(strategy, rng))
-        };
-        if strategy == Strategy::PutOperands
-            && let Some(draft) = self.operands.draft(draw)?
-        {
-            return Ok(draft);
-        }
-        let parents = parents.as_ref().map(|[parent, donor]| [&**parent, donor]);
-        let (strategy, mut draft) = match (strategy, parents) {
-            (Strategy::MutateTape, Some(parents)) => {
-                let tokens = self.tokens.draw(rng);
-                (strategy, strategies::mutate_tape(self.recipe, parents, &tokens, draw, rng)?)
-            }
-            (_, Some(parents)) => {
-                let tokens = self.tokens.draw(rng);
-                (
-                    strategy,
-                    strategies::mutate_file(self.recipe, strategy, parents, tokens, draw, rng),
-                )
-            }
-            _ => (Strategy::Generate, strategies::start_anew(self.recipe, draw)?),
-        };
-        draft.case.conditions.options =
-            self.recipe.options(draw, parents.map(|[it, _]| &*it.options));
-        draft.case.lineage = Some(Lineage { strategy, parent: parents.map(|[it, _]| it.name) });
-        Ok(draft)
+        let draft = self.breed(draw)?;
+        // Only once, since the options may allow no smaller file.
+        if self.is_too_bulky(&draft.case) { self.breed(&draw.another()) } else { Ok(draft) }
     }
 }
 
@@ -184,6 +207,7 @@ impl Observer<'_> {
             self.runs_since_tally = 0;
         }
         if let Some(Lineage { strategy, parent }) = case.lineage {
+            state.bulk.pay(case.input().len(), seconds);
             state.scheduler.pay(strategy, news.iter().map(|&(_, why)| why), seconds);
             parent.into_iter().for_each(|parent| state.corpus.charge(parent, seconds));
         }
