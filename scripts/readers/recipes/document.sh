@@ -61,3 +61,24 @@ recipe_gnumeric() {
     program read-xlsx -I. -Isrc "$drivers/xlsx.c" plugins/excel/xlsx-{read,utils}.c \
         "${plugin[0]}/excel.so" -Wl,-rpath,"${plugin[0]}" "${stock[@]}"
 }
+
+recipe_ghostscript() {
+    needs ghostscript lib{freetype,jpeg,png,tiff,lcms2,jbig2dec0,openjp2-7}-dev
+    unpack ghostscript
+    plain ./configure --with-drivers=PBM --with-system-libtiff --disable-{compile-inits,cups,dbus,fontconfig,gtk,threading} \
+        --without-{x,pcl,xps,gpdl,pdf,ijs,libidn,libpaper,tesseract,so} --prefix=/usr
+    # Its build runs programs of its own, which need no instrumentation.
+    make CC="$CC" CCAUX=cc XCFLAGS="$CFLAGS" libgs
+    program read-ps -Ipsi -Ibase "$drivers/ps.c" bin/gs.a -l{freetype,jpeg,png,tiff,lcms2,jbig2dec,openjp2,z}
+}
+
+recipe_abiword() {
+    needs abiword libabiword-dev libboost-dev
+    unpack abiword
+    echo '#define TOOLKIT_GTK_ALL 1' >config.h
+    # All but the plugin comes from Debian's own build. As one file, it parses its headers once.
+    printf '#include "%s"\n' plugins/openxml/{common,imp,exp}/xp/*.cpp | grep -v ie_impexp >plugin.cpp
+    local stock folders=(src/{af/*,text/*,wp/*}/{xp,gtk,unix} plugins/openxml/*/xp)
+    read -ra stock < <(pkg-config --cflags --libs abiword-3.0)
+    CC=$CXX program read-docx -std=c++11 -DHAVE_CONFIG_H -I. "${folders[@]/#/-I}" "$drivers/docx.cpp" plugin.cpp "${stock[@]}"
+}
