@@ -22,6 +22,8 @@ const FEATURES: &[bool] = &[
     cfg!(feature = "markup"),
     cfg!(feature = "media"),
     cfg!(feature = "pki"),
+    cfg!(feature = "binary"),
+    cfg!(feature = "data"),
 ];
 
 mod format {
