@@ -1,6 +1,7 @@
 //! What the models share: numbers that can lie, bulk data, text, and faults of structure.
 
 mod bits;
+mod charset;
 mod data;
 mod deflate;
 mod dictionary;
@@ -15,6 +16,7 @@ mod tokens;
 mod words;
 
 pub(crate) use bits::{LsbWriter, MsbWriter};
+pub(crate) use charset::Charset;
 pub(crate) use data::{Blob, Fill, Length, Seed, Side};
 pub(crate) use deflate::Deflate;
 pub(crate) use dictionary::Dictionary;

@@ -30,6 +30,14 @@ impl Times {
         if self.0 == Self::MOST.0 { Self(1 << 25) } else { self }
     }
 
+    /// Appends `core` inside so many levels of `open` and `close`, [`unlimited`](Self::unlimited).
+    pub fn nest(self, out: &mut Output, [open, core, close]: [&[u8]; 3]) {
+        let levels = self.unlimited().fitting(out, open.len() + close.len());
+        out.put(open.repeat(levels));
+        out.put(core);
+        out.put(close.repeat(levels));
+    }
+
     /// Four times as many, for readers whose stack frames are small.
     pub fn fourfold(self) -> Self {
         Self(4 * self.0)

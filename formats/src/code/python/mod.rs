@@ -26,7 +26,7 @@ use self::prelude::PRELUDE;
 use self::statements::Statement;
 use self::types::{Access, Kind, Python, Writer};
 use super::shared::{Emit, Unfinished, emitln, forms};
-use crate::parts::Ending;
+use crate::parts::{Ending, with_line_ends};
 use crate::{Encode, Format, Output};
 
 pub(super) const FORMAT: Format = Format::new::<Module>("python", "Python 3 program")
@@ -117,7 +117,9 @@ impl Encode for Module {
             out.put(body);
             self.unfinished.iter().for_each(|it| it.apply(out, &["\\", "'", "\"", "f'", "{"]));
         });
-        self.ending.write(out, |out| out.put(self.line_ends.apply(self.encoding.apply(text))));
+        self.ending.write(out, |out| {
+            with_line_ends(out, self.line_ends.text(), |out| out.put(self.encoding.apply(text)));
+        });
     }
 }
 
@@ -167,12 +169,11 @@ impl Encoding {
 }
 
 impl LineEnds {
-    fn apply(&self, text: Vec<u8>) -> Vec<u8> {
-        let end: &[u8] = match self {
-            Self::Lf => return text,
-            Self::CrLf => b"\r\n",
-            Self::Cr => b"\r",
-        };
-        text.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(end)
+    fn text(&self) -> &'static str {
+        match self {
+            Self::Lf => "\n",
+            Self::CrLf => "\r\n",
+            Self::Cr => "\r",
+        }
     }
 }

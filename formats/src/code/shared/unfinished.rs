@@ -35,7 +35,7 @@ impl<T: Keyword + Copy, W: Keyword + Copy> Unfinished<T, W> {
             Self::Unclosed(wrapper, times) => {
                 let (open, _) = Form(wrapper.word()).halves();
                 start_line(out);
-                out.put(open.repeat(times.unlimited().fitting(out, open.len())));
+                times.nest(out, [open.as_bytes(), b"", b""]);
             }
         }
     }

@@ -8,7 +8,7 @@ pub(super) mod tree;
 use quickfuzz_generate::Generate;
 
 use self::tags::Tagged;
-use super::shared::{Depth, Float, IllFormed, Magnitude};
+use super::shared::{Float, IllFormed, Magnitude};
 use crate::Format;
 use crate::parts::{Blob, Boundary, Ending, Fill, Times, Unicode, Word, Wrong};
 
@@ -61,18 +61,18 @@ enum Item {
     Single(Float),
     Double(Float),
     #[generate(extreme)]
-    Nested(Depth, Level),
+    Nested(Times, Level),
     #[generate(extreme, weight = 0.3)]
     LongArray(Length, Times, Box<Item>),
     /// A map with so many different keys.
     #[generate(extreme, weight = 0.2)]
     WideMap(Length, Times),
     #[generate(lie, weight = 0.2)]
-    Unclosed(Depth, Level),
+    Unclosed(Times, Level),
     /// Arrays or maps inside each other that all claim this count, for which a reader may allocate.
     #[generate(lie, weight = 0.2)]
     VastLevels {
-        depth: Depth,
+        depth: Times,
         is_map: bool,
         count: Boundary,
     },
@@ -171,7 +171,7 @@ enum Chunks {
     Mistyped(#[generate(range = 0..8)] u8),
     /// The first has an indefinite length too, and so on.
     #[generate(lie, weight = 0.1)]
-    Nested(Depth),
+    Nested(Times),
 }
 
 /// A pair whose key the map already has is left out (§5.6).

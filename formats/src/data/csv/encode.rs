@@ -1,24 +1,23 @@
 //! Writes a [`Csv`].
 
 use super::{Csv, Dialect, Encoding, Field, Fields, Integer, Name, Piece, Quoting, Shape, Text};
-use crate::data::shared::{Wide, repeat};
+use crate::data::shared::repeat;
+use crate::parts::Charset;
 use crate::{Encode, Output};
+
+const OPENERS: &str = "\" \"\" ' \\ , \r";
 
 impl Encode for Csv {
     fn encode(&self, out: &mut Output) {
-        let text = |out: &mut Output, marked: bool| {
-            out.put(if marked { "\u{feff}" } else { "" });
-            self.interruption.write(out, "\" \"\" ' \\ , \r", |out| self.write_table(out));
+        let (charset, marked) = match self.encoding {
+            Encoding::Utf8 { marked } => (Charset::Utf8, marked),
+            Encoding::Utf16 { big_endian, marked } => (Charset::Utf16 { big_endian }, marked),
+            Encoding::Latin1 => (Charset::Latin1, false),
         };
-        self.ending.write(out, |out| match self.encoding {
-            Encoding::Utf8 { marked } => text(out, marked),
-            Encoding::Utf16 { big_endian, marked } => {
-                Wide { width: 2, big_endian }.write(out, |out| text(out, marked));
-            }
-            Encoding::Latin1 => {
-                let text = out.nested_text(|out| text(out, false));
-                out.extend(text.chars().map(|char| u8::try_from(char).unwrap_or(b'?')));
-            }
+        self.ending.write(out, |out| {
+            charset.write(out, marked, |out| {
+                self.interruption.write(out, OPENERS, |out| self.write_table(out));
+            });
         });
     }
 }

@@ -58,7 +58,7 @@ impl Encode for Object {
             }
             Self::Nested(depth, level) => {
                 let [open, close] = level.brackets();
-                depth.write(out, [open, &[NIL], close]);
+                depth.nest(out, [open, &[NIL], close]);
             }
             Self::LongArray(length, times, object) => {
                 object.encode(out);
@@ -82,11 +82,11 @@ impl Encode for Object {
                 }
                 out.push(NIL);
             }
-            Self::Unclosed(depth, level) => depth.write(out, [level.brackets()[0], b"", b""]),
+            Self::Unclosed(depth, level) => depth.nest(out, [level.brackets()[0], b"", b""]),
             Self::VastLevels { depth, is_map, count } => {
                 let family = if *is_map { Family::Map } else { Family::Array };
                 let open = out.nested(|out| family.put(out, count.value(32) as u32, 0));
-                depth.write(out, [&open, b"", b""]);
+                depth.nest(out, [&open, b"", b""]);
             }
             Self::NeverUsed => out.push(NEVER_USED),
         }

@@ -6,7 +6,7 @@ pub(super) mod tree;
 
 use quickfuzz_generate::Generate;
 
-use super::shared::{Depth, Float, IllFormed, Magnitude};
+use super::shared::{Float, IllFormed, Magnitude};
 use crate::Format;
 use crate::parts::{Blob, Boundary, Claim, Ending, Fill, Number, Times, Unicode, Word};
 
@@ -57,7 +57,7 @@ enum Object {
     #[generate(weight = 2)]
     Ext(Length, Extension),
     #[generate(extreme)]
-    Nested(Depth, Level),
+    Nested(Times, Level),
     #[generate(extreme, weight = 0.3)]
     LongArray(Length, Times, Box<Object>),
     /// A map with so many different keys.
@@ -67,11 +67,11 @@ enum Object {
     #[generate(extreme, weight = 0.1)]
     NestedExtensions(Times, #[generate(range = 0..=127)] u8),
     #[generate(lie, weight = 0.2)]
-    Unclosed(Depth, Level),
+    Unclosed(Times, Level),
     /// Arrays or maps inside each other that all claim this count, for which a reader may allocate.
     #[generate(lie, weight = 0.2)]
     VastLevels {
-        depth: Depth,
+        depth: Times,
         is_map: bool,
         count: Boundary,
     },

@@ -1,4 +1,4 @@
-//! Text in the wide encodings, bytes that are no text, and keys that must differ.
+//! Bytes that are no text, and keys that must differ.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -6,42 +6,6 @@ use std::fmt;
 use quickfuzz_generate::Generate;
 
 use crate::Output;
-
-/// UTF-16 or UTF-32.
-#[derive(Clone, Copy)]
-pub(crate) struct Wide {
-    /// The bytes in a code unit.
-    pub width: usize,
-    pub big_endian: bool,
-}
-
-impl Wide {
-    /// Appends the UTF-8 that `encode` writes, in this encoding. Bytes that are no character stay
-    /// so: they become lone surrogates, a leading one for what would start a character.
-    pub fn write(self, out: &mut Output, encode: impl FnOnce(&mut Output)) {
-        let mut text = Output::new(out.room() / self.width);
-        encode(&mut text);
-        for chunk in text.utf8_chunks() {
-            if self.width == 2 {
-                chunk.valid().encode_utf16().for_each(|unit| self.put_unit(out, unit.into()));
-            } else {
-                chunk.valid().chars().for_each(|char| self.put_unit(out, char.into()));
-            }
-            for &byte in chunk.invalid() {
-                self.put_unit(out, u32::from(byte) | if byte >= 0xc0 { 0xd800 } else { 0xdc00 });
-            }
-        }
-    }
-
-    fn put_unit(self, out: &mut Output, unit: u32) {
-        match (self.width, self.big_endian) {
-            (2, true) => out.put((unit as u16).to_be_bytes()),
-            (2, false) => out.put((unit as u16).to_le_bytes()),
-            (_, true) => out.put(unit.to_be_bytes()),
-            (_, false) => out.put(unit.to_le_bytes()),
-        }
-    }
-}
 
 /// Bytes that are no UTF-8: cut short, overlong, a surrogate, or past the last code point.
 #[derive(Clone, Copy, Generate)]

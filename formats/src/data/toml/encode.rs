@@ -7,8 +7,8 @@ use super::{
     Comment, Definition, Encoding, Gap, Header, Key, Kind, Level, Line, LineEnd, Margins, Name,
     Pair, Quotes, Section, Table, Toml, Value,
 };
-use crate::data::shared::{Wide, repeat};
-use crate::parts::{Order, with_line_ends};
+use crate::data::shared::repeat;
+use crate::parts::{Charset, Order, with_line_ends};
 use crate::{Encode, Output};
 
 const OPENERS: &str = r#"" ' """ ''' \ \u \U # [ [[ { = . , : - + _ 0x e T"#;
@@ -20,16 +20,17 @@ impl Encode for Toml {
             LineEnd::ReturnAndFeed => "\r\n",
             LineEnd::Return => "\r",
         };
+        let (charset, marked) = match self.encoding {
+            Encoding::Utf8 => (Charset::Utf8, false),
+            Encoding::Marked => (Charset::Utf8, true),
+            Encoding::Utf16 { big_endian } => (Charset::Utf16 { big_endian }, true),
+        };
         let text = |out: &mut Output| {
-            out.put(if let Encoding::Utf8 = self.encoding { "" } else { "\u{feff}" });
             with_line_ends(out, line_end, |out| {
                 self.interruption.write(out, OPENERS, |out| self.write_root(out));
             });
         };
-        self.ending.write(out, |out| match self.encoding {
-            Encoding::Utf8 | Encoding::Marked => text(out),
-            Encoding::Utf16 { big_endian } => Wide { width: 2, big_endian }.write(out, text),
-        });
+        self.ending.write(out, |out| charset.write(out, marked, text));
     }
 }
 
@@ -124,7 +125,7 @@ impl<'a> Body<'a> {
                 Line::LongPath(key, depth) => {
                     let key = self.names.spell(out, key);
                     out.put(key);
-                    depth.write(out, [b".a", b"=0\n", b""]);
+                    depth.nest(out, [b".a", b"=0\n", b""]);
                 }
             }
         }
@@ -163,7 +164,7 @@ impl Section {
             Kind::LongPath(depth, is_array) => {
                 let (open, close) = if *is_array { ("[[", "]]\n") } else { ("[", "]\n") };
                 write!(out, "{open}{path}");
-                depth.write(out, [b".a", close.as_bytes(), b""]);
+                depth.nest(out, [b".a", close.as_bytes(), b""]);
             }
             Kind::LongArray(times) => {
                 writeln!(out, "[[{path}]]");
@@ -259,7 +260,7 @@ impl Encode for Value {
             }
             Self::Nested(depth, level) => {
                 let [open, close] = level.brackets();
-                depth.write(out, [open, b"0", close]);
+                depth.nest(out, [open, b"0", close]);
             }
             Self::LongArray(times, scalar) => {
                 out.put("[");
@@ -269,7 +270,7 @@ impl Encode for Value {
                 repeat(out, start, *times);
                 out.put("]");
             }
-            Self::Unclosed(depth, level) => depth.write(out, [level.brackets()[0], b"", b""]),
+            Self::Unclosed(depth, level) => depth.nest(out, [level.brackets()[0], b"", b""]),
         }
     }
 }

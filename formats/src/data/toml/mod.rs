@@ -10,7 +10,6 @@ mod string;
 use quickfuzz_generate::Generate;
 
 use self::scalar::Scalar;
-use super::shared::Depth;
 use crate::Format;
 use crate::markup::Slip;
 use crate::parts::{Ending, Interruption, Order, Times, Unicode, Word, words};
@@ -73,7 +72,7 @@ enum Line {
     ManyPairs(Times),
     /// A dotted key with so many parts.
     #[generate(extreme, weight = 0.4)]
-    LongPath(Key, Depth),
+    LongPath(Key, Times),
 }
 
 /// What a line has around its expression.
@@ -122,7 +121,7 @@ enum Kind {
     Dotted(Box<Pair>, Vec<Section>),
     /// A header with so many parts.
     #[generate(extreme, weight = 0.5)]
-    LongPath(Depth, #[generate(chance = 0.5)] bool),
+    LongPath(Times, #[generate(chance = 0.5)] bool),
     /// An array of so many tables.
     #[generate(extreme, weight = 0.3)]
     LongArray(Times),
@@ -195,11 +194,11 @@ enum Value {
         #[generate(lie)] Option<Gap>,
     ),
     #[generate(extreme)]
-    Nested(Depth, Level),
+    Nested(Times, Level),
     #[generate(extreme, weight = 0.3)]
     LongArray(Times, Scalar),
     #[generate(lie, weight = 0.2)]
-    Unclosed(Depth, Level),
+    Unclosed(Times, Level),
 }
 
 #[derive(Generate)]

@@ -5,7 +5,6 @@ use quickfuzz_generate::Generate;
 use super::properties::{Alias, Properties};
 use super::scalar::{BlockScalar, FlowScalar};
 use super::{Comment, Space};
-use crate::data::shared::Depth;
 use crate::markup::Slip;
 use crate::parts::{Times, Word};
 
@@ -23,7 +22,7 @@ pub(super) enum Block {
     Mapping(Collection, #[generate(len = 1.., weight = 2)] Vec<BlockPair>),
     /// Compact collections inside each other, all on one line.
     #[generate(extreme)]
-    Nested(Depth, BlockLevel),
+    Nested(Times, BlockLevel),
     /// Mappings inside each other, each a column further in.
     #[generate(extreme, weight = 0.3)]
     Staircase(Times),
@@ -157,9 +156,9 @@ pub(super) enum Flow {
     #[generate(extreme)]
     Cycle(Link),
     #[generate(extreme)]
-    Nested(Depth, FlowLevel),
+    Nested(Times, FlowLevel),
     #[generate(lie, weight = 0.2)]
-    Unclosed(Depth, FlowLevel),
+    Unclosed(Times, FlowLevel),
     /// An alias may have none.
     #[generate(lie, weight = 0.3)]
     AliasWithProperties(Properties, Alias),

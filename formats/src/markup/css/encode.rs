@@ -6,7 +6,8 @@ use super::{
     Block, Condition, Declaration, Encoding, Feature, FontSource, Import, ImportSource, MediaQuery,
     Rule, RuleKind, StyleRule, Stylesheet,
 };
-use crate::markup::syntax::{Charset, Joined, Maybe, Pair};
+use crate::markup::syntax::{Joined, Maybe, Pair};
+use crate::parts::Charset;
 use crate::{Encode, Output};
 
 impl Encode for Stylesheet {

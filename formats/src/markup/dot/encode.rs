@@ -7,8 +7,8 @@ use super::{
     Attributes, Encoding, Endpoint, File, Graph, Id, Node, Nodes, Statement, StatementKind,
     SubgraphName,
 };
-use crate::markup::syntax::{Charset, Joined, Maybe};
-use crate::parts::Part;
+use crate::markup::syntax::{Joined, Maybe};
+use crate::parts::{Charset, Part};
 use crate::{Encode, Output};
 
 impl Encode for File {

@@ -4,8 +4,8 @@ use super::{
     Encoding, Exponent, Json, Key, Member, Number, Piece, Root, Scalar, Spaced, Text, Trailer,
     Value,
 };
-use crate::markup::syntax::{Charset, Nesting};
-use crate::parts::Part;
+use crate::markup::syntax::Nesting;
+use crate::parts::{Charset, Part};
 use crate::{Encode, Output};
 
 impl Encode for Json {

@@ -1,6 +1,5 @@
-//! What the text formats share: tables, prose, addresses, character sets and faults of syntax.
+//! What the text formats share: tables, prose, addresses and faults of syntax.
 
-mod charset;
 mod extremes;
 mod lists;
 mod prose;
@@ -8,7 +7,6 @@ mod references;
 mod slip;
 mod url;
 
-pub(super) use charset::Charset;
 pub(super) use extremes::{Nesting, Run};
 pub(super) use lists::{Joined, Maybe, Pair, pairs};
 pub(super) use prose::{Prose, Space};

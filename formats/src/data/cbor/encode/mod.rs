@@ -106,7 +106,7 @@ impl<'a> Encoder<'a> {
             Item::Double(float) => head::put(self.out, SIMPLE, float.double(), 8),
             Item::Nested(depth, level) => {
                 let [open, close] = level.brackets();
-                depth.write(self.out, [open, &[NULL], close]);
+                depth.nest(self.out, [open, &[NULL], close]);
             }
             Item::LongArray(length, times, item) => {
                 self.isolated(item);
@@ -121,11 +121,11 @@ impl<'a> Encoder<'a> {
                 }
                 self.enclose(MAP, *length, start, count);
             }
-            Item::Unclosed(depth, level) => depth.write(self.out, [level.brackets()[0], b"", b""]),
+            Item::Unclosed(depth, level) => depth.nest(self.out, [level.brackets()[0], b"", b""]),
             Item::VastLevels { depth, is_map, count } => {
                 self.head(if *is_map { MAP } else { ARRAY }, count.value(32));
                 let open = self.out.split_off(start);
-                depth.write(self.out, [&open, b"", b""]);
+                depth.nest(self.out, [&open, b"", b""]);
             }
             Item::Break => self.out.push(BREAK),
             Item::Reserved { major, information } => self.out.push(initial(*major, *information)),
@@ -243,7 +243,7 @@ impl<'a> Encoder<'a> {
             (_, Chunks::SingleBytes) => bytes.chunks(1).for_each(|byte| self.chunk(major, byte)),
             (_, Chunks::Mistyped(other)) => self.chunk(other, bytes),
             (_, Chunks::Nested(depth)) => {
-                depth.write(self.out, [&[initial(major, INDEFINITE)], b"", &[BREAK]]);
+                depth.nest(self.out, [&[initial(major, INDEFINITE)], b"", &[BREAK]]);
             }
         }
         let is_unbroken = matches!(length, Length::WithoutBreak);

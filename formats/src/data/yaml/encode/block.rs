@@ -59,7 +59,7 @@ impl Encoder<'_> {
                     BlockLevel::Both => "- ? ",
                 };
                 self.new_line(place.column(1));
-                depth.write(self.out, [open.as_bytes(), b"a\n", b""]);
+                depth.nest(self.out, [open.as_bytes(), b"a\n", b""]);
             }
             Block::Staircase(times) => {
                 // The mean line has half as many spaces as there are lines.

@@ -45,9 +45,9 @@ impl Encoder<'_> {
             }
             Flow::Nested(depth, level) => {
                 let [open, close] = level.brackets();
-                depth.write(self.out, [open, b"a", close]);
+                depth.nest(self.out, [open, b"a", close]);
             }
-            Flow::Unclosed(depth, level) => depth.write(self.out, [level.brackets()[0], b"", b""]),
+            Flow::Unclosed(depth, level) => depth.nest(self.out, [level.brackets()[0], b"", b""]),
             Flow::AliasWithProperties(properties, alias) => {
                 self.out.put(if properties.is_empty() { "&A " } else { "" });
                 self.node(properties, "map", &mut |encoder| encoder.alias(*alias, false));

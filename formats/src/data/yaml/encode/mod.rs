@@ -14,9 +14,9 @@ use super::{
     Comment, Directive, DirectiveKind, Document, Encoding, Handle, Identifier, Root, Start,
     Version, Yaml,
 };
-use crate::data::shared::{Wide, repeat};
+use crate::data::shared::repeat;
 use crate::markup::Slip;
-use crate::parts::with_line_ends;
+use crate::parts::{Charset, with_line_ends};
 use crate::{Encode, Output};
 
 const OPENERS: &str = r#"" ' \ \x \u \U & * ! !! !< % %YAML %TAG # | > [ { , : ? - --- ... <<"#;
@@ -40,21 +40,18 @@ struct Context {
 
 impl Encode for Yaml {
     fn encode(&self, out: &mut Output) {
-        let text = |out: &mut Output, marked: bool| {
-            out.put(if marked { "\u{feff}" } else { "" });
+        let (charset, marked) = match self.encoding {
+            Encoding::Utf8 { marked } => (Charset::Utf8, marked),
+            Encoding::Utf16 { big_endian } => (Charset::Utf16 { big_endian }, true),
+            Encoding::UnmarkedUtf16 { big_endian } => (Charset::Utf16 { big_endian }, false),
+            Encoding::Utf32 { big_endian, marked } => (Charset::Utf32 { big_endian }, marked),
+        };
+        let text = |out: &mut Output| {
             with_line_ends(out, self.line_end.0, |out| {
                 self.interruption.write(out, OPENERS, |out| self.write_documents(out));
             });
         };
-        self.ending.write(out, |out| {
-            let (width, big_endian, marked) = match self.encoding {
-                Encoding::Utf8 { marked } => return text(out, marked),
-                Encoding::Utf16 { big_endian } => (2, big_endian, true),
-                Encoding::UnmarkedUtf16 { big_endian } => (2, big_endian, false),
-                Encoding::Utf32 { big_endian, marked } => (4, big_endian, marked),
-            };
-            Wide { width, big_endian }.write(out, |out| text(out, marked));
-        });
+        self.ending.write(out, |out| charset.write(out, marked, text));
     }
 }
 

@@ -8,9 +8,9 @@ use super::element::Element;
 use super::soup::{Soup, Token};
 use super::{Doctype, Encoding, Page};
 use crate::markup::css::Rule;
-use crate::markup::syntax::{Charset, Joined, Prose};
+use crate::markup::syntax::{Joined, Prose};
 use crate::markup::{svg, writer};
-use crate::parts::Word;
+use crate::parts::{Charset, Word};
 use crate::{Encode, Output};
 
 #[derive(Default)]

@@ -79,8 +79,7 @@ impl Encoder<'_> {
                 self.container("    ", blocks);
             }
             Block::Nested(times, mark) => {
-                let levels = times.fourfold().fitting(self.out, mark.0.len());
-                write!(self.out, "{}a", mark.0.repeat(levels));
+                times.nest(self.out, [mark.0, "a", ""].map(str::as_bytes));
             }
             Block::Staircase(times) => {
                 // The mean line has as many spaces as there are lines.

@@ -52,8 +52,7 @@ impl Encoder<'_> {
             Inline::Nested(times, brackets, is_closed) => {
                 let (open, close) = brackets.halves();
                 let close = if *is_closed { close } else { "" };
-                let levels = times.fourfold().fitting(self.out, open.len() + close.len());
-                write!(self.out, "{}a{}", open.repeat(levels), close.repeat(levels));
+                times.nest(self.out, [open, "a", close].map(str::as_bytes));
             }
             Inline::Unopened(times, brackets) => {
                 let (_, close) = brackets.halves();

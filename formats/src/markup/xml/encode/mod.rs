@@ -11,8 +11,9 @@ use super::{
     Comment, Document, Encoding, Instruction, Label, Node, Standalone, Style, Version,
     XmlDeclaration,
 };
-use crate::markup::syntax::{Charset, Slip, Space};
+use crate::markup::syntax::{Slip, Space};
 use crate::markup::writer;
+use crate::parts::Charset;
 use crate::{Encode, Output};
 
 /// What references, values and markup start with.
