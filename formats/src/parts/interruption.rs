@@ -11,7 +11,7 @@ use crate::Output;
 /// It belongs inside a construction that is marked as a lie.
 #[derive(Clone, Copy, Generate)]
 pub(crate) struct Cutoff {
-    /// Taken modulo the number of openers that the text has, so that a rare one has its turn.
+    /// Taken modulo the number of openers, so that a rare one has its turn.
     #[generate(range = 0..840)]
     opener: usize,
     /// Taken modulo the number of times that the text has it.
@@ -24,19 +24,30 @@ pub(crate) struct Cutoff {
 
 impl Cutoff {
     /// Cuts `out` after one of `openers`, which are what tokens and escapes start with.
+    ///
+    /// Few texts have a long opener such as `<![CDATA[`. If this one lacks it, it is written in
+    /// place of one of the text's `<`, or else at the end. A single byte is never added.
     pub fn apply(self, out: &mut Output, openers: &[&str]) {
         self.apply_from(0, out, openers);
     }
 
     fn apply_from(self, from: usize, out: &mut Output, openers: &[&str]) {
-        let ends = |opener: &&str| -> Vec<_> {
-            let starts = memmem::find_iter(&out[from..], opener).take(self.occurrence + 1);
-            starts.map(|start| from + start + opener.len()).collect()
-        };
-        let present: Vec<_> = openers.iter().map(ends).filter(|ends| !ends.is_empty()).collect();
-        if let Some(ends) = present.iter().cycle().nth(self.opener) {
-            out.truncate(ends[self.occurrence % ends.len()] + self.kept.unwrap_or(0));
+        let is_usable = |it: &&[u8]| it.len() > 1 || memmem::find(&out[from..], it).is_some();
+        let usable: Vec<_> = openers.iter().map(|it| it.as_bytes()).filter(is_usable).collect();
+        let Some(opener) = usable.iter().cycle().nth(self.opener) else { return };
+        if let Some(start) = self.find(&out[from..], opener) {
+            return out.truncate(from + start + opener.len() + self.kept.unwrap_or(0));
         }
+        if let Some(start) = self.find(&out[from..], &opener[..1]) {
+            out.truncate(from + start);
+        }
+        out.put(opener);
+    }
+
+    /// Where the chosen occurrence of `needle` starts.
+    fn find(self, text: &[u8], needle: &[u8]) -> Option<usize> {
+        let starts: Vec<_> = memmem::find_iter(text, needle).take(self.occurrence + 1).collect();
+        Some(starts[self.occurrence.checked_rem(starts.len())?])
     }
 }
 
@@ -63,17 +74,23 @@ impl Interruption {
 mod tests {
     use super::*;
 
+    fn cut(text: &str, opener: usize, occurrence: usize, kept: Option<usize>) -> Vec<u8> {
+        Output::new(100).nested(|out| {
+            out.put(text);
+            Cutoff { opener, occurrence, kept }.apply(out, &["&", "/*", "\\"]);
+        })
+    }
+
     #[test]
     fn a_cutoff_picks_among_the_openers_that_are_there() {
-        let cut = |text: &str, opener, occurrence, kept| {
-            Output::new(100).nested(|out| {
-                out.put(text);
-                Cutoff { opener, occurrence, kept }.apply(out, &["&", "/*", "\\"]);
-            })
-        };
         assert_eq!(cut(r"a\b /* \cd */", 0, 5, None), br"a\b /*");
         assert_eq!(cut(r"a\b /* \cd */", 1, 2, None), br"a\");
         assert_eq!(cut(r"a\b /* \cd */", 3, 1, Some(1)), br"a\b /* \c");
-        assert_eq!(cut("plain", 1, 1, None), b"plain");
+    }
+
+    #[test]
+    fn a_long_opener_that_is_not_there_is_written() {
+        assert_eq!(cut("a / b / c", 0, 1, Some(2)), b"a / b /*");
+        assert_eq!(cut("plain", 1, 1, None), b"plain/*");
     }
 }

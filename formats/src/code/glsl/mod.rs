@@ -103,6 +103,9 @@ const OTHER_VERSIONS: &[&str] = &[
     "",
 ];
 
+/// What tokens and escapes start with.
+const OPENERS: &[&str] = &["\\", "/*", "//", "#", ".", "("];
+
 impl Encode for Shader {
     fn encode(&self, out: &mut Output) {
         let Version(version, level) = self.version;
@@ -116,7 +119,7 @@ impl Encode for Shader {
             writeln!(out, "#ifdef GL_ES\nprecision highp float;\n#endif");
             PRELUDE.needed_by(&body).for_each(|definition| writeln!(out, "{definition}"));
             out.put(body);
-            self.unfinished.iter().for_each(|it| it.apply(out, &["\\", "/*", "#", ".", "("]));
+            self.unfinished.iter().for_each(|it| it.apply(out, OPENERS));
         });
     }
 }

@@ -76,6 +76,9 @@ const PRELUDE: Prelude = Prelude(&[
     ),
 ]);
 
+/// What tokens and escapes start with.
+const OPENERS: &[&str] = &["\\", "\\u", "'", "\"", "`", "${", "/", "/*"];
+
 impl Encode for Script {
     fn encode(&self, out: &mut Output) {
         let body = out.nested(|out| {
@@ -91,7 +94,7 @@ impl Encode for Script {
             }
             PRELUDE.needed_by(&body).for_each(|definition| writeln!(out, "{definition}"));
             out.put(body);
-            self.unfinished.iter().for_each(|it| it.apply(out, &["\\", "'", "\"", "`", "${", "/"]));
+            self.unfinished.iter().for_each(|it| it.apply(out, OPENERS));
         });
     }
 }

@@ -25,13 +25,16 @@ const PRELUDE: Prelude = Prelude(&[
     ("visit", "(defmethod visit (object) object)"),
 ]);
 
+/// What tokens and escapes start with.
+const OPENERS: &[&str] = &["\\", "\"", "|", "#", "#\\", "#|", "#(", "'", ",", ",@"];
+
 impl Encode for Program {
     fn encode(&self, out: &mut Output) {
         let body = out.nested(|out| Writer::new(out, Lisp { labels: 0 }).join(&self.forms, ""));
         self.ending.write(out, |out| {
             PRELUDE.mentioned_in(&body).for_each(|definition| writeln!(out, "{definition}"));
             out.put(&body);
-            self.unfinished.iter().for_each(|it| it.apply(out, &["\\", "\"", "|", "#", "'", ","]));
+            self.unfinished.iter().for_each(|it| it.apply(out, OPENERS));
         });
     }
 }

@@ -50,6 +50,9 @@ const PRELUDE: Prelude = Prelude(&[
     ),
 ]);
 
+/// What tokens and escapes start with.
+const OPENERS: &[&str] = &["\\", "'", "\"", "[[", "[=", "--", "--[["];
+
 impl Encode for Program {
     fn encode(&self, out: &mut Output) {
         let body = out.nested(|out| {
@@ -61,9 +64,7 @@ impl Encode for Program {
             out.put(self.first_line.as_ref().map_or("", |line| line));
             PRELUDE.mentioned_in(&body).for_each(|definition| writeln!(out, "{definition}"));
             out.put(&body);
-            self.unfinished
-                .iter()
-                .for_each(|it| it.apply(out, &["\\", "'", "\"", "[[", "[=", "--"]));
+            self.unfinished.iter().for_each(|it| it.apply(out, OPENERS));
         });
     }
 }

@@ -101,6 +101,9 @@ forms! {
     ];
 }
 
+/// What tokens and escapes start with.
+const OPENERS: &[&str] = &["\\", "'", "\"", "'''", "f'", "{"];
+
 impl Encode for Module {
     fn encode(&self, out: &mut Output) {
         let body = out.nested(|out| {
@@ -115,7 +118,7 @@ impl Encode for Module {
             }
             PRELUDE.needed_by(&body).for_each(|definition| writeln!(out, "{definition}"));
             out.put(body);
-            self.unfinished.iter().for_each(|it| it.apply(out, &["\\", "'", "\"", "f'", "{"]));
+            self.unfinished.iter().for_each(|it| it.apply(out, OPENERS));
         });
         self.ending.write(out, |out| {
             with_line_ends(out, self.line_ends.text(), |out| out.put(self.encoding.apply(text)));

@@ -89,6 +89,9 @@ operations! {
     }
 }
 
+/// What tokens and escapes start with.
+const OPENERS: &[&str] = &["\\", "'", "\"", "`", "$", "$(", "$((", "${", "<<", "&"];
+
 /// The end of a script, which the shell is told to read and not to run.
 #[derive(Generate)]
 pub(super) enum Broken {
@@ -116,7 +119,7 @@ impl Emit<Shell> for Broken {
                 let text = w.captured(|w| statement.emit(w));
                 let text = w.out.nested(|out| {
                     out.put(text);
-                    unfinished.apply(out, &["\\", "'", "\"", "`", "$", "<<", "&"]);
+                    unfinished.apply(out, OPENERS);
                 });
                 w.out.put(text);
             }

@@ -15,7 +15,7 @@ pub(crate) enum Unfinished<T, W> {
     /// One more token, of which at least the first byte is there and at least the last is not.
     #[generate(weight = 4)]
     Token(T, #[generate(range = 0..840)] usize),
-    /// One of the program's own tokens.
+    /// Among the program's own tokens.
     #[generate(weight = 2)]
     Cut(Cutoff),
     /// Levels that are opened and never closed.

@@ -60,6 +60,9 @@ forms! {
     ];
 }
 
+/// What tokens and escapes start with.
+const OPENERS: &[&str] = &["'", "\"", "/*", "x'", "("];
+
 impl Encode for Script {
     fn encode(&self, out: &mut Output) {
         self.ending.write(out, |out| {
@@ -67,7 +70,7 @@ impl Encode for Script {
             self.settings.iter().for_each(|setting| emitln!(w, "PRAGMA ", setting, ";"));
             self.tables.iter().for_each(|table| emitln!(w, table, ";"));
             w.join(&self.statements, "");
-            self.unfinished.iter().for_each(|it| it.apply(out, &["'", "\"", "/*", "x'", "("]));
+            self.unfinished.iter().for_each(|it| it.apply(out, OPENERS));
         });
     }
 }

@@ -10,6 +10,9 @@ use crate::markup::syntax::{Joined, Maybe, Pair};
 use crate::parts::Charset;
 use crate::{Encode, Output};
 
+/// What tokens and escapes start with.
+const OPENERS: &[&str] = &["\\", "\"", "'", "/*", "url(", "@", "#"];
+
 impl Encode for Stylesheet {
     fn encode(&self, out: &mut Output) {
         let (charset, marked, label) = match self.encoding {
@@ -40,7 +43,7 @@ impl Encode for Stylesheet {
             ];
             self.order.apply(&mut parts);
             self.slip.write(out, |out| out.put(parts.concat()));
-            self.cutoff.inspect(|it| it.apply(out, &["\\", "\"", "'", "/*", "url(", "@", "#"]));
+            self.cutoff.inspect(|it| it.apply(out, OPENERS));
         });
     }
 }

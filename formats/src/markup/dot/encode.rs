@@ -11,6 +11,9 @@ use crate::markup::syntax::{Joined, Maybe};
 use crate::parts::{Charset, Part};
 use crate::{Encode, Output};
 
+/// What tokens and escapes start with.
+const OPENERS: &[&str] = &["\\", "\"", "/*", "//", "<", "&", "-"];
+
 impl Encode for File {
     fn encode(&self, out: &mut Output) {
         let is_latin1 = matches!(self.encoding, Encoding::Latin1);
@@ -20,7 +23,7 @@ impl Encode for File {
                 self.first.write(out, is_latin1);
                 self.second.iter().for_each(|graph| graph.write(out, is_latin1));
             });
-            self.cutoff.inspect(|it| it.apply(out, &["\\", "\"", "/*", "<", "&", "-"]));
+            self.cutoff.inspect(|it| it.apply(out, OPENERS));
         });
     }
 }

@@ -8,6 +8,9 @@ use crate::markup::syntax::Nesting;
 use crate::parts::{Charset, Part};
 use crate::{Encode, Output};
 
+/// What tokens and escapes start with.
+const OPENERS: &[&str] = &["\\", "\\u", "\"", "-", "."];
+
 impl Encode for Json {
     fn encode(&self, out: &mut Output) {
         let (charset, marked) = match self.encoding {
@@ -28,7 +31,7 @@ impl Encode for Json {
                 }
                 Trailer::Garbage(garbage) => out.put(garbage.bytes()),
             }
-            self.cutoff.inspect(|it| it.apply(out, &["\\", "\\u", "\"", "-", "."]));
+            self.cutoff.inspect(|it| it.apply(out, OPENERS));
         });
     }
 }

@@ -19,6 +19,9 @@ struct Scope {
     copies: usize,
 }
 
+/// What tokens and escapes start with.
+const OPENERS: &[&str] = &["\\", "[", "[:", "(?", "(*", "{"];
+
 impl Encode for Pattern {
     fn encode(&self, out: &mut Output) {
         let scope = &mut Scope { unicode: self.unicode, groups: Registry::default(), copies: 1 };
@@ -36,7 +39,7 @@ impl Encode for Pattern {
                 self.alternatives.iter().for_each(|branch| branch.write(out, scope, "|"));
             });
         });
-        self.cutoff.inspect(|it| it.apply(out, &["\\", "[", "[:", "(?", "(*", "{"]));
+        self.cutoff.inspect(|it| it.apply(out, OPENERS));
     }
 }
 

@@ -15,6 +15,9 @@ use crate::{Encode, Output};
 
 const NAMESPACE: &str = "http://www.w3.org/2000/svg";
 
+/// What references, values and markup start with.
+const OPENERS: &[&str] = &["&", "\"", "<", "</", "<!--", "<![CDATA[", "url(", "#"];
+
 impl Encode for Svg {
     fn encode(&self, out: &mut Output) {
         self.slip.write(out, |out| {
@@ -23,7 +26,7 @@ impl Encode for Svg {
             }
             self.viewport.write(out, |out| write_all(&self.elements, out, &mut Scope::default()));
         });
-        self.cutoff.inspect(|it| it.apply(out, &["&", "\"", "<", "</", "<![CDATA[", "url(", "#"]));
+        self.cutoff.inspect(|it| it.apply(out, OPENERS));
     }
 }
 

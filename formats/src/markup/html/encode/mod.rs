@@ -31,6 +31,9 @@ impl<T: Write> Write for [T] {
     }
 }
 
+/// What references, values and markup start with.
+const OPENERS: &[&str] = &["&", "&#", "&#x", "\"", "'", "<", "</", "<!", "<!--", "<![CDATA[", "="];
+
 impl Encode for Page {
     fn encode(&self, out: &mut Output) {
         let (charset, marked) = match self.encoding {
@@ -52,8 +55,7 @@ impl Encode for Page {
             }
             self.order.apply(&mut parts);
             self.slip.write(out, |out| out.put(parts.join(self.gap.0.as_bytes())));
-            self.cutoff
-                .inspect(|it| it.apply(out, &["&", "&#", "\"", "'", "<", "</", "<!--", "="]));
+            self.cutoff.inspect(|it| it.apply(out, OPENERS));
         });
     }
 }

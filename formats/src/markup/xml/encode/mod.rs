@@ -17,7 +17,7 @@ use crate::parts::Charset;
 use crate::{Encode, Output};
 
 /// What references, values and markup start with.
-const OPENERS: &[&str] = &["&", "&#", "\"", "'", "<", "</", "<!--", "<![CDATA[", "<?", "%"];
+const OPENERS: &[&str] = &["&", "&#", "&#x", "\"", "'", "<", "</", "<!--", "<![CDATA[", "<?", "%"];
 
 /// A part of a document.
 trait Write {
