@@ -123,11 +123,22 @@ fn what_a_hostile_script_runs_is_well_formed() {
     let scripts = programs("sh", Profile::Hostile, &["Enormous", "CaseItem::Extended"], 200);
     let broken: Vec<_> = scripts.iter().filter_map(|text| text.split_once("\nset -n\n")).collect();
     assert!(broken.len() >= 50);
-    // Bash 5.2 loses the backslash of the legal `a=( $(b=( \' )) )`.
-    let may_be_misread = |run: &str| run.contains("\\'") && run.matches("=(").count() > 1;
-    for (run, _) in broken.into_iter().filter(|(run, _)| !may_be_misread(run)) {
+    for (run, _) in broken {
         assert!(succeeds("/bin/bash", &["-n"], &format!("{run}\n")), "{run}");
     }
+}
+
+#[test]
+fn bash_reads_escapes_in_arrays_inside_substitutions() {
+    let mut options = Options::default();
+    options.profile = Profile::Valid;
+    let favoured = ["Expansion::OutputOfList", "BashDeclaration::Array", "Piece::Escaped"];
+    options.weights = favoured.into_iter().map(|name| (name.to_owned(), 30.0)).collect();
+    let model = model("sh", &options);
+    let scripts = (0..200).map(|seed| String::from_utf8(model.generate(seed).unwrap()).unwrap());
+    let scripts: String = scripts.filter(|script| script.ends_with('\n')).collect();
+    assert!(scripts.matches(r#" "'""#).count() >= 5);
+    assert!(succeeds("/bin/bash", &["-n"], &scripts));
 }
 
 #[test]

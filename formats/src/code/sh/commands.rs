@@ -19,6 +19,10 @@ pub(super) struct List(#[generate(weight = 20)] pub Vec<Statement>);
 #[derive(Generate)]
 pub(super) struct Subshell(pub List);
 
+/// The list of a command substitution (§2.6.3).
+#[derive(Generate)]
+pub(super) struct Substitution(pub List);
+
 /// The list of a loop, which also ends when the script's fuel is spent.
 #[derive(Generate)]
 pub(super) struct LoopBody(pub List);

@@ -2,7 +2,7 @@
 
 use super::commands::{
     BashDeclaration, BashLoop, FunctionBody, HereDocument, Jump, List, Loop, LoopBody, Stage,
-    Statement, Storage, Subshell,
+    Statement, Storage, Subshell, Substitution,
 };
 use super::{End, Kind, Script, Shell};
 use crate::code::shared::{Emit, Form, Name, Scope, Writer, emit, emitln};
@@ -122,16 +122,26 @@ impl Emit<Shell> for BashDeclaration {
                 declaring(w, Kind::Str, |w, name| emit!(w, "declare -n ", name, "=", target));
             }
             Self::Array(style, items) => {
-                declaring(w, Kind::Array, |w, name| style.apply(w, &[&name, items]));
+                declaring(w, Kind::Array, |w, name| {
+                    in_compound_assignment(w, |w| style.apply(w, &[&name, items]));
+                });
             }
             Self::Map(entries) => {
                 declaring(w, Kind::Map, |w, name| {
-                    emit!(w, "declare -A ", name, "=(", entries, " )")
+                    in_compound_assignment(w, |w| {
+                        emit!(w, "declare -A ", name, "=(", entries, " )")
+                    });
                 });
             }
             Self::Function(style, body) => define(w, **style, body),
         }
     }
+}
+
+fn in_compound_assignment(w: &mut W<'_>, write: impl FnOnce(&mut W<'_>)) {
+    let outer = std::mem::replace(&mut w.state.ignores_backslash, w.state.in_substitution);
+    write(w);
+    w.state.ignores_backslash = outer;
 }
 
 fn define(w: &mut W<'_>, header: Form, body: &FunctionBody) {
@@ -251,6 +261,14 @@ impl Emit<Shell> for List {
 impl Emit<Shell> for Subshell {
     fn emit(&self, w: &mut W<'_>) {
         w.scoped(Scope::Function, |w| self.0.emit(w));
+    }
+}
+
+impl Emit<Shell> for Substitution {
+    fn emit(&self, w: &mut W<'_>) {
+        let outer = std::mem::replace(&mut w.state.in_substitution, true);
+        w.scoped(Scope::Function, |w| self.0.emit(w));
+        w.state.in_substitution = outer;
     }
 }
 

@@ -84,6 +84,10 @@ impl Kind {
 struct Shell {
     /// The scopes cannot tell, since a subshell is a function to them: no `break` leaves it.
     in_function: bool,
+    in_substitution: bool,
+    /// In the list of an array's assignment that is inside a command substitution. There, bash 5.2
+    /// takes no heed of a backslash, and so misreads the legal `$(a=( \' ))`.
+    ignores_backslash: bool,
     /// The definitions of the names that have stood in where none was visible.
     stand_ins: BTreeSet<&'static str>,
 }

@@ -4,9 +4,10 @@ use quickfuzz_generate::Generate;
 
 use super::arithmetic::IntExpr;
 use super::builtins::Builtin;
-use super::commands::Subshell;
+use super::commands::Substitution;
 use super::{Kind, Shell};
 use crate::code::shared::{Emit, Use, Writer, emit, forms, operations};
+use crate::parts::words;
 
 /// One to three of `T`, with nothing between them.
 #[derive(Generate)]
@@ -62,7 +63,21 @@ forms! {
         "q", "kq", "qqkq", "Kq_9", "k.q", "k:q", "k,q", "42", "007", "-q", "+", "%", "@", "qé",
         "ßΩ", "日本", "k=q", "QUUX",
     ];
-    Escaped = [r"\ ", r"\\", r"\'", "\\\"", r"\*", r"\#", r"\~", r"\é", "q\\\nk", "q#", "q!"];
+}
+
+words! {
+    pub(crate) Escaped =
+        [r"\ ", r"\\", r"\'", "\\\"", r"\*", r"\#", r"\~", r"\é", "q\\\nk", "q#", "q!"];
+}
+
+impl Emit<Shell> for Escaped {
+    fn emit(&self, w: &mut Writer<'_, Shell>) {
+        match self.0.strip_prefix('\\').filter(|_| w.state.ignores_backslash) {
+            Some("'") => w.put("\"'\""),
+            Some(char) => emit!(w, "'", char, "'"),
+            None => w.put(self.0),
+        }
+    }
 }
 
 operations! {
@@ -120,7 +135,7 @@ operations! {
         #[generate(weight = 2)]
         Arithmetic(value: IntExpr) = ["$(( <0> ))", "$((1+<0>))"],
         Output(command: Builtin) = ["$( <0>)", "$(:;<0>; )", "$( <0> # )\n)"],
-        OutputOfList(list: Subshell) = ["$(\n<0>)"],
+        OutputOfList(list: Substitution) = ["$(\n<0>)"],
         Backquoted(name: StrVar) = ["`echo \\$<0>`", "`echo \\`echo ${<0>}\\``", "`:`"],
     }
 
