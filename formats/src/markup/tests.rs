@@ -110,10 +110,16 @@ fn every_host_is_invalid_or_names_a_namespace() {
 fn a_standalone_document_refers_to_no_entity_that_expat_would_miss() {
     const CHECK: &str = "import pathlib, pyexpat, sys
 for path in pathlib.Path(sys.argv[1]).iterdir():
-    try: pyexpat.ParserCreate().Parse(path.read_bytes(), True)
-    except Exception as error: assert 'undefined entity' not in str(error), path";
+    for parsing in pyexpat.XML_PARAM_ENTITY_PARSING_NEVER, pyexpat.XML_PARAM_ENTITY_PARSING_ALWAYS:
+        parser = pyexpat.ParserCreate()
+        parser.SetParamEntityParsing(parsing)
+        try: parser.Parse(path.read_bytes(), True)
+        except Exception as error:
+            assert not str(error).startswith(('undefined entity', 'entity declared in')), path";
     let only = vec!["Standalone::Yes".to_owned()];
-    let options = Options { profile: Profile::Valid, only, ..Options::default() };
+    let favoured = ["Parameter::Declarations", "Markup::ParameterReference"];
+    let weights = favoured.into_iter().map(|name| (name.to_owned(), 10.0)).collect();
+    let options = Options { profile: Profile::Valid, only, weights, ..Options::default() };
     let folder = tempfile::tempdir().unwrap();
     for (seed, file) in files(&xml::FORMAT, &options, 1000).enumerate() {
         std::fs::write(folder.path().join(seed.to_string()), file).unwrap();

@@ -279,21 +279,22 @@ impl Write for Parameter {
         let number = begun.number;
         match self {
             Self::Declarations(declarations, is_used) => {
-                let visible = [scope.general.count(), scope.parameters.count()];
+                let (general, parameters) = (scope.general.count(), scope.parameters.count());
+                let chains = scope.chains.len();
                 // libxml2 resolves each reference in the text before it reads any declaration there.
                 let horizon = scope.general.horizon;
-                scope.general.horizon = horizon.or(Some(visible[0]));
+                scope.general.horizon = horizon.or(Some(general));
                 let text = out.nested(|out| declarations.write(out, scope));
                 scope.general.horizon = horizon;
                 write_parameter(out, number, |out| write_without_ampersands(out, &text));
                 if *is_used {
                     write!(out, "%p{number};");
-                } else {
-                    scope.parameters.forget(visible[1]);
                 }
-                // §4.1: a standalone document cannot refer to what a parameter entity declares.
+                // §2.9, §4.1: a standalone document cannot refer to what a parameter entity declares.
                 if !*is_used || scope.is_standalone {
-                    scope.general.forget(visible[0]);
+                    scope.general.forget(general);
+                    scope.parameters.forget(parameters);
+                    scope.chains.truncate(chains);
                 }
                 // It takes a second reference to a blank entity for an endless loop.
                 if !text.contains(&b'<') {
