@@ -87,6 +87,17 @@ fn what_lies_too_deep_or_too_far_is_one_part() {
 }
 
 #[test]
+fn an_extended_time_has_no_fraction_beside_a_float() {
+    let only = ["Tagged::ExtendedTime", "Seconds::Fractional"].map(str::to_owned).into();
+    let options = Options { profile: Profile::Valid, only, ..Options::default() };
+    let bytes: Vec<u8> = files(&cbor::FORMAT, &options, 200).flatten().collect();
+    // Tag 1001, the head of a map, the key of the base time, and the head of a double.
+    let count = |map| bytes.windows(5).filter(|it| *it == [0x03, 0xe9, map, 0x01, 0xfb]).count();
+    assert!(count(0xa1) > 0);
+    assert_eq!(count(0xa2), 0);
+}
+
+#[test]
 fn some_texts_end_in_an_escape_and_some_fill_the_budget_with_brackets() {
     for format in [toml::FORMAT, yaml::FORMAT] {
         let options = Options { size: 20, ..Options::default() };

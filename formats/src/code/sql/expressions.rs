@@ -27,7 +27,7 @@ operations! {
         #[generate(weight = 3)]
         Window(Box<WindowCall>),
         #[generate(weight = 4)]
-        Scalar(Correlated<Subquery<1>>),
+        Scalar(WithSubquery<Subquery<1>>),
         #[generate(weight = 0.3)]
         Volatile(Volatile),
         #[generate(extreme, weight = 0.1)]
@@ -49,7 +49,7 @@ operations! {
     enum Predicate in Sql {
         Any(Expr),
         #[generate(weight = 6)]
-        Query(Correlated<QueryPredicate>),
+        Query(WithSubquery<QueryPredicate>),
         ;
         #[generate(weight = 8)]
         Compare(column: Column, operator: Comparison, value: Expr) = [
@@ -211,9 +211,9 @@ forms! {
 #[derive(Generate)]
 pub(crate) struct Volatile(Unstable);
 
-/// What has a subquery. Where none is allowed, a null takes its place.
+/// Where no subquery is allowed, a null takes its place.
 #[derive(Generate)]
-pub(crate) struct Correlated<T>(Box<T>);
+pub(crate) struct WithSubquery<T>(Box<T>);
 
 #[derive(Generate)]
 pub(crate) struct Nested(Wrapper, Depth, Expr);
@@ -244,7 +244,7 @@ impl Emit<Sql> for Volatile {
     }
 }
 
-impl<T: Emit<Sql>> Emit<Sql> for Correlated<T> {
+impl<T: Emit<Sql>> Emit<Sql> for WithSubquery<T> {
     fn emit(&self, w: &mut Writer<'_>) {
         if w.state.context.clause == Clause::Definition { w.put("NULL") } else { self.0.emit(w) }
     }

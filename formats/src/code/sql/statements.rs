@@ -25,7 +25,7 @@ pub(crate) enum Statement {
     CreateView(#[generate(chance = 0.3)] bool, Box<Select>),
     /// It is left out if there is nothing for it to work on.
     #[generate(weight = 4)]
-    On(Use, Box<Operation>),
+    OnRelation(Use, Box<Operation>),
     #[generate(weight = 0.3)]
     DropIndex(Use),
     #[generate(weight = 0.7)]
@@ -112,7 +112,7 @@ impl Emit<Sql> for Statement {
             Self::CreateTable(table) => table.emit(w),
             Self::CreateTableAs(select) => create_table_as(w, select),
             Self::CreateView(lists_columns, select) => create_view(w, *lists_columns, select),
-            Self::On(using, operation) => {
+            Self::OnRelation(using, operation) => {
                 let Some(relation) = w.relation(*using, |it| operation.fits(it)) else { return };
                 operation.write(w, relation);
             }

@@ -79,13 +79,17 @@ impl Slip {
     pub fn write(self, out: &mut Output, encode: impl FnOnce(&mut Output)) {
         let start = out.len();
         encode(out);
-        if !matches!(self, Self::None) && out.len() > start {
-            self.apply(out, start);
-        }
+        self.apply(out, start);
     }
 
     /// Edits the end of `out`, from `start` on.
-    fn apply(self, out: &mut Output, start: usize) {
+    pub fn apply(self, out: &mut Output, start: usize) {
+        if !matches!(self, Self::None) && out.len() > start {
+            self.edit(out, start);
+        }
+    }
+
+    fn edit(self, out: &mut Output, start: usize) {
         let reachable = tokens(&out[start..]).take(LAST_POSITION + 2);
         let ranges: Vec<_> = reachable.map(|it| start + it.start..start + it.end).collect();
         let count = ranges.len();
@@ -102,8 +106,8 @@ impl Slip {
     }
 }
 
-/// Where the words, the runs of white space and the single other bytes are. An address is one token
-/// up to the slash after its host, so that no slip can make it name another host.
+/// Where the words, the runs of white space and the single other bytes are. A host's name is one
+/// token, and so is an address up to the slash after its host, so that no slip can name another.
 fn tokens(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let run = |from: usize, belongs: fn(&u8) -> bool| {
         from + text[from..].iter().take_while(|byte| belongs(byte)).count()
@@ -116,10 +120,21 @@ fn tokens(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
             word if text[word..].starts_with(b"://") => {
                 text.len().min(run(word + 3, |&byte| byte != b'/') + 1)
             }
-            word => word,
+            word => host_len(&text[start..]).map_or(word, |len| start + len),
         };
         Some(start..end)
     })
+}
+
+/// The length of the name under `.invalid` that `text` starts with, if it does.
+fn host_len(text: &[u8]) -> Option<usize> {
+    const DOMAIN: &[u8] = b".invalid";
+    // RFC 1035, §2.3.4.
+    const LONGEST_NAME: usize = 255;
+
+    let in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b".-".contains(byte);
+    let name = &text[..text.iter().take(LONGEST_NAME).take_while(in_name).count()];
+    name.windows(DOMAIN.len()).position(|it| it == DOMAIN).map(|at| at + DOMAIN.len())
 }
 
 #[cfg(test)]
@@ -131,6 +146,13 @@ mod tests {
         let text = b"<a  b='http://u@c.invalid:80/d'>";
         let tokens: Vec<_> = tokens(text).map(|token| &text[token]).collect();
         assert_eq!(tokens.join(&b'|'), b"<|a|  |b|=|'|http://u@c.invalid:80/|d|'|>");
+    }
+
+    #[test]
+    fn a_host_is_never_split_from_its_domain() {
+        let text = b"<a.b@c-d.org.invalid> www.e.invalid/f";
+        let tokens: Vec<_> = tokens(text).map(|token| &text[token]).collect();
+        assert_eq!(tokens.join(&b'|'), b"<|a|.|b|@|c-d.org.invalid|>| |www.e.invalid|/|f");
     }
 
     #[test]

@@ -26,11 +26,7 @@ impl Encoder<'_> {
             Tagged::Date(date) => self.text(&date.to_string()),
             Tagged::Days(days) => self.signed((*days).into()),
             Tagged::ExtendedTime(seconds, power, fraction) => {
-                self.head(MAP, 2);
-                self.signed(1);
-                self.seconds(*seconds);
-                self.signed(-3 * i64::from(*power));
-                self.head(UNSIGNED, fraction.value(64));
+                self.extended_time(*seconds, *power, fraction.value(64));
             }
             Tagged::Bignum(bignum) => self.byte_string(&bignum.magnitude),
             Tagged::Scaled { exponent, mantissa, .. } => {
@@ -160,6 +156,20 @@ impl Encoder<'_> {
                 head::put(self.out, SIMPLE, (ticks as f64 / 1024.0).to_bits(), 8);
             }
             Seconds::Distant(seconds) => self.integer(seconds),
+        }
+    }
+
+    /// RFC 9581 allows the key of a fraction only beside whole seconds.
+    fn extended_time(&mut self, seconds: Seconds, power: u8, fraction: u64) {
+        const BASE_TIME: i64 = 1;
+
+        let is_whole = !matches!(seconds, Seconds::Fractional(_));
+        self.head(MAP, 1 + u64::from(is_whole));
+        self.signed(BASE_TIME);
+        self.seconds(seconds);
+        if is_whole {
+            self.signed(-3 * i64::from(power));
+            self.head(UNSIGNED, fraction);
         }
     }
 

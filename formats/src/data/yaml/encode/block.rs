@@ -167,7 +167,7 @@ impl Encoder<'_> {
         if self.out.len() == start {
             return self.out.truncate(before);
         }
-        self.slip(line.slip, start);
+        line.slip.apply(self.out, start);
     }
 
     fn margin(&mut self, margin: &Margin, mut column: usize) {

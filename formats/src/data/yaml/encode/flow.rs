@@ -76,7 +76,7 @@ impl Encoder<'_> {
         }
         self.out.pop_if(|last| *last == b',' && !collection.has_last_comma);
         self.out.put(if is_mapping { "}" } else { "]" });
-        self.slip(collection.slip, start);
+        collection.slip.apply(self.out, start);
     }
 
     fn flow_entry(

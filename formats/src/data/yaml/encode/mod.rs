@@ -15,7 +15,6 @@ use super::{
     Version, Yaml,
 };
 use crate::data::shared::repeat;
-use crate::markup::Slip;
 use crate::parts::{Charset, with_line_ends};
 use crate::{Encode, Output};
 
@@ -132,18 +131,10 @@ impl Encoder<'_> {
                 }
             }
         }
-        self.slip(directive.slip, start);
+        directive.slip.apply(self.out, start);
         self.end_line(directive.comment.as_ref());
         if directive.is_repeated {
             self.out.extend_from_within(start..);
-        }
-    }
-
-    /// Does `slip` to the end of the file, from `start` on.
-    fn slip(&mut self, slip: Slip, start: usize) {
-        if !matches!(slip, Slip::None) {
-            let text = self.out.split_off(start);
-            slip.write(self.out, |out| out.put(text));
         }
     }
 

@@ -69,7 +69,7 @@ impl Encoder<'_> {
             IndentationIndicator::Wrong(step) => write!(self.out, "{step}{chomping}"),
             _ => write!(self.out, "{step}{chomping}"),
         }
-        self.slip(scalar.slip, start);
+        scalar.slip.apply(self.out, start);
         self.end_line(scalar.comment.as_ref());
         if !text.is_empty() {
             self.out.put(&margin);

@@ -77,10 +77,7 @@ impl Encoder<'_> {
     fn slipped(&mut self, slip: Slip, encode: &mut dyn FnMut(&mut Self)) {
         let start = self.out.len();
         encode(self);
-        if !matches!(slip, Slip::None) {
-            let text = self.out.split_off(start);
-            slip.write(self.out, |out| out.put(text));
-        }
+        slip.apply(self.out, start);
     }
 
     /// Repeats the end of the file, from `start` on, with `between` before each copy.
