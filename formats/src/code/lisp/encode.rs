@@ -50,8 +50,8 @@ impl Emit<Lisp> for Toplevel {
             Self::Constant(value) => define(w, 'v', Kind::Constant(value.type_of()), |w, name| {
                 emit!(w, "(defconstant ", name, " ", value, ")");
             }),
-            Self::Macro(template) => define(w, 'm', Kind::Macro, |w, name| {
-                emit!(w, "(defmacro ", name, " ", template, ")");
+            Self::Macro(definition) => define(w, 'm', Kind::Macro, |w, name| {
+                emit!(w, "(defmacro ", name, " ", definition, ")");
             }),
             Self::Structure(options, initial) => define(w, 's', Kind::Structure, |w, name| {
                 w.put("(defstruct ");
@@ -119,6 +119,7 @@ pub(super) fn evaluate_plain(form: &Sexp, w: &mut W<'_>) {
             emit!(w, "'", Datum(form));
         }
         Sexp::Annotated(skipped, inner) => skipped.apply(w, &[inner]),
+        Sexp::AfterSuppressed(suppressed, inner) => emit!(w, suppressed, " ", inner),
         Sexp::Conditional(feature, first, second) => conditional(w, feature, first, second),
         _ => Datum(form).emit(w),
     }
@@ -158,6 +159,7 @@ impl Emit<Lisp> for Datum<'_> {
                 sharing.apply(w, &[&label, &Datum(inner)]);
             }
             Sexp::Annotated(skipped, inner) => skipped.apply(w, &[&Datum(inner)]),
+            Sexp::AfterSuppressed(suppressed, inner) => emit!(w, suppressed, " ", Datum(inner)),
             Sexp::Conditional(feature, first, second) => {
                 conditional(w, feature, &Datum(first), &Datum(second));
             }

@@ -18,15 +18,6 @@ references! {
 }
 
 forms! {
-    /// A macro's lambda list and body (§3.4.4).
-    MacroTemplate = [
-        "(form &body more) `(progn ,@more ,form)",
-        "(&whole whole form &rest more) `(list ,(length whole) ,form ,@more)",
-        "(form . more) (let ((name (gensym))) `(let ((,name ,form)) ,@more ,name))",
-        "(form &optional (other 1) &rest more &environment env) \
-         `(if ,(macroexpand form env) ,other)",
-        "(&rest forms) \"Documented.\" (cons 'or (reverse forms))",
-    ];
     /// The name and options of a structure, which give it the slot `x`.
     StructureOptions = [
         "<0> x", "(<0> (:type list) :named) x", "(<0> (:type vector) :named (:initial-offset 1)) x",
@@ -34,11 +25,6 @@ forms! {
     ];
     SlotOptions = ["", " :allocation :class", " :type t :documentation \"q\"", " :reader get-x"];
     Qualifier = ["", ":before ", ":after ", ":around "];
-    TypeSpecifier = [
-        "integer", "(unsigned-byte 8)", "(mod 5)", "(real 0 (9))", "(member 1 :q nil)", "(eql 3)",
-        "(or string null)", "(not atom)", "(cons integer t)", "(simple-array * (*))", "sequence",
-        "(satisfies keywordp)", "(complex rational)", "standard-char", "bit-vector",
-    ];
     IntDirective = [
         "~D", "~8,'0D", "~:@D", "~,,'.,4:D", "~B", "~O", "~X", "~7R", "~D cat~:P", "~A~:*~S",
         "~[q~;k~:;z~]",
@@ -47,9 +33,9 @@ forms! {
     FloatDirective = ["~F", "~8,2F", "~,3,1,'*@F", "~E", "~10,2,2E", "~G", "~$", "~1,3,9:@$"];
     CharDirective = ["~C", "~:C", "~@C"];
     ListDirective = ["~{~A~^, ~}", "~2{~D~}", "~:[q~;k~]", "~@[~A~]", "~{~#[~;~A~:;~A ~]~}"];
-    AnyDirective = [
-        "~A", "~S", "~W", "~10A", "~10@S", "~:A", "~(~A~)", "~:@(~S~)", "~20<~A~;q~>", "~*~&~|",
-    ];
+    AnyDirective = ["~A", "~S", "~W", "~10A", "~10@S", "~:A", "~20<~A~;q~>", "~*~&~|"];
+    /// §22.3.7.2, §22.3.8.1.
+    EnclosingDirective = ["~(<0>~)", "~:(<0>~)", "~:@(<0>~)", "~0[<0>~;q~]"];
 }
 
 operations! {
@@ -117,6 +103,21 @@ operations! {
         ],
     }
 
+    /// §4.2.3.
+    enum TypeSpecifier in Lisp {
+        ;
+        #[generate(weight = 0.4)]
+        Simple() = [
+            "integer", "string", "null", "atom", "t", "sequence", "standard-char", "bit-vector",
+            "(unsigned-byte 8)", "(mod 5)", "(real 0 (9))", "(member 1 :q nil)", "(eql 3)",
+            "(simple-array * (*))", "(satisfies keywordp)", "(complex rational)",
+        ],
+        #[generate(weight = 0.1)]
+        Combined(left: TypeSpecifier, right: TypeSpecifier) = [
+            "(not <0>)", "(or <0> <1>)", "(and <0> <1>)", "(cons <0> <1>)",
+        ],
+    }
+
     enum Key in Lisp {
         Int(IntExpr),
         Str(StrExpr),
@@ -179,27 +180,38 @@ enum Directive {
     Char(CharDirective, CharExpr),
     List(ListDirective, ListExpr),
     Any(AnyDirective, Sexp),
+    #[generate(weight = 0.3)]
+    Enclosing(EnclosingDirective, Box<Directive>),
 }
 
 impl Directive {
-    fn parts(&self) -> (&str, &dyn Emit<Lisp>) {
-        match self {
+    /// Writes its part of the control string, and gives the argument that it consumes.
+    fn write(&self, w: &mut Writer<'_, Lisp>) -> &dyn Emit<Lisp> {
+        let (directive, argument): (&str, &dyn Emit<Lisp>) = match self {
             Self::Int(directive, argument) => (directive, argument),
             Self::Small(directive, argument) => (directive, argument),
             Self::Float(directive, argument) => (directive, argument),
             Self::Char(directive, argument) => (directive, argument),
             Self::List(directive, argument) => (directive, argument),
             Self::Any(directive, argument) => (directive, argument),
-        }
+            Self::Enclosing(directive, inner) => {
+                let (open, close) = directive.halves();
+                w.put(open);
+                (close, inner.write(w))
+            }
+        };
+        w.put(directive);
+        argument
     }
 }
 
 impl Emit<Lisp> for Formatted {
     fn emit(&self, w: &mut Writer<'_, Lisp>) {
+        let mut arguments = Vec::new();
         w.put("(format nil \"");
-        w.join(self.0.iter().map(|directive| directive.parts().0), " ");
+        w.join_with(&self.0, " ", |w, directive| arguments.push(directive.write(w)));
         w.put("\" ");
-        w.join(self.0.iter().map(|directive| directive.parts().1), " ");
+        w.join(arguments, " ");
         w.put(")");
     }
 }

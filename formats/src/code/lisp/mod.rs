@@ -9,6 +9,7 @@
 mod encode;
 mod faults;
 mod library;
+mod macros;
 mod sexp;
 mod special;
 mod typed;
@@ -16,7 +17,8 @@ mod typed;
 use quickfuzz_generate::Generate;
 
 use self::faults::{Enormity, Lexeme, Malformed, Opening, Risk, Stray};
-use self::library::{ClassName, MacroTemplate, Qualifier, SlotOptions, StructureOptions};
+use self::library::{ClassName, Qualifier, SlotOptions, StructureOptions};
+use self::macros::MacroDefinition;
 use self::sexp::Sexp;
 use self::typed::Value;
 use super::shared::{Language, Slip, Unfinished};
@@ -48,7 +50,7 @@ enum Toplevel {
     #[generate(weight = 10)]
     Parameter(Value),
     Constant(Value),
-    Macro(MacroTemplate),
+    Macro(MacroDefinition),
     /// `defstruct`, with the initial value of a slot.
     Structure(StructureOptions, Sexp),
     /// `defclass`, with a superclass and the initial value of a slot.

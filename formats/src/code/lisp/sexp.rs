@@ -5,7 +5,7 @@ use quickfuzz_generate::Generate;
 use super::Lisp;
 use super::library::LibraryCall;
 use super::special::SpecialForms;
-use super::typed::{Count, ListExpr, Value};
+use super::typed::{Count, ListExpr, Spaced, Value};
 use crate::code::shared::{Use, forms, operations};
 
 /// It has no names: the encoder makes one up for each binding, and resolves each [`Use`].
@@ -39,6 +39,8 @@ pub(super) enum Sexp {
     /// Behind or in front of something that the reader skips.
     #[generate(weight = 2)]
     Annotated(Skipped, Box<Sexp>),
+    #[generate(weight = 0.5)]
+    AfterSuppressed(Suppressed, Box<Sexp>),
     /// `#+` or `#-`, and then the opposite, so that one of the two is read (§2.4.8.17).
     Conditional(Feature, Box<Sexp>, Box<Sexp>),
     /// A special form of any shape.
@@ -98,9 +100,12 @@ forms! {
     ];
     Skipped = [
         "; q \" (\n<0>", "#| q |# <0>", "#| #| k |# ) ||#<0>", "<0> ;;; k\n", "\t\r\n\x0c<0>",
-        "#+(or) q <0>", "#-(and) (no:such #\\nameless #xZ 1.2.3 #.q #9# #S(k) #*2 #1A q) <0>",
-        "#+made-up #+made-up q k <0>",
-        "#+(or) '#(#C(q) #P1 #99R1 #:a:b #1=k #'q #o9 #b2 `(,q) #3(q)) <0>",
+        "#+(or) q <0>", "#+made-up #+made-up q k <0>",
+    ];
+    /// Most are errors unless `*read-suppress*` is set.
+    SuppressedToken = [
+        "no:such", r"#\nameless", "#xZ", "#o9", "#b2", "#99R1", "1.2.3", "#.q", "#9#", "#1=k",
+        "#S(k)", "#*2", "#1A q", "#C(q)", "#P1", "#:a:b", "#'q", "`(,q)", "#3(q)",
     ];
 }
 
@@ -179,6 +184,15 @@ operations! {
         #[generate(weight = 3)]
         Name() = ["common-lisp", ":ansi-cl", "made-up", "(and)", "(or)", "ieee-floating-point"],
         Combined(left: Feature, right: Feature) = ["(not <0>)", "(and <0> <1>)", "(or <0> <1>)"],
+    }
+
+    /// A list or a vector that a feature expression has the reader skip (§2.4.8.17).
+    enum Suppressed in Lisp {
+        ;
+        #[generate(weight = 0.5)]
+        Tokens(first: SuppressedToken, rest: Spaced<SuppressedToken>) = [
+            "#-(and) (<0><1>)", "#+(or) '#(<0><1>)",
+        ],
     }
 
     /// What follows a backquote (§2.4.6).

@@ -1,6 +1,6 @@
 //! Writes a program, and resolves its names.
 
-use super::statements::{Block, Branch, Definition, Jump, Statement, Storage};
+use super::statements::{Block, Branch, Definition, Hook, Jump, Statement, Storage};
 use super::values::{
     Arguments, Body, Callback, Chunk, Closed, Function, Separated, Value, Varargs,
 };
@@ -152,6 +152,14 @@ impl Emit<Lua> for Statement {
 impl Emit<Lua> for Branch {
     fn emit(&self, w: &mut W<'_>) {
         emit!(w, self.0, " then\n", self.1);
+    }
+}
+
+impl Emit<Lua> for Hook {
+    fn emit(&self, w: &mut W<'_>) {
+        w.put("function() ");
+        self.queries.iter().for_each(|query| emit!(w, query, " "));
+        emit!(w, "end, '", self.mask, "'", self.count.map(|_| ", "), self.count);
     }
 }
 

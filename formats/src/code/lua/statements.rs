@@ -11,7 +11,7 @@ use super::values::{
     AnyExpr, Arguments, Call, Callback, FileExpr, Function, Key, ListExpr, ObjectExpr, Results,
     TableExpr, Value,
 };
-use crate::code::shared::{Slip, Use, forms, operations};
+use crate::code::shared::{Slip, Steps, Use, forms, operations};
 use crate::parts::Word;
 
 #[derive(Generate)]
@@ -104,11 +104,31 @@ pub(super) enum Jump {
     Return(Results),
 }
 
+/// The arguments of `debug.sethook` (§6.10).
+#[derive(Generate)]
+pub(super) struct Hook {
+    #[generate(len = 0..=2)]
+    pub queries: Vec<HookQuery>,
+    pub mask: HookMask,
+    /// It is also called after every so many instructions.
+    #[generate(chance = 0.4, range = 7..=50)]
+    pub count: Option<u8>,
+}
+
 forms! {
-    Hook = [
-        "function() end, 'l'", "function() end, 'cr'", "function() end, '', 7",
-        "function() debug.getinfo(2, 'nSlrt') end, 'crl', 50",
-        "function() debug.getinfo(1, 'n') debug.getlocal(2, 1) end, 'r'",
+    HookQuery = ["debug.getinfo(2, 'nSlrt')", "debug.getinfo(1, 'n')", "debug.getlocal(2, 1)"];
+    HookMask = ["l", "cr", "crl", "r", "c", ""];
+    /// The key and the value that turn `i` stores.
+    ChurnKey = ["i", "{}", "i % 9", "i / 2", "i % 3", "1"];
+    ChurnValue = [
+        "{}", "{i}", "'k' .. i", "function() i = {i} end", "started(pause)",
+        "setmetatable({}, {__gc = same})", "nil",
+    ];
+    /// What is done to `get`, which closes over `a`, and to `set`, which closes over `b`.
+    UpvalueStep = [
+        "get()", "set()", "debug.setupvalue(get, 1, b)", "debug.upvaluejoin(get, 1, set, 1)",
+        "debug.upvaluejoin(set, 1, get, 1)",
+        "coroutine.wrap(function(a) debug.setlocal(1, 1, a) end)(a)",
     ];
     Catcher = [
         "print(pcall(<0>))", "print(pcall(<0>, 1, nil))", "print(xpcall(<0>, debug.traceback))",
@@ -208,20 +228,14 @@ operations! {
         ],
         /// Work for the collector, and for the growing and shrinking of a table.
         #[generate(weight = 2)]
-        Churn(table: TableVar, count: Count) = [
-            "churn(<0>, <1>0, function(i) return i, {} end)",
-            "churn(<0>, <1>0, function(i) return {}, {i} end)",
-            "churn(<0>, <1>00, function(i) return i % 9, 'k' .. i end)",
-            "churn(<0>, <1>0, function(i) return i / 2, function() i = {i} end end)",
-            "churn(<0>, <1>0, function(i) return i % 3, started(pause) end)",
-            "churn(<0>, <1>0, function(i) return 1, setmetatable({}, {__gc = same}) end)",
-            "churn(<0>, <1>0, function(i) return i, nil end)",
+        Churn(table: TableVar, count: Count, key: ChurnKey, value: ChurnValue) = [
+            "churn(<0>, <1>0, function(i) return <2>, <3> end)",
+            "churn(<0>, <1>0, function(i) return <2>, <3> end)",
+            "churn(<0>, <1>00, function(i) return <2>, <3> end)",
         ],
-        Upvalues(value: AnyExpr) = [
-            "do local a; debug.setupvalue(function() return a end, 1, <0>) end",
-            "do local a, b = <0>; \
-             debug.upvaluejoin(function() a = 1 end, 1, function() b = 2 end, 1) end",
-            "coroutine.wrap(function(a) debug.setlocal(1, 1, a) end)(<0>)",
+        Upvalues(value: AnyExpr, steps: Steps<UpvalueStep>) = [
+            "do local a, b = <0>\n\
+             local get, set = function() return a end, function() b = 2 end\n<1> end",
         ],
         /// The metatable that all values of a type share.
         SharedMetatable(value: BoolExpr) = [

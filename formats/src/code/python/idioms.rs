@@ -5,6 +5,7 @@
 
 use quickfuzz_generate::Generate;
 
+use super::bindings::{LambdaParameters, Unpacking};
 use super::expressions::AnyExpr;
 use super::library::LibraryIdiom;
 use super::numbers::IntExpr;
@@ -17,6 +18,10 @@ operations! {
         Hierarchy(Box<Hierarchy>),
         #[generate(weight = 1.5)]
         Library(Box<LibraryIdiom>),
+        #[generate(weight = 0.1)]
+        Lambda(LambdaParameters),
+        #[generate(weight = 0.1)]
+        Unpacking(Unpacking),
         ;
         #[generate(weight = 0.5)]
         Trivial() = [
@@ -24,9 +29,7 @@ operations! {
             "from operator import (add, neg as minus,)", "import collections.abc as kinds",
             "from json.decoder import JSONDecoder", "gc.collect(0)",
             "match = case = type_ = 1; match, case = case, match", "größe = ﬁ = 1; größe += ﬁ",
-            "unset: int", "_ = lambda a, b=1, /, c=2, *, d, e=3,: 0", "_ = lambda *a, **k,: 0",
-            "_ = lambda a, /: 0", "1, 2,", "_ = *'ab', *'c',", "for a, in [1], [2]: pass",
-            "for [a, *b] in ['ab']: del (a), b,",
+            "unset: int", "1, 2,", "_ = *'ab', *'c',", "a = b = 1; del (a), b,",
             "def typed(*a: *tuple[int], **k: 'int',) -> None: 'A docstring.'",
             "[[0]][0][0]: int = 1", "types.SimpleNamespace().a: int",
             "del types.SimpleNamespace(a=1).a", "pass  # type: ignore\n\n\x0c\npass",

@@ -4,6 +4,7 @@
 //! runs, and what is fed back into a variable is cut down first. Nearly every statement of the top
 //! level has a handler, so that the rest runs if it raises.
 
+mod bindings;
 mod classes;
 mod containers;
 mod expressions;
