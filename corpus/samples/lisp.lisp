@@ -4,7 +4,7 @@
 (defparameter v2 (concatenate 'string "Kq k" "  q k  "))
 (handler-case (array-rank :1) (error (condition) (print (type-of condition))))
 (print '-)
-(print v2)
+v2
 (defparameter v3 (make-hash-table :test 'equal))
 (defparameter v4 pi)
-v4
+(print v4)
