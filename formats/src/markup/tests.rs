@@ -70,11 +70,11 @@ fn files_end_just_after_each_opener() {
     for (format, openers) in [
         (css::FORMAT, &["\\", "\"", "/*"][..]),
         (dot::FORMAT, &["\\", "\"", "/*"]),
-        (html::FORMAT, &["&", "\""]),
+        (html::FORMAT, &["&", "\"", "<!--"]),
         (json::FORMAT, &["\\", "\\u"]),
         (regex::FORMAT, &["\\", "(?"]),
         (svg::FORMAT, &["\"", "</"]),
-        (xml::FORMAT, &["&", "\"", "<!--"]),
+        (xml::FORMAT, &["&", "\"", "<!--", "<![CDATA["]),
     ] {
         let mut missing = openers.to_vec();
         let is_complete = files(&format, &Options::default(), 10_000).any(|file| {

@@ -48,7 +48,7 @@ struct Page {
     intruder: Option<Intruder>,
     order: Order,
     slip: Slip,
-    #[generate(lie, weight = 1)]
+    #[generate(lie, weight = 2)]
     cutoff: Option<Cutoff>,
 }
 

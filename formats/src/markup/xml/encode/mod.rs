@@ -13,11 +13,11 @@ use super::{
 };
 use crate::markup::syntax::{Slip, Space};
 use crate::markup::writer;
-use crate::parts::Charset;
+use crate::parts::{Charset, Cutoff};
 use crate::{Encode, Output};
 
 /// What references, values and markup start with.
-const OPENERS: &[&str] = &["&", "&#", "&#x", "\"", "'", "<", "</", "<!--", "<![CDATA[", "<?", "%"];
+const OPENERS: &[&str] = &["&", "&#", "&#x", "\"", "'", "<", "</", "<![CDATA[", "<?", "%"];
 
 /// A part of a document.
 trait Write {
@@ -41,12 +41,18 @@ impl Encode for Document {
         let (charset, marked) = self.encoding.charset();
         charset.write(out, marked, |out| {
             self.slip.write(out, |out| self.write_parts(out));
-            self.cutoff.inspect(|it| it.apply(out, OPENERS));
+            self.cutoff.inspect(|it| cut(out, *it));
         });
         self.trailing.inspect(|garbage| out.put(garbage.bytes()));
         let len = out.len().saturating_sub(self.short_by.unwrap_or(0));
         out.truncate(len);
     }
+}
+
+/// A cutoff may write an opener that the text lacks, but every comment must come from a [`Node`].
+fn cut(out: &mut Output, cutoff: Cutoff) {
+    let comment = memchr::memmem::find(out, b"<!--").map(|_| "<!--");
+    cutoff.apply(out, &[OPENERS, comment.as_slice()].concat());
 }
 
 impl Document {
