@@ -1,5 +1,6 @@
 //! Archives and compressed files.
 
+mod amount;
 mod bzip2;
 mod cpio;
 mod gzip;
@@ -13,7 +14,6 @@ mod tar;
 #[cfg(test)]
 mod tests;
 mod unpack;
-mod vast;
 mod xz;
 pub(crate) mod zip;
 mod zstd;

@@ -61,7 +61,7 @@ fn assert_checksums_are_right(capture: &[u8]) -> usize {
 fn dwarf_is_read_without_a_warning() {
     let mut units = 0;
     // readelf 2.40 misreads older units beside a type unit, and an implicit constant that ends one.
-    for file in files("elf", Profile::Valid, 60, &["UnitKind::Type", "Width::Implicit"]) {
+    for file in files("elf", Profile::Valid, 60, &["UnitKind::Type", "Form::Implicit"]) {
         let [printed, warnings] =
             run("readelf -wN --debug-dump=info,abbrev,rawline,aranges,frames", &file);
         assert_eq!(warnings, "");
@@ -73,9 +73,14 @@ fn dwarf_is_read_without_a_warning() {
 #[test]
 fn every_function_ends() {
     // What the interpreter lacks, what can stop it before any export runs, and what takes memory.
-    let without =
-        "Module::types Module::imports Module::start Mode::Active MemoryUse::Grow TableUse::Grow";
-    let without: Vec<_> = without.split(' ').collect();
+    let without = [
+        "Module::types",
+        "Module::imports",
+        "Module::start",
+        "Mode::Active",
+        "MemoryInstruction::Grow",
+        "TableInstruction::Grow",
+    ];
     let modules = files("wasm", Profile::Valid, 60, &without);
     let run =
         |module: &Vec<u8>| run("wasm-interp --enable-all --run-all-exports", module)[0].clone();

@@ -1,7 +1,7 @@
 //! Writes a [`Bzip2`].
 
 use super::transform::{Column, count_runs, crc};
-use super::{Block, BlockCoding, BlockLie, Body, Bzip2, Compressor, Piece, Stream, StreamFrame};
+use super::{Block, BlockCoding, BlockFault, Body, Bzip2, Compressor, Piece, Stream, StreamFrame};
 use crate::archive::told;
 use crate::parts::symbols::Tree;
 use crate::parts::{Claim, MsbWriter, Part, Wrong};
@@ -121,7 +121,7 @@ impl Block {
 impl Blocks {
     fn compress(&mut self, piece: &[u8], coding: &BlockCoding) {
         let mut block = count_runs(piece);
-        if let Some(BlockLie::UncountedRun) = coding.fault {
+        if let Some(BlockFault::UncountedRun) = coding.fault {
             block.extend([!piece[piece.len() - 1]; 4]);
         }
         self.put(&Column::of(&block), crc(piece), coding);
@@ -130,13 +130,13 @@ impl Blocks {
     fn put(&mut self, column: &Column, crc: u32, coding: &BlockCoding) {
         let (bits, fault, len) = (&mut self.bits, coding.fault, column.bytes.len());
         self.combined_crc = self.combined_crc.rotate_left(1) ^ crc;
-        put_magic(bits, BLOCK_MAGIC ^ told!(fault, BlockLie::Magic).map_or(0, |bit| 1 << bit));
-        bits.put(crc ^ u32::from(matches!(fault, Some(BlockLie::Crc))), 32);
+        put_magic(bits, BLOCK_MAGIC ^ told!(fault, BlockFault::Magic).map_or(0, |bit| 1 << bit));
+        bits.put(crc ^ u32::from(matches!(fault, Some(BlockFault::Crc))), 32);
         let is_randomised = coding.is_randomised && len < FIRST_RANDOMISED;
-        bits.put((is_randomised || matches!(fault, Some(BlockLie::Randomised))).into(), 1);
+        bits.put((is_randomised || matches!(fault, Some(BlockFault::Randomised))).into(), 1);
         let origin = match fault {
-            Some(BlockLie::Origin(wrong)) => wrong.claim().of(column.origin as u64, 24) as usize,
-            Some(BlockLie::OriginPastEnd) => len,
+            Some(BlockFault::Origin(wrong)) => wrong.claim().of(column.origin as u64, 24) as usize,
+            Some(BlockFault::OriginPastEnd) => len,
             _ => column.origin,
         };
         bits.put(origin as u32, 24);
@@ -145,11 +145,11 @@ impl Blocks {
         let end_of_block = alphabet.len() as u16 + 1;
         let mut symbols = column.symbols(alphabet);
         match fault {
-            Some(BlockLie::VastRun(digits)) => drop(symbols.splice(..0, vec![1; digits])),
-            Some(BlockLie::NoSymbols) => symbols.clear(),
+            Some(BlockFault::VastRun(digits)) => drop(symbols.splice(..0, vec![1; digits])),
+            Some(BlockFault::NoSymbols) => symbols.clear(),
             _ => {}
         }
-        symbols.extend((!matches!(fault, Some(BlockLie::Unended))).then_some(end_of_block));
+        symbols.extend((!matches!(fault, Some(BlockFault::Unended))).then_some(end_of_block));
         coding.put_symbols(bits, &symbols, usize::from(end_of_block) + 1);
     }
 }
@@ -161,7 +161,7 @@ impl BlockCoding {
         for &byte in column.iter().chain(spare.iter().flatten()) {
             rows[usize::from(byte / 16)] |= 0x8000 >> (byte % 16);
         }
-        let stated = if let Some(BlockLie::EmptyMap) = self.fault { [0; _] } else { rows };
+        let stated = if let Some(BlockFault::EmptyMap) = self.fault { [0; _] } else { rows };
         stated.iter().for_each(|&row| bits.put((row != 0).into(), 1));
         stated.iter().filter(|&&row| row != 0).for_each(|&row| bits.put(row.into(), 16));
         let mut alphabet = Vec::with_capacity(64);
@@ -176,7 +176,7 @@ impl BlockCoding {
 
     fn put_symbols(&self, bits: &mut MsbWriter, symbols: &[u16], alphabet: usize) {
         let trees: Vec<_> = self.tables.iter().chain(self.more_tables.iter().take(4)).collect();
-        bits.put(told!(self.fault, BlockLie::TableCount).unwrap_or(trees.len() as u32), 3);
+        bits.put(told!(self.fault, BlockFault::TableCount).unwrap_or(trees.len() as u32), 3);
         let selectors = self.put_selectors(bits, symbols.len(), trees.len());
         let lengths: Vec<_> = trees.iter().map(|tree| put_table(bits, tree, alphabet)).collect();
         let mut codes = vec![None; lengths.len()];
@@ -193,15 +193,15 @@ impl BlockCoding {
     fn put_selectors(&self, bits: &mut MsbWriter, symbols: usize, tables: usize) -> Vec<u8> {
         let needed = symbols.div_ceil(SYMBOLS_A_SELECTOR);
         let count = match (self.fault, self.countless_selectors) {
-            (Some(BlockLie::MissingSelector), _) => needed.saturating_sub(1),
+            (Some(BlockFault::MissingSelector), _) => needed.saturating_sub(1),
             (_, Some(count)) => count.0,
             (_, None) => needed + self.spare_selectors.unwrap_or(0),
         };
-        let claim = told!(self.fault, BlockLie::SelectorCount).map_or(Claim::True, Wrong::claim);
+        let claim = told!(self.fault, BlockFault::SelectorCount).map_or(Claim::True, Wrong::claim);
         bits.put(claim.of(count as u64, 15) as u32, 15);
         let (mut selectors, mut order) =
             (self.selectors.bytes(count.max(needed)), [0, 1, 2, 3, 4, 5]);
-        let mut past = told!(self.fault, BlockLie::Selector);
+        let mut past = told!(self.fault, BlockFault::Selector);
         // What is chosen is the place of each in a list that moves it to the front.
         for (at, selector) in selectors.iter_mut().enumerate() {
             let depth = usize::from(*selector) % tables;

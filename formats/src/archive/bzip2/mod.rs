@@ -120,7 +120,7 @@ struct BlockCoding {
     #[generate(exotic, weight = 3)]
     is_randomised: bool,
     #[generate(lie, weight = 10)]
-    fault: Option<BlockLie>,
+    fault: Option<BlockFault>,
 }
 
 #[derive(Clone, Copy, Debug, Generate)]
@@ -128,7 +128,7 @@ struct BlockCoding {
 struct SelectorCount(usize);
 
 #[derive(Clone, Copy, Generate)]
-enum BlockLie {
+enum BlockFault {
     /// A bit of the 48 is flipped.
     #[generate(weight = 0.7)]
     Magic(#[generate(range = 0..48)] u8),

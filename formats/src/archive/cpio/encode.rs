@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::{Cpio, Dialect, Entry, Inode, NonDigit, Trailer};
+use crate::archive::amount::Amount;
 use crate::archive::node::{Kind, Member};
 use crate::archive::path::{Tree, escapes};
-use crate::archive::vast::Amount;
 use crate::parts::Part;
 use crate::{Encode, Output};
 

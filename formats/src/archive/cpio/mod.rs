@@ -4,8 +4,8 @@ mod encode;
 
 use quickfuzz_generate::Generate;
 
+use super::amount::Amount;
 use super::node::Node;
-use super::vast::Amount;
 use crate::Format;
 use crate::parts::{Blob, Boundary, Checksum, Claim, Ending, Order, Part, Times};
 

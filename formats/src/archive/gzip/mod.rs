@@ -5,10 +5,10 @@ pub(super) mod tree;
 
 use quickfuzz_generate::Generate;
 
+use super::amount::Amount;
 use super::node::{Content, Time};
 use super::path::Path;
 use super::tar::Tar;
-use super::vast::Amount;
 use crate::Format;
 use crate::parts::symbols::Symbols;
 use crate::parts::{Blob, Checksum, Claim, Deflate, Ending, Number, Part, Phrase, Times};

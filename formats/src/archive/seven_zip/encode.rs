@@ -2,7 +2,7 @@
 
 use super::coders::{COPY, Graph};
 use super::files::{self, DIRECTORY, FileRecord, UNIX_EXTENSION};
-use super::records::{FolderRecord, HeaderWriter, SIGNATURE, Stated, id, start_header};
+use super::records::{FolderRecord, HeaderField, HeaderWriter, SIGNATURE, id, start_header};
 use super::{
     Aes, Attributes, Codec, Entry, Folder, FolderExtreme, Header, HeaderStorage, Misstated,
     Misstatement, SevenZip, SignatureHeader, Stream, Stub,
@@ -227,7 +227,7 @@ impl Header {
                 header.id(id::END);
             }
             header.id(id::FILES);
-            header.number(Stated::FileCount, files.len());
+            header.number(HeaderField::FileCount, files.len());
             properties.iter().for_each(|&property| self.put_property(header, property, files));
             header.id(id::END);
             header.id(id::END);

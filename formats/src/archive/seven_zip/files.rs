@@ -1,6 +1,6 @@
 //! What a header says of its files.
 
-use super::records::{HeaderWriter, Stated, id};
+use super::records::{HeaderField, HeaderWriter, id};
 
 pub(super) const DIRECTORY: u32 = 0x10;
 /// The upper half of the attributes is a Unix mode.
@@ -57,7 +57,7 @@ impl HeaderWriter<'_> {
             _ => match NUMBERS.iter().position(|&(id, _)| id == property) {
                 Some(at) => header.numbers(files, at),
                 None => {
-                    header.byte(Stated::External, 0);
+                    header.byte(HeaderField::External, 0);
                     header.bytes.extend(names(files));
                 }
             },
@@ -67,7 +67,7 @@ impl HeaderWriter<'_> {
     fn numbers(&mut self, files: &[FileRecord], at: usize) {
         let numbers: Vec<_> = files.iter().map(|file| file.numbers[at]).collect();
         self.defined(&numbers);
-        self.byte(Stated::External, 0);
+        self.byte(HeaderField::External, 0);
         for number in numbers.into_iter().flatten() {
             self.bytes.extend(&number.to_le_bytes()[..NUMBERS[at].1]);
         }

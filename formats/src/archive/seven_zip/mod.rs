@@ -10,11 +10,11 @@ pub(super) mod tree;
 use quickfuzz_generate::Generate;
 
 use self::cipher::Aes;
-use self::records::Stated;
+use self::records::HeaderField;
+use super::amount::{Amount, VastAmount};
 use super::lzma::{Chunks, DictionarySize, Lzma, Packets, Properties};
 use super::node::{Node, Time};
 use super::ppmd::Ppmd;
-use super::vast::{Amount, Vast};
 use super::{bzip2, zstd};
 use crate::Format;
 use crate::parts::symbols::Symbols;
@@ -106,7 +106,7 @@ struct Header {
 /// A lie in one number of a header.
 #[derive(Clone, Copy, Generate)]
 struct Misstatement {
-    field: Stated,
+    field: HeaderField,
     /// Which of the fields of that kind, modulo their number.
     #[generate(range = 0..=255)]
     nth: usize,
@@ -120,7 +120,7 @@ struct Misstatement {
 enum Misstated {
     #[generate(weight = 2)]
     Wrong(Wrong),
-    Vast(Vast),
+    Vast(VastAmount),
 }
 
 /// Files whose data is packed together. With more than one, it is a solid block.

@@ -43,7 +43,7 @@ pub(super) const HAS_PROPERTIES: u8 = 0x20;
 
 /// The kinds of number in a header.
 #[derive(Clone, Copy, Generate, PartialEq)]
-pub(super) enum Stated {
+pub(super) enum HeaderField {
     #[generate(weight = 3)]
     PropertyId,
     PackPosition,
@@ -103,29 +103,29 @@ pub(super) struct PackedStream {
 pub(super) struct HeaderWriter<'a> {
     pub bytes: Vec<u8>,
     pub spells_out_defaults: bool,
-    state: &'a mut dyn FnMut(Stated, usize) -> u64,
+    state: &'a mut dyn FnMut(HeaderField, usize) -> u64,
 }
 
 impl<'a> HeaderWriter<'a> {
-    pub fn new(state: &'a mut dyn FnMut(Stated, usize) -> u64) -> Self {
+    pub fn new(state: &'a mut dyn FnMut(HeaderField, usize) -> u64) -> Self {
         Self { bytes: Vec::with_capacity(256), spells_out_defaults: false, state }
     }
 
     /// The first byte has as many leading ones as bytes follow it.
-    pub fn number(&mut self, field: Stated, actual: usize) {
+    pub fn number(&mut self, field: HeaderField, actual: usize) {
         let value = (self.state)(field, actual);
         let more = (0..8).find(|more| value >> (7 * more + 7) == 0).unwrap_or(8);
         self.bytes.push((0xff00_u16 >> more) as u8 | value.unbounded_shr(8 * more) as u8);
         self.bytes.extend(&value.to_le_bytes()[..more as usize]);
     }
 
-    pub fn byte(&mut self, field: Stated, actual: u8) {
+    pub fn byte(&mut self, field: HeaderField, actual: u8) {
         let value = (self.state)(field, actual.into());
         self.bytes.push(value as u8);
     }
 
     pub fn id(&mut self, id: u8) {
-        self.number(Stated::PropertyId, id.into());
+        self.number(HeaderField::PropertyId, id.into());
     }
 
     /// The highest bit of each byte comes first.
@@ -140,7 +140,7 @@ impl<'a> HeaderWriter<'a> {
     /// Says which of `values` are there.
     pub fn defined<T>(&mut self, values: &[Option<T>]) {
         let are_all = values.iter().all(Option::is_some) && !self.spells_out_defaults;
-        self.byte(Stated::AllAreDefined, are_all.into());
+        self.byte(HeaderField::AllAreDefined, are_all.into());
         if !are_all {
             self.bits(values.iter().map(Option::is_some));
         }
@@ -152,7 +152,7 @@ impl<'a> HeaderWriter<'a> {
         let start = self.bytes.len();
         data(self);
         let data = self.bytes.split_off(start);
-        self.number(Stated::PropertySize, data.len());
+        self.number(HeaderField::PropertySize, data.len());
         self.bytes.extend(data);
     }
 
@@ -160,21 +160,21 @@ impl<'a> HeaderWriter<'a> {
     pub fn streams(&mut self, position: usize, folders: &[FolderRecord]) {
         let packed = || folders.iter().flat_map(|folder| &folder.packed);
         self.id(id::PACK_INFO);
-        self.number(Stated::PackPosition, position);
-        self.number(Stated::PackStreamCount, packed().count());
+        self.number(HeaderField::PackPosition, position);
+        self.number(HeaderField::PackStreamCount, packed().count());
         self.id(id::SIZE);
-        packed().for_each(|stream| self.number(Stated::PackSize, stream.size));
+        packed().for_each(|stream| self.number(HeaderField::PackSize, stream.size));
         self.digests(packed().map(|stream| stream.crc).collect());
         self.id(id::END);
 
         self.id(id::UNPACK_INFO);
         self.id(id::FOLDER);
-        self.number(Stated::FolderCount, folders.len());
-        self.byte(Stated::External, 0);
+        self.number(HeaderField::FolderCount, folders.len());
+        self.byte(HeaderField::External, 0);
         folders.iter().for_each(|folder| self.folder(folder));
         self.id(id::UNPACK_SIZE);
         for coder in folders.iter().flat_map(|folder| &folder.coders) {
-            self.number(Stated::UnpackSize, coder.unpack_size);
+            self.number(HeaderField::UnpackSize, coder.unpack_size);
         }
         self.digests(folders.iter().map(|folder| folder.crc).collect());
         self.id(id::END);
@@ -185,10 +185,14 @@ impl<'a> HeaderWriter<'a> {
         self.id(id::SUBSTREAMS);
         if self.spells_out_defaults || folders.iter().any(|it| it.substreams.len() != 1) {
             self.id(id::SUBSTREAM_COUNT);
-            folders.iter().for_each(|it| self.number(Stated::SubstreamCount, it.substreams.len()));
+            folders
+                .iter()
+                .for_each(|it| self.number(HeaderField::SubstreamCount, it.substreams.len()));
             self.id(id::SIZE);
             for (_, all_but_last) in folders.iter().filter_map(|it| it.substreams.split_last()) {
-                all_but_last.iter().for_each(|file| self.number(Stated::SubstreamSize, file.0));
+                all_but_last
+                    .iter()
+                    .for_each(|file| self.number(HeaderField::SubstreamSize, file.0));
             }
         }
         // A folder's CRC serves its only file.
@@ -198,13 +202,16 @@ impl<'a> HeaderWriter<'a> {
     }
 
     fn folder(&mut self, folder: &FolderRecord) {
-        self.number(Stated::CoderCount, folder.coders.len());
+        self.number(HeaderField::CoderCount, folder.coders.len());
         folder.coders.iter().for_each(|coder| self.coder(coder));
         for &index in folder.bind_pairs.as_flattened() {
-            self.number(Stated::StreamIndex, index);
+            self.number(HeaderField::StreamIndex, index);
         }
         if folder.packed.len() > 1 {
-            folder.packed.iter().for_each(|stream| self.number(Stated::StreamIndex, stream.input));
+            folder
+                .packed
+                .iter()
+                .for_each(|stream| self.number(HeaderField::StreamIndex, stream.input));
         }
     }
 
@@ -214,14 +221,14 @@ impl<'a> HeaderWriter<'a> {
         let has_properties = !coder.properties.is_empty();
         let flags =
             (u8::from(is_complex) * IS_COMPLEX) | (u8::from(has_properties) * HAS_PROPERTIES);
-        self.byte(Stated::CoderFlags, flags | method.len() as u8);
+        self.byte(HeaderField::CoderFlags, flags | method.len() as u8);
         self.bytes.extend(method);
         if is_complex {
-            self.number(Stated::CoderStreamCount, coder.inputs);
-            self.number(Stated::CoderStreamCount, 1);
+            self.number(HeaderField::CoderStreamCount, coder.inputs);
+            self.number(HeaderField::CoderStreamCount, 1);
         }
         if has_properties {
-            self.number(Stated::CoderPropertiesSize, coder.properties.len());
+            self.number(HeaderField::CoderPropertiesSize, coder.properties.len());
             self.bytes.extend(&coder.properties);
         }
     }
@@ -231,7 +238,7 @@ impl<'a> HeaderWriter<'a> {
             self.id(id::CRC);
             self.defined(&crcs);
             for crc in crcs.into_iter().flatten() {
-                let crc = (self.state)(Stated::Crc, crc as usize);
+                let crc = (self.state)(HeaderField::Crc, crc as usize);
                 self.bytes.le32(crc as u32);
             }
         }

@@ -11,8 +11,8 @@ use quickfuzz_generate::Generate;
 use self::header::Style;
 use self::pax::Extended;
 use self::sparse::Sparse;
+use super::amount::{Amount, VastAmount};
 use super::node::{Content, Node, Time};
-use super::vast::{Amount, Vast};
 use crate::Format;
 use crate::parts::{Blob, Claim, Ending, Order, Part, Times, Word};
 
@@ -55,7 +55,10 @@ enum Item {
     Orphan(#[generate(with = |source| *source.pick(&['L', 'K', 'x', 'X', 'A', 'N']))] char, Blob),
     /// The same, with nothing but a vast size. Readers take such members into memory.
     #[generate(lie)]
-    VastOrphan(#[generate(with = |source| *source.pick(&['L', 'K', 'x', 'g', 'A']))] char, Vast),
+    VastOrphan(
+        #[generate(with = |source| *source.pick(&['L', 'K', 'x', 'g', 'A']))] char,
+        VastAmount,
+    ),
     #[generate(extreme)]
     Repeated(Entry, Times),
     /// Headers that each announce another, which some readers follow by recursion.

@@ -6,7 +6,7 @@ use super::SparseVersion;
 use super::header::{BLOCK, Header, put_blocks};
 use super::pax::put_record;
 use crate::Output;
-use crate::archive::vast::{Amount, Vast};
+use crate::archive::amount::{Amount, VastAmount};
 use crate::parts::{Claim, Fill, Order, Times};
 
 /// Where the old header keeps four extents, the flag for more, and the size with the holes.
@@ -29,7 +29,7 @@ pub(super) struct Sparse {
     count: Amount,
     /// The file ends with a vast hole.
     #[generate(extreme)]
-    vast_hole: Option<Vast>,
+    vast_hole: Option<VastAmount>,
     real_size: Claim,
     /// The last block of the map announces another.
     #[generate(lie, weight = 0.5)]

@@ -9,10 +9,10 @@ use quickfuzz_generate::Generate;
 
 pub(super) use self::check::Check;
 use self::relatives::{Alone, Lzip};
+use super::amount::VastAmount;
 use super::lzma::{Chunks, DictionarySize, Properties};
 use super::node::Content;
 use super::tar::Tarball;
-use super::vast::Vast;
 use crate::Format;
 use crate::parts::{Blob, Checksum, Claim, Ending, Order, Part, Times, Wrong};
 
@@ -206,7 +206,7 @@ enum WrongInteger {
     #[generate(weight = 3)]
     Value(Wrong),
     #[generate(weight = 2)]
-    Vast(Vast),
+    Vast(VastAmount),
     /// The true value, with so many more bytes than it needs.
     Overlong(#[generate(range = 1..=9)] usize),
 }

@@ -3,8 +3,8 @@
 use quickfuzz_generate::Generate;
 
 use crate::Output;
+use crate::archive::amount::Amount;
 use crate::archive::lzma::{Lzma, Packets};
-use crate::archive::vast::Amount;
 use crate::parts::{Blob, Checksum, Claim, Number, Put};
 
 /// The format of the LZMA SDK's own tool.

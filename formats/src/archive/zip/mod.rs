@@ -16,8 +16,8 @@ use self::cipher::Cipher;
 use self::extra::Extra;
 use self::method::Method;
 pub(crate) use self::package::{Package, Storage};
+use super::amount::VastAmount;
 use super::node::Node;
-use super::vast::Vast;
 use crate::Format;
 use crate::parts::{Blob, Boundary, Checksum, Claim, Ending, Number, Order, Part, Phrase, Times};
 use crate::parts::{Unicode, Word, Wrong};
@@ -169,7 +169,7 @@ enum Misstated {
     #[generate(weight = 4)]
     Unpacked(Wrong),
     #[generate(weight = 2)]
-    VastUnpacked(Vast),
+    VastUnpacked(VastAmount),
     Name(Word),
     #[generate(weight = 4)]
     NameLen(Wrong),
@@ -239,7 +239,7 @@ struct Zip64End {
     summary_fault: Option<SummaryFault>,
     /// So many entries, and the least size that their records would have.
     #[generate(lie, weight = 3)]
-    vast_directory: Option<Vast>,
+    vast_directory: Option<VastAmount>,
     #[generate(exotic, weight = 0.5)]
     extensible_data: Option<Blob>,
     /// The plain end record has all ones in place of its numbers.

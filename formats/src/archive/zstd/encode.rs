@@ -4,8 +4,8 @@ use super::block::{Blocks, LARGEST_BLOCK};
 use super::{
     Coding, Compressor, Frame, FrameHeader, LiteralsKind, SeekTable, TableMode, Window, Zstd,
 };
+use crate::archive::amount::Amount;
 use crate::archive::lz::PIECE;
-use crate::archive::vast::Amount;
 use crate::parts::symbols::Tree;
 use crate::parts::{Checksum, Claim, Part, Put};
 use crate::{Encode, Output};

@@ -12,10 +12,10 @@ pub(super) mod tree;
 
 use quickfuzz_generate::Generate;
 
+use super::amount::Amount;
 use super::lz::of_any_width;
 use super::node::Content;
 use super::tar::Tarball;
-use super::vast::Amount;
 use crate::Format;
 use crate::parts::symbols::Tree;
 use crate::parts::{Blob, Boundary, Checksum, Claim, Ending, Part, Times, Wrong};

@@ -2,8 +2,8 @@
 
 use super::Compressor;
 use super::encode::{MAGIC, SKIPPABLE_MAGIC};
+use crate::archive::amount::Amount;
 use crate::archive::unpack::Unpacker;
-use crate::archive::vast::Amount;
 use crate::parts::{Boundary, Wrong};
 use crate::tree::ByteOrder::Little;
 use crate::tree::{Bytes, Cursor, Node, Part, Writer};

@@ -32,7 +32,7 @@ pub(super) struct Dynamic {
 
 #[derive(Generate)]
 struct Hash {
-    style: Style,
+    style: HashStyle,
     #[generate(range = 1..=5)]
     buckets: u32,
     /// No chain ends.
@@ -42,7 +42,7 @@ struct Hash {
 }
 
 #[derive(Generate, PartialEq)]
-enum Style {
+enum HashStyle {
     SystemV,
     Gnu,
     Both,
@@ -102,11 +102,11 @@ impl Dynamic {
         let (strings, listed) = (file.sections[names], file.sections[table.section]);
         entries.extend([(dt::STRTAB, strings.address), (dt::STRSZ, strings.size as u64)]);
         entries.extend([(dt::SYMTAB, listed.address), (dt::SYMENT, listed.entry_size as u64)]);
-        if self.hash.style != Style::Gnu {
+        if self.hash.style != HashStyle::Gnu {
             let at = self.hash.add_system_v(file, &symbols, table);
             entries.push((dt::HASH, file.sections[at].address));
         }
-        if self.hash.style != Style::SystemV {
+        if self.hash.style != HashStyle::SystemV {
             let at = self.hash.add_gnu(file, &symbols, table);
             entries.push((dt::GNU_HASH, file.sections[at].address));
         }

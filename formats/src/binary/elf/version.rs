@@ -17,10 +17,10 @@ const HIDDEN: u64 = 0x8000;
 pub(super) struct Versions {
     /// Each is a version, and then those that it succeeds. The first is the file's own name.
     #[generate(len = 0..=3)]
-    definitions: Vec<List>,
+    definitions: Vec<VersionList>,
     /// Each is a library, and then versions of it.
     #[generate(len = 0..=2)]
-    needs: Vec<List>,
+    needs: Vec<VersionList>,
     /// The last entry of each table leads back to the first.
     #[generate(lie)]
     is_cyclic: bool,
@@ -29,7 +29,7 @@ pub(super) struct Versions {
 }
 
 #[derive(Generate)]
-struct List {
+struct VersionList {
     first: Word,
     #[generate(len = 1..=2)]
     rest: Vec<Word>,
@@ -50,7 +50,7 @@ pub(super) struct NamedVersions<'a> {
 impl Versions {
     /// A library whose versions are needed gets an entry too.
     pub fn named(&self, strings: &mut Strings, entries: &mut Entries) -> NamedVersions<'_> {
-        let mut names = |list: &List| {
+        let mut names = |list: &VersionList| {
             let names =
                 [&list.first].into_iter().chain(&list.rest).map(|it| format!("made-up-{it}"));
             names
@@ -144,7 +144,7 @@ impl NamedVersions<'_> {
     }
 }
 
-impl List {
+impl VersionList {
     fn flags(&self) -> u16 {
         u16::from(self.is_weak) << 1
     }

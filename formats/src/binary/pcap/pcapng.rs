@@ -25,13 +25,13 @@ pub(super) struct Section {
     /// Its hardware, its system and its application.
     #[generate(len = 0..=3)]
     texts: Vec<Unicode>,
-    frame: Frame,
+    framing: Framing,
     interface: (Interface, Part),
 }
 
 /// What every block has.
 #[derive(Generate)]
-pub(super) struct Frame {
+pub(super) struct Framing {
     #[generate(mean = 0.3)]
     options: Vec<CommonOption>,
     /// The one at its end.
@@ -57,7 +57,7 @@ pub(super) struct Interface {
     offset: Option<i32>,
     #[generate(len = 0..=3)]
     options: Vec<InterfaceOption>,
-    frame: Frame,
+    framing: Framing,
 }
 
 /// A tick is a second divided by this power.
@@ -84,7 +84,7 @@ enum InterfaceOption {
 #[derive(Generate)]
 pub(super) struct PacketBlock {
     kind: PacketKind,
-    frame: Frame,
+    framing: Framing,
 }
 
 #[derive(Generate)]
@@ -119,14 +119,14 @@ pub(super) enum Block {
     Section(Section),
     Interface(Interface),
     /// Each address is of version 6 or not.
-    Names(#[generate(len = 0..=3)] Vec<(bool, Station, Host)>, Frame),
+    Names(#[generate(len = 0..=3)] Vec<(bool, Station, Host)>, Framing),
     /// Its counters, from the packets received on.
-    Statistics(Index, #[generate(len = 0..=5)] Vec<u64>, Frame),
+    Statistics(Index, #[generate(len = 0..=5)] Vec<u64>, Framing),
     /// A log of TLS keys.
-    Secrets(u8, Frame),
-    Custom(Blob, Frame),
+    Secrets(u8, Framing),
+    Custom(Blob, Framing),
     /// Of a type for local use.
-    Local(u16, Blob, Frame),
+    Local(u16, Blob, Framing),
 }
 
 fn option(out: &mut Record, code: u16, write: impl FnOnce(&mut Record)) {
@@ -138,7 +138,7 @@ fn number<T: Int>(out: &mut Record, code: u16, value: T) {
     out.u16(code).u16(size_of::<T>()).int(value.bits(), size_of::<T>()).pad(0, 4);
 }
 
-impl Frame {
+impl Framing {
     /// `write` appends the block's fields and its own options, and says whether there are any.
     /// It gives `None` for a block that takes no options.
     fn encode(
@@ -183,7 +183,7 @@ impl CommonOption {
 impl Section {
     pub fn encode(&self, out: &mut Record, capture: &Capture) {
         const UNKNOWN_LEN: u64 = u64::MAX;
-        self.frame.encode(out, SECTION, &mut |out| {
+        self.framing.encode(out, SECTION, &mut |out| {
             out.u32(BYTE_ORDER)
                 .u16(1)
                 .u16(if self.is_version_1_2 { 2 } else { 0 })
@@ -199,7 +199,7 @@ impl Section {
 
 impl Interface {
     fn encode(&self, out: &mut Record, capture: &Capture) {
-        self.frame.encode(out, INTERFACE, &mut |out| {
+        self.framing.encode(out, INTERFACE, &mut |out| {
             let link = self.link.unwrap_or(capture.link);
             let start = out.u16(link.number()).u16(0).u32(capture.snap_len.stated()).len();
             match self.resolution {
@@ -244,18 +244,18 @@ impl PacketBlock {
         // A section's first interface is the one that is sure to be there.
         match &self.kind {
             PacketKind::Enhanced { interface, options } => {
-                self.frame.encode(out, ENHANCED_PACKET, &mut |out| {
+                self.framing.encode(out, ENHANCED_PACKET, &mut |out| {
                     rest(out.u32(interface.of(1, 32)));
                     options.iter().for_each(|it| it.encode(out, packet.bytes));
                     Some(!options.is_empty())
                 })
             }
-            PacketKind::Simple => self.frame.encode(out, SIMPLE_PACKET, &mut |out| {
+            PacketKind::Simple => self.framing.encode(out, SIMPLE_PACKET, &mut |out| {
                 out.u32(original).bytes(packet.bytes).pad(0, 4);
                 None
             }),
             PacketKind::Obsolete { interface, drops } => {
-                self.frame.encode(out, OBSOLETE_PACKET, &mut |out| {
+                self.framing.encode(out, OBSOLETE_PACKET, &mut |out| {
                     rest(out.u16(interface.of(1, 16)).u16(*drops));
                     Some(false)
                 })
@@ -282,7 +282,7 @@ impl Block {
         match self {
             Self::Section(section) => section.encode(out, capture),
             Self::Interface(interface) => interface.encode(out, capture),
-            Self::Names(records, frame) => frame.encode(out, 4, &mut |out| {
+            Self::Names(records, framing) => framing.encode(out, 4, &mut |out| {
                 for (is_ipv6, station, host) in records {
                     let address = station.address(*is_ipv6);
                     option(out, 1 + u16::from(*is_ipv6), |out| {
@@ -292,23 +292,23 @@ impl Block {
                 option(out, 0, |_| {});
                 Some(false)
             }),
-            Self::Statistics(interface, counters, frame) => frame.encode(out, 5, &mut |out| {
+            Self::Statistics(interface, counters, framing) => framing.encode(out, 5, &mut |out| {
                 out.u32(interface.of(1, 32)).u32(0).u32(capture.start);
                 (4..).zip(counters).for_each(|(code, &count)| number(out, code, count));
                 Some(!counters.is_empty())
             }),
-            Self::Secrets(byte, frame) => frame.encode(out, 10, &mut |out| {
+            Self::Secrets(byte, framing) => framing.encode(out, 10, &mut |out| {
                 let [random, secret] = [32, 48].map(|len| format!("{byte:02x}").repeat(len));
                 out.u32(u32::from_be_bytes(*b"TLSK"));
                 out.measured(4, |out| writeln!(out, "CLIENT_RANDOM {random} {secret}")).pad(0, 4);
                 Some(false)
             }),
-            Self::Custom(data, frame) => frame.encode(out, 0xbad, &mut |out| {
+            Self::Custom(data, framing) => framing.encode(out, 0xbad, &mut |out| {
                 out.u32(ENTERPRISE).bytes(data.bytes()).pad(0, 4);
                 None
             }),
-            Self::Local(kind, data, frame) => {
-                frame.encode(out, 1 << 31 | u32::from(*kind), &mut |out| {
+            Self::Local(kind, data, framing) => {
+                framing.encode(out, 1 << 31 | u32::from(*kind), &mut |out| {
                     out.bytes(data.bytes()).pad(0, 4);
                     None
                 })

@@ -37,9 +37,9 @@ pub(super) enum Instruction {
     },
     Variable(Variable, Index),
     /// On the table with this index.
-    Table(TableUse, Index),
+    Table(TableInstruction, Index),
     /// On the memory with this index.
-    Memory(MemoryUse, Index),
+    Memory(MemoryInstruction, Index),
     Control(Control),
     /// Its operands have this type.
     #[generate(lie, weight = 8)]
@@ -134,7 +134,7 @@ pub(super) enum Variable {
 
 /// §5.4.5.
 #[derive(Generate)]
-pub(super) enum TableUse {
+pub(super) enum TableInstruction {
     Get,
     Set,
     Size,
@@ -147,7 +147,7 @@ pub(super) enum TableUse {
 
 /// §5.4.6.
 #[derive(Generate)]
-pub(super) enum MemoryUse {
+pub(super) enum MemoryInstruction {
     #[generate(weight = 4)]
     Load(#[generate(with = Transfer::load)] Transfer, MemArg),
     #[generate(weight = 2)]

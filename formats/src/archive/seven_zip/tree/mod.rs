@@ -8,7 +8,9 @@ use self::streams::{Streams, bits, defined, number};
 use super::Codec;
 use super::coders::Graph;
 use super::files::{self, DIRECTORY, FileRecord, NUMBERS};
-use super::records::{HeaderWriter, SIGNATURE, SIGNATURE_HEADER_LEN, Stated, id, start_header};
+use super::records::{
+    HeaderField, HeaderWriter, SIGNATURE, SIGNATURE_HEADER_LEN, id, start_header,
+};
 use crate::archive::lzma::{DictionarySize, Properties};
 use crate::archive::unpack::Unpacker;
 use crate::parts::Put;
@@ -138,7 +140,10 @@ fn write(members: &[Part], out: &mut Writer<'_>) {
     });
 
     let mut state = |field, actual| match field {
-        Stated::PropertyId | Stated::Crc | Stated::External | Stated::CoderFlags => actual as u64,
+        HeaderField::PropertyId
+        | HeaderField::Crc
+        | HeaderField::External
+        | HeaderField::CoderFlags => actual as u64,
         _ => out.claim(actual),
     };
     let mut header = HeaderWriter::new(&mut state);
@@ -150,7 +155,7 @@ fn write(members: &[Part], out: &mut Writer<'_>) {
         header.id(id::END);
     }
     header.id(id::FILES);
-    header.number(Stated::FileCount, files.len());
+    header.number(HeaderField::FileCount, files.len());
     files::needed_properties(&files).into_iter().for_each(|id| header.file_property(id, &files));
     header.bytes.extend([id::END; 2]);
 

@@ -80,13 +80,13 @@ enum Attribute {
     #[generate(weight = 3)]
     Constant(
         #[generate(with = |source| *source.pick(CONSTANTS))] u8,
-        Width,
+        Form,
         #[generate(range = 0..=40)] u8,
     ),
     /// Without a value, it is true by being there.
     Flag(#[generate(with = |source| *source.pick(FLAGS))] u8, Option<bool>),
-    Reference(#[generate(with = |source| *source.pick(REFERENCES))] u8, Width, Target),
-    Location(#[generate(with = |source| *source.pick(LOCATIONS))] u8, Width, Expression),
+    Reference(#[generate(with = |source| *source.pick(REFERENCES))] u8, Form, Target),
+    Location(#[generate(with = |source| *source.pick(LOCATIONS))] u8, Form, Expression),
     /// The start and the length of its code.
     Addresses(u16, u8),
     /// Its form, which may be this one again so many times, is with its value.
@@ -104,7 +104,7 @@ enum Attribute {
 
 /// Picks one of the forms of a class.
 #[derive(Clone, Copy, Generate)]
-enum Width {
+enum Form {
     One,
     Two,
     Four,
@@ -201,7 +201,7 @@ impl<'a> Tree<'a> {
                 self.strings.text(text);
                 (name, (form::STRP, out.int(at as u64, offset)))
             }
-            Attribute::Constant(name, Width::Implicit, value) if version == 5 => {
+            Attribute::Constant(name, Form::Implicit, value) if version == 5 => {
                 self.declare(name, form::IMPLICIT_CONST);
                 self.abbreviations.signed(value);
                 return;
@@ -209,13 +209,13 @@ impl<'a> Tree<'a> {
             Attribute::Constant(name, width, value) => (
                 name,
                 match width {
-                    Width::Two => (form::DATA2, out.u16(value)),
-                    Width::Four => (form::DATA4, out.u32(value)),
-                    Width::Eight => (form::DATA8, out.u64(value)),
-                    Width::Variable => (form::UDATA, out.unsigned(value)),
-                    Width::Signed => (form::SDATA, out.signed(value)),
-                    Width::Sixteen if version == 5 => (form::DATA16, out.u64(value).u64(value)),
-                    Width::Indirect => (form::INDIRECT, out.u8(form::UDATA).unsigned(value)),
+                    Form::Two => (form::DATA2, out.u16(value)),
+                    Form::Four => (form::DATA4, out.u32(value)),
+                    Form::Eight => (form::DATA8, out.u64(value)),
+                    Form::Variable => (form::UDATA, out.unsigned(value)),
+                    Form::Signed => (form::SDATA, out.signed(value)),
+                    Form::Sixteen if version == 5 => (form::DATA16, out.u64(value).u64(value)),
+                    Form::Indirect => (form::INDIRECT, out.u8(form::UDATA).unsigned(value)),
                     _ => (form::DATA1, out.u8(value)),
                 },
             ),
@@ -234,12 +234,10 @@ impl<'a> Tree<'a> {
                 (
                     name,
                     match width {
-                        Width::Two if at <= u16::MAX.into() => (form::REF2, out.u16(at)),
-                        Width::Eight => (form::REF8, out.u64(at)),
-                        Width::Variable => (form::REF_UDATA, out.unsigned(at)),
-                        Width::Indirect => {
-                            (form::REF_ADDR, out.int(at + self.start as u64, global))
-                        }
+                        Form::Two if at <= u16::MAX.into() => (form::REF2, out.u16(at)),
+                        Form::Eight => (form::REF8, out.u64(at)),
+                        Form::Variable => (form::REF_UDATA, out.unsigned(at)),
+                        Form::Indirect => (form::REF_ADDR, out.int(at + self.start as u64, global)),
                         _ => (form::REF4, out.u32(at)),
                     },
                 )
@@ -247,9 +245,9 @@ impl<'a> Tree<'a> {
             Attribute::Location(name, width, ref expression) => {
                 let (form, width) = match width {
                     _ if version >= 4 => (form::EXPRLOC, None),
-                    Width::One => (form::BLOCK1, Some(1)),
-                    Width::Two => (form::BLOCK2, Some(2)),
-                    Width::Four => (form::BLOCK4, Some(4)),
+                    Form::One => (form::BLOCK1, Some(1)),
+                    Form::Two => (form::BLOCK2, Some(2)),
+                    Form::Four => (form::BLOCK4, Some(4)),
                     _ => (form::BLOCK, None),
                 };
                 expression.encode(out, width);

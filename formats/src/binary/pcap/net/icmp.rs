@@ -44,7 +44,7 @@ enum Message {
     /// A query, a report or the end of listening. In version 4, about the address mask.
     Listener(#[generate(range = 0..=2)] u8),
     /// The types of the records, and their sources. In version 4, a request for information.
-    ListenerReport(#[generate(len = 1..=2)] Vec<(Filter, Option<Station>)>),
+    ListenerReport(#[generate(len = 1..=2)] Vec<(RecordType, Option<Station>)>),
     #[generate(lie, weight = 3)]
     Other {
         kind: u8,
@@ -54,7 +54,7 @@ enum Message {
 }
 
 #[derive(Clone, Copy, Generate)]
-struct Filter(#[generate(range = 1..=6)] u8);
+struct RecordType(#[generate(range = 1..=6)] u8);
 
 #[derive(Clone, Copy, Generate)]
 enum Error {
@@ -136,8 +136,8 @@ impl Message {
             Self::Listener(kind) => _ = begin(out, 17 + kind % 2, 0).u32(1).u32(0xffff_ff00u32),
             Self::ListenerReport(ref records) if is_ipv6 => {
                 begin(out, 143, 0).u16(0).u16(records.len());
-                for (filter, source) in records {
-                    out.u8(filter.0).u8(0).u16(source.is_some()).put(GROUP);
+                for (kind, source) in records {
+                    out.u8(kind.0).u8(0).u16(source.is_some()).put(GROUP);
                     source.iter().for_each(|source| out.put(source.ipv6()));
                 }
             }

@@ -38,7 +38,7 @@ enum Version {
         must_not_fragment: bool,
         /// As many as fit are written.
         #[generate(mean = 0.4)]
-        options: Vec<Option4>,
+        options: Vec<Ipv4Option>,
         checksum: Checksum,
         /// It is inside so many more headers.
         #[generate(extreme)]
@@ -46,7 +46,7 @@ enum Version {
     },
     Six {
         #[generate(chance = 0.2)]
-        hop_by_hop: Option<Options6>,
+        hop_by_hop: Option<Ipv6Options>,
         #[generate(mean = 0.4)]
         extensions: Vec<Extension>,
     },
@@ -67,7 +67,7 @@ struct Fragments {
 }
 
 #[derive(Generate)]
-enum Option4 {
+enum Ipv4Option {
     NoOperation,
     /// Recorded, or a loose or a strict source route that has been followed to its end.
     Route(#[generate(with = |source| *source.pick(&[7, 131, 137]))] u8),
@@ -79,10 +79,10 @@ enum Option4 {
 }
 
 #[derive(Generate)]
-struct Options6(#[generate(len = 0..=2)] Vec<Option6>);
+struct Ipv6Options(#[generate(len = 0..=2)] Vec<Ipv6Option>);
 
 #[derive(Generate)]
-enum Option6 {
+enum Ipv6Option {
     Pad1,
     PadN(#[generate(range = 0..=5)] usize),
     RouterAlert(u16),
@@ -96,7 +96,7 @@ enum Option6 {
 
 #[derive(Generate)]
 enum Extension {
-    Destination(Options6),
+    Destination(Ipv6Options),
     /// A source route, a home address or a list of segments, of which none is left.
     Routing(#[generate(with = |source| *source.pick(&[0, 2, 4]))] u8),
     /// RFC 4302.
@@ -258,7 +258,7 @@ impl Fragments {
     }
 }
 
-impl Option4 {
+impl Ipv4Option {
     fn encode(&self, out: &mut Record, destination: &[u8]) {
         match *self {
             Self::NoOperation => out.u8(1),
@@ -274,18 +274,18 @@ impl Option4 {
     }
 }
 
-impl Options6 {
+impl Ipv6Options {
     /// After the first byte of their header.
     fn encode(&self, out: &mut Record) {
         let start = out.u8(0).len() - 2;
         for option in &self.0 {
             match *option {
-                Option6::Pad1 => out.u8(0),
-                Option6::PadN(len) => out.u8(1).u8(len).bytes(&[0; 5][..len]),
-                Option6::RouterAlert(value) => out.u8(5).u8(2).u16(value),
-                Option6::EncapsulationLimit(limit) => out.u8(4).u8(1).u8(limit),
-                Option6::Jumbo(len) => out.u8(0xc2).u8(4).u32(len),
-                Option6::Experimental(value) => out.u8(0x1e).u8(4).u32(value),
+                Ipv6Option::Pad1 => out.u8(0),
+                Ipv6Option::PadN(len) => out.u8(1).u8(len).bytes(&[0; 5][..len]),
+                Ipv6Option::RouterAlert(value) => out.u8(5).u8(2).u16(value),
+                Ipv6Option::EncapsulationLimit(limit) => out.u8(4).u8(1).u8(limit),
+                Ipv6Option::Jumbo(len) => out.u8(0xc2).u8(4).u32(len),
+                Ipv6Option::Experimental(value) => out.u8(0x1e).u8(4).u32(value),
             };
         }
         let len = out.pad(start, 8).len() - start;

@@ -4,7 +4,7 @@ use super::{Writer, constant, indexed, opcode};
 use crate::binary::wasm::Release;
 use crate::binary::wasm::context::{Pick, any, pick};
 use crate::binary::wasm::instruction::{
-    Atomic, Lanes, MemArg, MemoryUse, Reference, Shape, TableUse, Variable,
+    Atomic, Lanes, MemArg, MemoryInstruction, Reference, Shape, TableInstruction, Variable,
 };
 use crate::binary::wasm::opcodes::{self as op, Opcode, Transfer};
 use crate::binary::wasm::types::ValType::{self, F32, F64, I32, I64, V128};
@@ -103,71 +103,77 @@ impl Writer<'_> {
         self.indexed((op::LOCAL_GET + access as u8).into(), operands, results, &[variable])
     }
 
-    pub(super) fn table(&mut self, it: &TableUse, table: Pick) -> Option<()> {
+    pub(super) fn table(&mut self, it: &TableInstruction, table: Pick) -> Option<()> {
         let element = self.context.tables[table.at];
         match it {
-            TableUse::Get => self.indexed(op::TABLE_GET, &[I32], &[element], &[table]),
-            TableUse::Set => self.indexed(op::TABLE_SET, &[I32, element], &[], &[table]),
-            TableUse::Size => self.indexed(op::TABLE_SIZE, &[], &[I32], &[table]),
-            TableUse::Grow => self.indexed(op::TABLE_GROW, &[element, I32], &[I32], &[table]),
-            TableUse::Fill => self.indexed(op::TABLE_FILL, &[I32, element, I32], &[], &[table]),
-            TableUse::CopyFrom(source) => {
+            TableInstruction::Get => self.indexed(op::TABLE_GET, &[I32], &[element], &[table]),
+            TableInstruction::Set => self.indexed(op::TABLE_SET, &[I32, element], &[], &[table]),
+            TableInstruction::Size => self.indexed(op::TABLE_SIZE, &[], &[I32], &[table]),
+            TableInstruction::Grow => {
+                self.indexed(op::TABLE_GROW, &[element, I32], &[I32], &[table])
+            }
+            TableInstruction::Fill => {
+                self.indexed(op::TABLE_FILL, &[I32, element, I32], &[], &[table])
+            }
+            TableInstruction::CopyFrom(source) => {
                 let source = pick(*source, &self.context.tables, |&it| it == element)?;
                 self.indexed(op::TABLE_COPY, &[I32; 3], &[], &[table, source])
             }
-            TableUse::Init(segment) => {
+            TableInstruction::Init(segment) => {
                 let segment = pick(*segment, &self.context.elements, |&it| it == element)?;
                 self.indexed(op::TABLE_INIT, &[I32; 3], &[], &[segment, table])
             }
-            TableUse::DropSegment(segment) => {
+            TableInstruction::DropSegment(segment) => {
                 let segment = any(*segment, self.context.elements.len())?;
                 self.indexed(op::ELEM_DROP, &[], &[], &[segment])
             }
         }
     }
 
-    pub(super) fn memory(&mut self, it: &MemoryUse, memory: Pick) -> Option<()> {
+    pub(super) fn memory(&mut self, it: &MemoryInstruction, memory: Pick) -> Option<()> {
         let address = self.context.memories[memory.at];
         match it {
-            MemoryUse::Load(Transfer(code, value, width), argument) => {
+            MemoryInstruction::Load(Transfer(code, value, width), argument) => {
                 self.apply(*code, &[address], &[*value])?;
                 self.argument(*argument, *width, memory);
             }
-            MemoryUse::Store(Transfer(code, value, width), argument) => {
+            MemoryInstruction::Store(Transfer(code, value, width), argument) => {
                 self.apply(*code, &[address, *value], &[])?;
                 self.argument(*argument, *width, memory);
             }
-            MemoryUse::Lane { is_store, width, lane, argument } => {
+            MemoryInstruction::Lane { is_store, width, lane, argument } => {
                 let (first, results): (_, &[_]) =
                     if *is_store { (op::STORE8_LANE, &[]) } else { (op::LOAD8_LANE, &[V128]) };
                 self.apply(first + u32::from(*width), &[address, V128], results)?;
                 self.argument(*argument, *width, memory);
                 self.out.number(lane.of(16 >> width, 7));
             }
-            MemoryUse::Atomic { operation, width, argument } => {
+            MemoryInstruction::Atomic { operation, width, argument } => {
                 let width = self.atomic(operation, *width, address)?;
                 self.argument(MemArg { slack: None, ..*argument }, width, memory);
             }
-            MemoryUse::Fence => {
+            MemoryInstruction::Fence => {
                 self.apply(op::FENCE, &[], &[])?;
                 self.out.byte(0);
             }
-            MemoryUse::Size => self.indexed(op::MEMORY_SIZE, &[], &[address], &[memory])?,
-            MemoryUse::Grow => self.indexed(op::MEMORY_GROW, &[address], &[address], &[memory])?,
-            MemoryUse::Fill => {
+            MemoryInstruction::Size => self.indexed(op::MEMORY_SIZE, &[], &[address], &[memory])?,
+            MemoryInstruction::Grow => {
+                self.indexed(op::MEMORY_GROW, &[address], &[address], &[memory])?
+            }
+            MemoryInstruction::Fill => {
                 self.indexed(op::MEMORY_FILL, &[address, I32, address], &[], &[memory])?;
             }
-            MemoryUse::CopyFrom(source) => {
+            MemoryInstruction::CopyFrom(source) => {
                 let source = any(*source, self.context.memories.len())?;
                 let from = self.context.memories[source.at];
                 let len = if from == address { from } else { I32 };
                 self.indexed(op::MEMORY_COPY, &[address, from, len], &[], &[memory, source])?;
             }
-            MemoryUse::Init(segment) => {
+            MemoryInstruction::Init(segment) => {
                 let segment = any(*segment, self.context.data)?;
                 self.indexed(op::MEMORY_INIT, &[address, I32, I32], &[], &[segment, memory])?;
             }
-            MemoryUse::DropSegment(segment) => {
+            MemoryInstruction::DropSegment(segment) => {
                 self.indexed(op::DATA_DROP, &[], &[], &[any(*segment, self.context.data)?])?;
             }
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Comdat, Contents, Custom, Dynamic, Linking, NameMap, Names, Needs, Relocation, Subsection,
+    Comdat, Contents, Custom, Dynamic, Linking, MemoryInfo, NameMap, Names, Relocation, Subsection,
     Symbol, Target,
 };
 use crate::binary::wasm::Space;
@@ -57,9 +57,9 @@ impl Custom {
                 subsections.iter().for_each(|it| it.encode(&mut out, Dynamic::encode));
                 place = 0;
             }
-            Contents::OldDynamicLinking(needs, names) => {
+            Contents::OldDynamicLinking(info, names) => {
                 out.string(b"dylink");
-                needs.encode(&mut out);
+                info.encode(&mut out);
                 libraries(&mut out, names);
                 place = 0;
             }
@@ -285,7 +285,7 @@ impl Dynamic {
             out.byte(flags);
         };
         match self {
-            Self::Needs(needs) => needs.encode(out),
+            Self::MemoryInfo(info) => info.encode(out),
             Self::Libraries(names) => libraries(out, names),
             Self::Exports(exports) => {
                 out.vector(exports, |out, (name, flags)| {
@@ -298,7 +298,7 @@ impl Dynamic {
             Self::Unknown(contents) => out.put(&contents.bytes()),
         }
         match self {
-            Self::Needs(_) => 1,
+            Self::MemoryInfo(_) => 1,
             Self::Libraries(_) => 2,
             Self::Exports(_) => 3,
             Self::Imports(_) => 4,
@@ -307,7 +307,7 @@ impl Dynamic {
     }
 }
 
-impl Needs {
+impl MemoryInfo {
     fn encode(&self, out: &mut Fields) {
         self.0.into_iter().for_each(|number| out.byte(number));
     }

@@ -32,7 +32,7 @@ enum Contents {
     DynamicLinking(#[generate(len = 1..=3)] Vec<Subsection<Dynamic>>),
     /// Its form before it had subsections.
     #[generate(weight = 0.5)]
-    OldDynamicLinking(Needs, #[generate(len = 0..=2)] Vec<Word>),
+    OldDynamicLinking(MemoryInfo, #[generate(len = 0..=2)] Vec<Word>),
     #[generate(weight = 0.5)]
     Producers(ProducerField, #[generate(len = 0..=2)] Vec<[Name; 2]>),
     /// Each is used, or else disallowed.
@@ -144,7 +144,7 @@ struct Relocation {
 
 #[derive(Generate)]
 enum Dynamic {
-    Needs(Needs),
+    MemoryInfo(MemoryInfo),
     Libraries(#[generate(len = 0..=2)] Vec<Word>),
     /// With their flags.
     Exports(#[generate(len = 0..=2)] Vec<(Name, u8)>),
@@ -155,4 +155,4 @@ enum Dynamic {
 
 /// The size and the alignment of its memory, and those of its table.
 #[derive(Generate)]
-struct Needs([u8; 4]);
+struct MemoryInfo([u8; 4]);

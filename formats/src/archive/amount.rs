@@ -6,7 +6,7 @@ use crate::parts::Wrong;
 
 /// A number that is far too large, and yet passes the tests for zero, a sign or all ones.
 #[derive(Clone, Copy, Generate)]
-pub(super) enum Vast {
+pub(super) enum VastAmount {
     /// From a million to a trillion, or as near as the field has room for.
     Plausible {
         #[generate(range = 20..=40)]
@@ -22,7 +22,7 @@ pub(super) enum Vast {
     },
 }
 
-impl Vast {
+impl VastAmount {
     /// Its value in a field of 16 to 64 bits.
     pub fn value(self, bits: u32) -> u64 {
         match self {
@@ -44,7 +44,7 @@ pub(super) enum Amount {
     #[generate(lie, weight = 1.5)]
     Wrong(Wrong),
     #[generate(lie)]
-    Vast(Vast),
+    Vast(VastAmount),
 }
 
 impl Amount {
@@ -64,7 +64,7 @@ mod tests {
 
     #[test]
     fn an_overflowing_count_wraps_to_less_than_one_item() {
-        let count = |is_wide| Vast::Overflowing { item_size: 24, is_wide }.value(64);
+        let count = |is_wide| VastAmount::Overflowing { item_size: 24, is_wide }.value(64);
         assert_eq!((count(false) as u32).wrapping_mul(24), 8);
         assert_eq!(count(true).wrapping_mul(24), 8);
     }
