@@ -4,6 +4,7 @@ mod amount;
 mod bzip2;
 mod cpio;
 mod gzip;
+mod huffman;
 mod lz;
 mod lzma;
 mod node;
@@ -19,6 +20,7 @@ pub(crate) mod zip;
 mod zstd;
 
 use crate::Format;
+use crate::parts::{Claim, Wrong};
 use crate::tree::Reader;
 
 pub(crate) const FORMATS: &[Format] = &[
@@ -51,3 +53,8 @@ macro_rules! told {
 }
 
 use told;
+
+/// The truth, unless there is a lie.
+fn claim(lie: Option<Wrong>) -> Claim {
+    lie.map_or(Claim::True, Wrong::claim)
+}

@@ -2,9 +2,10 @@
 
 use super::transform::{Column, count_runs, crc};
 use super::{Block, BlockCoding, BlockFault, Body, Bzip2, Compressor, Piece, Stream, StreamFrame};
-use crate::archive::told;
+use crate::archive::huffman::canonical;
+use crate::archive::{claim, told};
 use crate::parts::symbols::Tree;
-use crate::parts::{Claim, MsbWriter, Part, Wrong};
+use crate::parts::{MsbWriter, Part};
 use crate::{Encode, Output};
 
 const BLOCK_MAGIC: u64 = 0x3141_5926_5359;
@@ -197,8 +198,8 @@ impl BlockCoding {
             (_, Some(count)) => count.0,
             (_, None) => needed + self.spare_selectors.unwrap_or(0),
         };
-        let claim = told!(self.fault, BlockFault::SelectorCount).map_or(Claim::True, Wrong::claim);
-        bits.put(claim.of(count as u64, 15) as u32, 15);
+        let stated = claim(told!(self.fault, BlockFault::SelectorCount));
+        bits.put(stated.of(count as u64, 15) as u32, 15);
         let (mut selectors, mut order) =
             (self.selectors.bytes(count.max(needed)), [0, 1, 2, 3, 4, 5]);
         let mut past = told!(self.fault, BlockFault::Selector);
@@ -232,16 +233,4 @@ fn put_table(bits: &mut MsbWriter, tree: &Tree, alphabet: usize) -> Vec<u8> {
         present = len;
     }
     lengths
-}
-
-/// The codes of these lengths: the shorter first, and then by symbol.
-fn canonical(lengths: &[u8]) -> Vec<u32> {
-    let mut next = [0u32; 33];
-    lengths.iter().for_each(|&len| next[usize::from(len) + 1] += 1);
-    (2..next.len()).for_each(|len| next[len] = next[len].wrapping_add(next[len - 1]) << 1);
-    let code = |&len: &u8| {
-        let next = &mut next[usize::from(len)];
-        std::mem::replace(next, next.wrapping_add(1))
-    };
-    lengths.iter().map(code).collect()
 }

@@ -19,6 +19,9 @@ impl Encode for Gzip {
     fn encode(&self, out: &mut Output) {
         self.ending.write(out, |out| {
             self.first.encode(out);
+            if matches!(self.first, First::Relative(..) | First::Unfinished(..)) {
+                return;
+            }
             for further in &self.rest {
                 match further {
                     Further::Member(member) => member.encode(out),
@@ -46,6 +49,12 @@ impl First {
             Self::Nested(levels, member) | Self::DeeplyNested(levels, member) => {
                 let inner = out.nested(|out| member.encode(out));
                 out.put((0..*levels).fold(inner, |inner, _| wrapped(inner)));
+            }
+            Self::Relative(relative, content) => relative.encode(out, content),
+            Self::Unfinished(len, member) => {
+                let end = out.len() + len;
+                member.encode(out);
+                out.truncate(end);
             }
         }
     }

@@ -1,10 +1,12 @@
 //! Gzip. Section numbers are those of RFC 1952.
 
 mod encode;
+mod relatives;
 pub(super) mod tree;
 
 use quickfuzz_generate::Generate;
 
+use self::relatives::Relative;
 use super::amount::Amount;
 use super::node::{Content, Time};
 use super::path::Path;
@@ -48,6 +50,12 @@ enum First {
     Nested(#[generate(range = 1..=3)] usize, Member),
     #[generate(extreme)]
     DeeplyNested(#[generate(range = 20..=1500)] usize, Member),
+    /// The file is in another format that gzip reads, and has nothing more.
+    #[generate(exotic, weight = 2.5)]
+    Relative(Relative, Content),
+    /// The file has only so many bytes, and so ends in a header or in the codes of a block.
+    #[generate(lie, weight = 2)]
+    Unfinished(#[generate(with = |source| source.count(24.0, 200))] usize, Member),
 }
 
 #[derive(Generate)]

@@ -5,8 +5,8 @@ use super::{
     Stream, StreamFault, WrongInteger, Xz, check,
 };
 use crate::archive::lzma::{DictionarySize, Properties, compress_chunks, filter};
-use crate::archive::told;
-use crate::parts::{Checksum, Claim, Part, Put};
+use crate::archive::{claim, told};
+use crate::parts::{Checksum, Part, Put};
 use crate::{Encode, Output};
 
 pub(super) const HEADER_MAGIC: &[u8] = b"\xfd7zXZ\0";
@@ -99,7 +99,7 @@ impl Stream {
         out.put(&index);
         out.le32(crc(&index, matches!(fault, Some(StreamFault::IndexCrc))));
 
-        let backward = told!(fault, StreamFault::BackwardSize).map_or(Claim::True, |it| it.claim());
+        let backward = claim(told!(fault, StreamFault::BackwardSize));
         let mut footer = Vec::new();
         footer.le32(backward.u32(index.len() / 4));
         footer.be16(flags ^ bit(told!(fault, StreamFault::FooterFlag)));
@@ -171,7 +171,7 @@ impl BlockHeader {
         header.extend(chain.concat());
         header.resize(header.len() + 4 * self.spare_padding.unwrap_or(0), 0);
         header.extend(padding(header.len(), matches!(fault, Some(BlockFault::HeaderPadding))));
-        let size = told!(fault, BlockFault::HeaderSize).map_or(Claim::True, |it| it.claim());
+        let size = claim(told!(fault, BlockFault::HeaderSize));
         header[0] = size.u8(header.len() / 4);
         // The checksum is where the stated size puts it, so that the reader goes on to the fields.
         header.resize(4 * usize::from(header[0].max(1)), 0);

@@ -3,9 +3,9 @@
 use super::fse::backward_stream;
 use super::{Coding, CodingFault, Distribution, LiteralsKind, StreamFault};
 use crate::Output;
-use crate::archive::told;
+use crate::archive::{claim, told};
 use crate::parts::symbols::Tree;
-use crate::parts::{Claim, LsbWriter, Put, Wrong};
+use crate::parts::{LsbWriter, Put};
 
 const RAW: u64 = 0;
 const RLE: u64 = 1;
@@ -119,10 +119,6 @@ impl Coding {
         out.put(&header.to_le_bytes()[..(2 + bits as usize) / 4]);
         out.put(body);
     }
-}
-
-pub(super) fn claim(lie: Option<Wrong>) -> Claim {
-    lie.map_or(Claim::True, Wrong::claim)
 }
 
 impl Huffman {

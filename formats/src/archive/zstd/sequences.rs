@@ -3,10 +3,9 @@
 use std::sync::LazyLock;
 
 use super::fse::{RARE, Table, backward_stream};
-use super::literals::claim;
 use super::{Coding, CodingFault, Distribution, TableMode};
 use crate::Output;
-use crate::archive::told;
+use crate::archive::{claim, told};
 use crate::parts::{LsbWriter, Part, Put};
 
 pub(super) const SHORTEST_MATCH: usize = 3;

@@ -122,16 +122,16 @@ impl Tree {
             symbols.iter().for_each(|&symbol| lengths[usize::from(symbol)] = len);
         }
         if let Some(last) = used.last().copied().map(usize::from) {
-            let bits = width(longest.into()).into();
+            let bits = longest.ilog2() + 1;
             lengths[last] = self.last_length.of(lengths[last].into(), bits) as u8;
         }
         lengths
     }
 }
 
-/// Each of `symbols` once, in order.
+/// Each of `symbols` once, in order. They are below 512.
 fn distinct(symbols: impl Iterator<Item = usize>) -> Vec<u16> {
-    let mut set = [0u64; 5];
+    let mut set = [0u64; 8];
     symbols.for_each(|symbol| set[symbol / 64] |= 1 << (symbol % 64));
     let mut sorted = Vec::with_capacity(set.iter().map(|word| word.count_ones() as usize).sum());
     for (first, mut word) in (0..).step_by(64).zip(set) {
