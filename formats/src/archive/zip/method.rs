@@ -12,7 +12,10 @@ use crate::parts::symbols::Symbols;
 use crate::parts::{Blob, Boundary, Claim, Deflate, Put};
 
 pub(super) const STORED: u16 = 0;
+const SHRUNK: u16 = 1;
+const IMPLODED: u16 = 6;
 pub(super) const DEFLATED: u16 = 8;
+const DEFLATE64: u16 = 9;
 pub(super) const BZIP2: u16 = 12;
 pub(super) const LZMA: u16 = 14;
 pub(super) const ZSTANDARD: u16 = 93;
@@ -109,7 +112,8 @@ impl Method {
         let mut stream = Output::new(out.room());
         if let (Self::Symbols { stream: symbols, is_deflate64 }, Kind::File(_)) = (self, kind) {
             let data = symbols.encode(&mut stream, *is_deflate64);
-            let (method, version_needed) = if *is_deflate64 { (9, 21) } else { (DEFLATED, 20) };
+            let (method, version_needed) =
+                if *is_deflate64 { (DEFLATE64, 21) } else { (DEFLATED, 20) };
             let packed = Compressed::new(&data, stream.into_bytes());
             return Compressed { method, version_needed, ..packed };
         }
@@ -129,11 +133,11 @@ impl Method {
             }
             Self::Shrunk(shrink) if (1..Shrink::MAX_LEN).contains(&data.len()) => {
                 shrink.compress(out, data);
-                (1, 10, 0)
+                (SHRUNK, 10, 0)
             }
             Self::Imploded(implode) if !data.is_empty() => {
                 implode.compress(out, data);
-                (6, 10, implode.flags())
+                (IMPLODED, 10, implode.flags())
             }
             Self::Bzip2(compressor) if is_short => {
                 compressor.compress(out, data);
@@ -179,7 +183,8 @@ impl Foreign {
                 BZIP2
             }
             Self::Lzma { size, properties, dictionary } => {
-                out.put([9, 20, size.u8(5), 0, properties]);
+                out.put(LZMA_VERSION);
+                out.put([size.u8(5), 0, properties]);
                 out.le32(dictionary.value(32) as u32);
                 out.push(0);
                 LZMA
@@ -193,6 +198,75 @@ impl Foreign {
                 out.le16(parameters);
                 PPMD
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    use quickfuzz_generate::{Generate, Generator};
+
+    use super::*;
+    use crate::archive::zip::records::{Central, Header, Totals};
+    use crate::parts::Fill;
+
+    /// Entries of up to `longest` bytes, each with its data.
+    fn entries<T: Generate>(method: fn(T) -> Method, longest: usize) -> Vec<(Compressed, Vec<u8>)> {
+        const COUNT: usize = 40;
+        let generator = Generator::<(T, Fill)>::new().unwrap();
+        let entry = |seed: usize| {
+            let (settings, fill) = generator.generate(seed as u64);
+            let data = fill.bytes(longest * seed / COUNT);
+            (method(settings).compress(data.clone(), &Kind::Fifo, &Output::new(1 << 20)), data)
+        };
+        (0..=COUNT).map(entry).collect()
+    }
+
+    fn archive(entries: &[Compressed]) -> Output {
+        let [mut out, mut directory] = [0; 2].map(|_| Output::new(1 << 20));
+        for (entry, name) in entries.iter().zip((0..).map(|at: u32| at.to_string())) {
+            let header = Header {
+                version_needed: entry.version_needed.into(),
+                flags: entry.flags,
+                method: entry.method,
+                crc: entry.crc,
+                packed: entry.bytes.len() as u32,
+                unpacked: entry.unpacked_len as u32,
+                name_len: name.len() as u16,
+                name: name.as_bytes(),
+                ..Header::default()
+            };
+            Central { header, offset: out.len() as u32, ..Central::default() }
+                .write(&mut directory);
+            header.write_local(&mut out);
+            out.put(&entry.bytes);
+        }
+        let offset = out.len();
+        out.put(&*directory);
+        Totals::new(entries.len(), offset, out.len()).write_end(&mut out, 0);
+        out
+    }
+
+    /// unzip lacks most of these, so the test of valid files cannot have them.
+    #[test]
+    fn seven_zip_finds_the_data_of_each_newer_method() {
+        for (method, entries) in [
+            (BZIP2, entries(Method::Bzip2, LONGEST_FOR_SLOW_METHODS)),
+            (LZMA, entries(|lzma| Method::Lzma(Claim::True, lzma), LONGEST_FOR_SLOW_METHODS)),
+            (ZSTANDARD, entries(Method::Zstandard, LONGEST_FOR_SLOW_METHODS)),
+            (XZ, entries(Method::Xz, LONGEST_FOR_SLOW_METHODS)),
+            (PPMD, entries(Method::Ppmd, LONGEST_FOR_PPMD)),
+        ] {
+            let (entries, data): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
+            assert!(entries.iter().all(|entry| entry.method == method), "{method}");
+            let file = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&file, &*archive(&entries)).unwrap();
+            let printed =
+                Command::new("7z").args(["x", "-so", "-tzip"]).arg(file.path()).output().unwrap();
+            assert!(printed.status.success(), "{method}: {}", printed.stderr.escape_ascii());
+            assert!(printed.stdout == data.concat(), "{method}");
         }
     }
 }

@@ -119,7 +119,10 @@ impl Compressor {
         let mut blocks = Blocks::new(out);
         let pieces = data.chunks(PIECE).chain(data.is_empty().then_some(data));
         pieces.for_each(|piece| blocks.compress(piece, &self.coding));
-        self.header.enclose(out, blocks, true)
+        // 7-Zip takes a stated size for the window, and refuses a block that is longer than that.
+        let has_longer_block = blocks.window > data.len();
+        let content_size_flag = if has_longer_block { 0 } else { self.header.content_size_flag };
+        FrameHeader { content_size_flag, ..self.header }.enclose(out, blocks, true)
     }
 }
 
