@@ -4,13 +4,13 @@ use super::coders::{COPY, Graph};
 use super::files::{self, DIRECTORY, FileRecord, UNIX_EXTENSION};
 use super::records::{FolderRecord, HeaderField, HeaderWriter, SIGNATURE, id, start_header};
 use super::{
-    Aes, Attributes, Codec, Entry, Folder, FolderExtreme, Header, HeaderStorage, Misstated,
-    Misstatement, SevenZip, SignatureHeader, Stream, Stub,
+    Aes, Attributes, Codec, Entry, Folder, FolderExtreme, GraphFault, Header, HeaderStorage,
+    Misstated, Misstatement, SevenZip, SignatureHeader, Stream, Stub,
 };
 use crate::archive::lzma::opcodes;
 use crate::archive::node::{Kind, Member, Time};
 use crate::archive::path::{Tree, escapes};
-use crate::parts::Put;
+use crate::parts::{Put, Times};
 use crate::{Encode, Output};
 
 /// The budget that an extreme is fitted to, if a slow codec is to pack it.
@@ -25,17 +25,13 @@ struct Contents {
     tree: Tree,
     /// Some path or link leaves the folder, so no number may lie and cut it short.
     escapes: bool,
+    /// A folder has lost its files, which now take the streams of those after them.
+    is_shifted: bool,
 }
 
 impl Encode for SevenZip {
     fn encode(&self, out: &mut Output) {
-        let mut contents = Contents {
-            body: Output::new(out.room()),
-            folders: Vec::new(),
-            files: Vec::new(),
-            tree: Tree::default(),
-            escapes: false,
-        };
+        let mut contents = Contents::new(out.room());
         contents.body.extend(self.gap.iter().flat_map(|gap| gap.bytes()));
         let position = contents.body.len();
         self.folders.iter().for_each(|it| it.encode(&mut contents, self.header.has_pack_crcs));
@@ -73,6 +69,30 @@ impl SignatureHeader {
     }
 }
 
+impl Contents {
+    fn new(budget: usize) -> Self {
+        Self {
+            body: Output::new(budget),
+            folders: Vec::new(),
+            files: Vec::new(),
+            tree: Tree::default(),
+            escapes: false,
+            is_shifted: false,
+        }
+    }
+
+    /// Adds copies of the last folder, whose packed streams and files begin at these positions.
+    fn repeat(&mut self, folder: &FolderRecord, times: Times, start: usize, first_file: usize) {
+        let (packed, files) = (start..self.body.len(), first_file..self.files.len());
+        let names = files::names(&self.files[files.clone()]).len();
+        for _ in 1..times.fitting(&self.body, 4 * (packed.len() + names + 100)) {
+            self.body.extend_from_within(packed.clone());
+            self.files.extend_from_within(files.clone());
+            self.folders.push(folder.clone());
+        }
+    }
+}
+
 impl Folder {
     fn encode(&self, contents: &mut Contents, has_pack_crcs: bool) {
         let is_quick = matches!(&self.stream, Stream::Files(codec) if codec.is_quick());
@@ -80,7 +100,10 @@ impl Folder {
             Output::new(contents.body.room().min(if is_quick { usize::MAX } else { SLOW_ROOM }));
         let members: Vec<_> =
             self.entries.iter().map(|it| it.resolve(&mut contents.tree, &room)).collect();
-        contents.escapes |= members.iter().any(|it| escapes(&it.path) || escapes(&it.data));
+        let links_outside = members.iter().any(|it| escapes(&it.data));
+        let fault = self.fault.filter(|_| !links_outside);
+        contents.escapes |= links_outside || members.iter().any(|it| escapes(&it.path));
+        contents.is_shifted |= matches!(fault, Some(GraphFault::NoSubstreams));
         let mut sizes: Vec<_> = members.iter().map(|member| member.data.len()).collect();
         let mut data = members.iter().map(|it| &it.data[..]).collect::<Vec<_>>().concat();
         let more_files = match self.extreme {
@@ -94,9 +117,17 @@ impl Folder {
         data.resize(data.len() + more_files * more_size, b'a');
 
         let (start, first_file) = (contents.body.len(), contents.files.len());
-        let graph = (!data.is_empty()).then(|| self.graph(&mut data, &contents.body));
+        let graph = (!data.is_empty()).then(|| {
+            // The target of such a link is its data, which no lie in a stream may cut short.
+            if links_outside {
+                stored(&data, &contents.body)
+            } else {
+                self.graph(&mut data, &contents.body)
+            }
+        });
         share_out(&mut sizes, data.len());
-        let is_intact = self.filters.is_empty() && matches!(self.stream, Stream::Files(_));
+        let is_plain = self.filters.is_empty() && matches!(self.stream, Stream::Files(_));
+        let is_intact = (links_outside || is_plain) && fault.is_none() && !contents.is_shifted;
         let (mut rest, mut substreams) = (&data[..], Vec::new());
         for (at, size) in sizes.into_iter().enumerate() {
             let entry = self.entries.get(at).zip(members.get(at));
@@ -112,15 +143,9 @@ impl Folder {
         let mut record = graph.finish(&mut contents.body, has_pack_crcs);
         (record.crc, record.substreams) =
             (self.has_crc.then(|| crc32fast::hash(&data)), substreams);
-        self.fault.iter().for_each(|fault| fault.apply(&mut record));
+        fault.iter().for_each(|fault| fault.apply(&mut record));
         if let Some(FolderExtreme::Copies(times)) = self.extreme {
-            let (packed, files) = (start..contents.body.len(), first_file..contents.files.len());
-            let names = files::names(&contents.files[files.clone()]).len();
-            for _ in 1..times.fitting(&contents.body, 4 * (packed.len() + names + 100)) {
-                contents.body.extend_from_within(packed.clone());
-                contents.files.extend_from_within(files.clone());
-                contents.folders.push(record.clone());
-            }
+            contents.repeat(&record, times, start, first_file);
         }
         contents.folders.push(record);
     }
@@ -138,6 +163,13 @@ impl Folder {
         }
         graph
     }
+}
+
+/// One coder, which copies `data`.
+fn stored(data: &[u8], out: &Output) -> Graph {
+    let mut graph = Graph::default();
+    Codec::Copy.add(&mut graph, data, None, out);
+    graph
 }
 
 /// Makes `sizes` add up to `total`. The last that is not zero takes what is over.
@@ -312,5 +344,37 @@ fn misstated(lie: Option<Misstatement>, write: &dyn Fn(&mut HeaderWriter<'_>)) -
     match (attempt(None), lie) {
         ((_, fields @ 1..), Some(lie)) => attempt(Some(lie.nth % fields)).0,
         ((truth, _), _) => truth,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use quickfuzz_generate::{Generator, Profile};
+
+    use super::*;
+
+    #[test]
+    fn a_link_keeps_its_type_only_if_no_lie_can_change_its_target() {
+        let generator = Generator::<Folder>::builder().profile(Profile::Hostile).build().unwrap();
+        let (room, mut outside, mut faulty) = (Output::new(SLOW_ROOM), 0, 0);
+        for folder in (0..3000).map(|seed| generator.generate(seed)) {
+            let (mut contents, mut tree) = (Contents::new(SLOW_ROOM), Tree::default());
+            folder.encode(&mut contents, false);
+            let members: Vec<_> =
+                folder.entries.iter().map(|it| it.resolve(&mut tree, &room)).collect();
+            if let Some(link) = members.iter().find(|member| escapes(&member.data)) {
+                assert!(memchr::memmem::find(&contents.body, &link.data).is_some());
+                assert!(matches!(&contents.folders[0].coders[..], [only] if only.method == COPY));
+                outside += 1;
+            } else if folder.fault.is_some() {
+                let is_link = |file: &FileRecord| {
+                    let [.., attributes] = file.numbers;
+                    file.has_stream && attributes.is_some_and(|it| it >> 28 == 0o12)
+                };
+                assert!(!contents.files.iter().any(is_link));
+                faulty += 1;
+            }
+        }
+        assert!(outside >= 10 && faulty >= 100, "{outside}, {faulty}");
     }
 }
