@@ -49,6 +49,9 @@ impl Unpacker {
 
     /// A stream of `size` bytes, with this byte of properties.
     pub fn lzma(&mut self, mut packed: &[u8], properties: u8, size: u64) -> Option<Bytes> {
+        // Its decoder sets up to 6 MiB of probabilities, 1,536 bytes for each context of a literal.
+        let (lc, lp) = (properties % 9, properties / 9 % 5);
+        self.room = self.room.checked_sub((1536 << (lc + lp)) / 16)?;
         let decoder =
             LzmaReader::new_with_props(&mut packed, size, properties, self.dictionary(), None);
         self.drain(&mut decoder.ok()?)
@@ -62,7 +65,9 @@ impl Unpacker {
         let memory = u32::from_le_bytes(*memory.first_chunk()?);
         let memory =
             Some(memory.min(ample_memory(order.into(), size))).filter(|&it| it <= MOST_MEMORY)?;
-        self.drain(&mut Ppmd7Decoder::new(packed, order.into(), memory).ok()?.take(size as u64))
+        let decoder = Ppmd7Decoder::new(packed, order.into(), memory).ok()?;
+        // A stream that ends early would get its memory without counting towards the limit.
+        self.drain(&mut decoder.take(size as u64)).filter(|data| data.len() == size)
     }
 
     /// Takes data that was unpacked in another way out of the limit.
@@ -90,4 +95,21 @@ fn advancing(cursor: &mut Cursor, read: impl FnOnce(&mut &[u8]) -> Option<Bytes>
     let data = read(&mut rest)?;
     let len = cursor.peek().len() - rest.len();
     cursor.skip(len).map(|()| data)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Output;
+    use crate::archive::lzma::{Lzma, Properties};
+
+    #[test]
+    fn empty_streams_with_vast_models_soon_meet_the_limit() {
+        let (mut lzma, mut stream) = (Lzma::USUAL, Output::new(100));
+        lzma.properties = Properties::Wide { lc: 8, lp: 4 };
+        lzma.compress(&mut stream, &[]);
+        let mut unpacker = Unpacker::new(&stream);
+        let unpacked = std::iter::from_fn(|| unpacker.lzma(&stream, lzma.header()[0], 0));
+        assert_eq!(unpacked.count(), 2);
+    }
 }
