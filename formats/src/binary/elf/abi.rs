@@ -57,6 +57,7 @@ pub mod shf {
 
 /// The indices that are no sections.
 pub mod shn {
+    pub const LORESERVE: u64 = 0xff00;
     pub const ABS: u64 = 0xfff1;
     pub const COMMON: u64 = 0xfff2;
     pub const XINDEX: u64 = 0xffff;

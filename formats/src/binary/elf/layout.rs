@@ -172,7 +172,7 @@ impl File {
             let more = more.map_or(0, |times| times.fitting(&self.out, self.section_size()));
             self.sections.extend(std::iter::repeat_n(last, more));
             counts[1] = self.sections.len() as u64;
-            if elf.extended_numbering {
+            if elf.extended_numbering || counts[1] >= shn::LORESERVE {
                 let first = &mut self.sections[0];
                 [first.info, first.size, first.link] = counts.map(|count| count as usize);
                 counts = [if counts[0] > 0 { shn::XINDEX } else { 0 }, 0, shn::XINDEX];

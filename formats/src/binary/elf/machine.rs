@@ -19,7 +19,7 @@ pub(super) enum Machine {
     /// One of those that have the file's class and byte order.
     #[generate(weight = 3)]
     Common(#[generate(range = 0..60)] usize),
-    /// Its code is zeros.
+    /// Its code is zeros, unless it is also a common one.
     Registered(#[generate(range = 0..=258)] u16),
 }
 
@@ -68,7 +68,23 @@ impl Machine {
                 };
                 Processor { number, trap, relocations }
             }
-            Self::Registered(number) => unknown(number),
+            Self::Registered(number) => {
+                // Zeros are no trap on x86, Arm or MIPS.
+                let common = COMMON.iter().find(|row| row.2 == number);
+                Processor { trap: common.map_or(0, |row| row.3), ..unknown(number) }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_common_processor_traps_however_it_was_chosen() {
+        for &(.., number, trap, _) in COMMON {
+            assert_eq!(Machine::Registered(number).processor(true, Little).trap, trap);
         }
     }
 }

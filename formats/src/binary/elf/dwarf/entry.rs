@@ -21,6 +21,7 @@ const FLAGS: &[u8] = &[
 const REFERENCES: &[u8] = &[0x49, 0x49, 0x49, 0x15, 0x18, 0x1d, 0x31, 0x41, 0x47, 0x54, 0x64];
 const LOCATIONS: &[u8] = &[0x02, 0x02, 0x19, 0x2a, 0x38, 0x40, 0x48, 0x4a, 0x4d, 0x4e, 0x4f, 0x50];
 
+const ORDERING: u8 = 0x09;
 const STMT_LIST: u8 = 0x10;
 const LOW_PC: u8 = 0x11;
 const HIGH_PC: u8 = 0x12;
@@ -60,6 +61,7 @@ pub(super) struct Entry {
     /// That of a unit's root is the unit's.
     #[generate(range = 1..=0x4b)]
     tag: u8,
+    /// Only the first of each name is written (§2.2).
     #[generate(mean = 3)]
     attributes: Vec<Attribute>,
     children: Vec<Entry>,
@@ -172,7 +174,14 @@ impl<'a> Tree<'a> {
             );
             out.int(lines as u64, self.encoding.offset);
         }
-        entry.attributes.iter().for_each(|attribute| self.attribute(out, attribute));
+        let mut is_written = [false; 256];
+        for attribute in &entry.attributes {
+            let is_repeated =
+                std::mem::replace(&mut is_written[usize::from(attribute.name())], true);
+            if !is_repeated || matches!(attribute, Attribute::Any { .. }) {
+                self.attribute(out, attribute);
+            }
+        }
         self.declare(0, 0);
         entry.children.iter().for_each(|child| self.entry(out, child, child.tag, None));
         if let Some((levels, is_closed)) = entry.nested {
@@ -190,86 +199,121 @@ impl<'a> Tree<'a> {
         self.abbreviations.unsigned(name).u8(form);
     }
 
+    /// Writes its value, and declares its name and its form.
     fn attribute(&mut self, out: &mut Record, attribute: &Attribute) {
         let Encoding { version, offset } = self.encoding;
-        let (name, (form, _)) = match *attribute {
-            Attribute::String { name, is_inline: true, ref text } => {
-                (name, (form::STRING, out.text(text)))
-            }
-            Attribute::String { name, ref text, .. } => {
+        let (form, _) = match *attribute {
+            Attribute::String { is_inline: true, ref text, .. } => (form::STRING, out.text(text)),
+            Attribute::String { ref text, .. } => {
                 let at = self.strings.len();
                 self.strings.text(text);
-                (name, (form::STRP, out.int(at as u64, offset)))
+                (form::STRP, out.int(at as u64, offset))
             }
             Attribute::Constant(name, Form::Implicit, value) if version == 5 => {
                 self.declare(name, form::IMPLICIT_CONST);
                 self.abbreviations.signed(value);
                 return;
             }
-            Attribute::Constant(name, width, value) => (
-                name,
-                match width {
-                    Form::Two => (form::DATA2, out.u16(value)),
-                    Form::Four => (form::DATA4, out.u32(value)),
-                    Form::Eight => (form::DATA8, out.u64(value)),
-                    Form::Variable => (form::UDATA, out.unsigned(value)),
-                    Form::Signed => (form::SDATA, out.signed(value)),
-                    Form::Sixteen if version == 5 => (form::DATA16, out.u64(value).u64(value)),
-                    Form::Indirect => (form::INDIRECT, out.u8(form::UDATA).unsigned(value)),
-                    _ => (form::DATA1, out.u8(value)),
-                },
-            ),
-            Attribute::Flag(name, None) if version >= 4 => (name, (form::FLAG_PRESENT, out)),
-            Attribute::Flag(name, value) => (name, (form::FLAG, out.u8(value.unwrap_or(true)))),
-            Attribute::Reference(name, width, ref target) => {
-                let own = self.offsets.len() - 1;
-                let index = if let Target::Earlier(index) = target {
-                    index.of(own, 32)
-                } else {
-                    own as u64
-                };
-                let at =
-                    self.offsets.get(index as usize).map_or(index, |&at| (at - self.start) as u64);
-                let global = if version == 2 { out.word } else { offset };
-                (
-                    name,
-                    match width {
-                        Form::Two if at <= u16::MAX.into() => (form::REF2, out.u16(at)),
-                        Form::Eight => (form::REF8, out.u64(at)),
-                        Form::Variable => (form::REF_UDATA, out.unsigned(at)),
-                        Form::Indirect => (form::REF_ADDR, out.int(at + self.start as u64, global)),
-                        _ => (form::REF4, out.u32(at)),
-                    },
-                )
-            }
-            Attribute::Location(name, width, ref expression) => {
-                let (form, width) = match width {
-                    _ if version >= 4 => (form::EXPRLOC, None),
-                    Form::One => (form::BLOCK1, Some(1)),
-                    Form::Two => (form::BLOCK2, Some(2)),
-                    Form::Four => (form::BLOCK4, Some(4)),
-                    _ => (form::BLOCK, None),
-                };
-                expression.encode(out, width);
-                (name, (form, out))
-            }
+            Attribute::Constant(_, form, value) => (self.constant(out, form, value), out),
+            Attribute::Flag(_, None) if version >= 4 => (form::FLAG_PRESENT, out),
+            Attribute::Flag(_, value) => (form::FLAG, out.u8(value.unwrap_or(true))),
+            Attribute::Reference(_, form, ref target) => (self.reference(out, form, target), out),
+            Attribute::Location(_, form, ref it) => (self.location(out, form, it), out),
             Attribute::Addresses(start, len) => {
                 self.declare(LOW_PC, form::ADDR);
                 out.word(start);
-                (
-                    HIGH_PC,
-                    match version {
-                        4.. => (form::DATA1, out.u8(len)),
-                        _ => (form::ADDR, out.word(u32::from(start) + u32::from(len))),
-                    },
-                )
+                match version {
+                    4.. => (form::DATA1, out.u8(len)),
+                    _ => (form::ADDR, out.word(u32::from(start) + u32::from(len))),
+                }
             }
             Attribute::Indirect(times) => {
                 out.many(times.fourfold(), |out| out.push(form::INDIRECT));
-                (CONSTANTS[0], (form::INDIRECT, out.u8(form::DATA1).u8(0)))
+                (form::INDIRECT, out.u8(form::DATA1).u8(0))
             }
-            Attribute::Any { name, form, value } => (name, (form, out.bytes(value.bytes()))),
+            Attribute::Any { form, value, .. } => (form, out.bytes(value.bytes())),
         };
-        self.declare(name, form);
+        self.declare(attribute.name(), form);
+    }
+
+    /// This and the next two give the code of the form that they write.
+    fn constant(&self, out: &mut Record, form: Form, value: u8) -> u8 {
+        let (code, _) = match form {
+            Form::Two => (form::DATA2, out.u16(value)),
+            Form::Four => (form::DATA4, out.u32(value)),
+            Form::Eight => (form::DATA8, out.u64(value)),
+            Form::Variable => (form::UDATA, out.unsigned(value)),
+            Form::Signed => (form::SDATA, out.signed(value)),
+            Form::Sixteen if self.encoding.version == 5 => {
+                (form::DATA16, out.u64(value).u64(value))
+            }
+            Form::Indirect => (form::INDIRECT, out.u8(form::UDATA).unsigned(value)),
+            _ => (form::DATA1, out.u8(value)),
+        };
+        code
+    }
+
+    fn reference(&self, out: &mut Record, form: Form, target: &Target) -> u8 {
+        let own = self.offsets.len() - 1;
+        let index = match target {
+            Target::Earlier(index) => index.of(own, 32),
+            Target::Itself => own as u64,
+        };
+        let at = self.offsets.get(index as usize).map_or(index, |&at| (at - self.start) as u64);
+        let global = if self.encoding.version == 2 { out.word } else { self.encoding.offset };
+        let (code, _) = match form {
+            Form::Two if at <= u16::MAX.into() => (form::REF2, out.u16(at)),
+            Form::Eight => (form::REF8, out.u64(at)),
+            Form::Variable => (form::REF_UDATA, out.unsigned(at)),
+            Form::Indirect => (form::REF_ADDR, out.int(at + self.start as u64, global)),
+            _ => (form::REF4, out.u32(at)),
+        };
+        code
+    }
+
+    fn location(&self, out: &mut Record, form: Form, expression: &Expression) -> u8 {
+        let (code, width) = match form {
+            _ if self.encoding.version >= 4 => (form::EXPRLOC, None),
+            Form::One => (form::BLOCK1, Some(1)),
+            Form::Two => (form::BLOCK2, Some(2)),
+            Form::Four => (form::BLOCK4, Some(4)),
+            _ => (form::BLOCK, None),
+        };
+        expression.encode(out, width);
+        code
+    }
+}
+
+impl Attribute {
+    /// Of a pair of addresses, the second.
+    fn name(&self) -> u8 {
+        match *self {
+            Self::String { name, .. }
+            | Self::Constant(name, ..)
+            | Self::Flag(name, _)
+            | Self::Reference(name, ..)
+            | Self::Location(name, ..)
+            | Self::Any { name, .. } => name,
+            Self::Addresses(..) => HIGH_PC,
+            Self::Indirect(_) => ORDERING,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tree::ByteOrder;
+
+    #[test]
+    fn an_entry_has_each_name_once() {
+        let [mut out, mut abbreviations, mut strings] =
+            [0; 3].map(|_| Record::new(100, ByteOrder::Little, 4));
+        let attributes = [true, false].map(|it| Attribute::Flag(FLAGS[0], Some(it))).into();
+        let root = Entry { tag: 1, attributes, children: Vec::new(), nested: None };
+        Tree::new(&mut abbreviations, &mut strings, Encoding { version: 4, offset: 4 }, 0)
+            .root(&mut out, &root, root.tag, None);
+        assert_eq!(abbreviations[..], [1, 1, 0, FLAGS[0], form::FLAG, 0, 0, 0]);
+        assert_eq!(out[..], [1, 1]);
     }
 }

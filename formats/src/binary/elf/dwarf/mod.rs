@@ -128,16 +128,18 @@ impl Dwarf {
 impl Compression {
     fn encode(&self, out: &mut Record, data: &[u8]) {
         const LARGEST_BLOCK: usize = 128 << 10;
+        const ZLIB: u32 = 1;
+        const ZSTD: u32 = 2;
         let (start, word) = (out.len(), out.word);
         let size = self.size.of(data.len() as u64, 8 * word as u32);
         match self.method {
             Method::Zlib(deflate) => {
-                deflate.zlib(out.u32(1).pad(start, word).word(size).word(1), data)
+                deflate.zlib(out.u32(ZLIB).pad(start, word).word(size).word(1), data)
             }
             Method::Gnu(deflate) => deflate.zlib(out.bytes("ZLIB").bytes(size.to_be_bytes()), data),
             Method::Zstandard => {
                 // The frame is a single segment, and states its size in four bytes.
-                out.u32(2).pad(start, word).word(size).word(1).bytes(b"\x28\xb5\x2f\xfd\xa0");
+                out.u32(ZSTD).pad(start, word).word(size).word(1).bytes(b"\x28\xb5\x2f\xfd\xa0");
                 out.put((data.len() as u32).to_le_bytes());
                 let count = data.len().div_ceil(LARGEST_BLOCK);
                 for (block, position) in data.chunks(LARGEST_BLOCK).zip(1..) {
@@ -175,6 +177,7 @@ impl Unit {
             program.encode(sections, encoding);
             offset
         });
+        // The unit's type (§7.5.1), and the tag of its root (§7.5.3).
         let (kind, tag) = match self.kind {
             UnitKind::Partial => (3, 0x3c),
             UnitKind::Type(_) if self.version == 5 => (2, 0x41),
