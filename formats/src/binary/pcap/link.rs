@@ -9,10 +9,24 @@ use crate::parts::{Blob, Times};
 pub(super) const IPV4: u16 = 0x0800;
 pub(super) const IPV6: u16 = 0x86dd;
 const ARP: u16 = 0x0806;
-const VLAN: u16 = 0x8100;
-const SERVICE_VLAN: u16 = 0x88a8;
+pub(super) const VLAN: u16 = 0x8100;
+pub(super) const SERVICE_VLAN: u16 = 0x88a8;
 const MPLS: u16 = 0x8847;
 const PPPOE: u16 = 0x8864;
+
+/// The numbers by which a file names its link.
+pub(super) mod link_type {
+    pub const NULL: u16 = 0;
+    pub const ETHERNET: u16 = 1;
+    pub const PPP: u16 = 9;
+    pub const RAW: u16 = 101;
+    pub const LOOP: u16 = 108;
+    pub const LINUX_SLL: u16 = 113;
+    pub const RADIOTAP: u16 = 127;
+    pub const IPV4: u16 = 228;
+    pub const IPV6: u16 = 229;
+    pub const LINUX_SLL2: u16 = 276;
+}
 
 /// The LLC and SNAP headers before a type of Ethernet.
 const SNAP: [u8; 6] = [0xaa, 0xaa, 3, 0, 0, 0];
@@ -87,13 +101,13 @@ const OTHER_TYPES: &[u16] = &[
 impl Link {
     pub fn number(self) -> u16 {
         match self {
-            Self::Ethernet => 1,
-            Self::LinuxCooked => 113,
-            Self::LinuxCooked2 => 276,
-            Self::Radio => 127,
-            Self::Raw => 101,
-            Self::Loopback => 108,
-            Self::Ppp => 9,
+            Self::Ethernet => link_type::ETHERNET,
+            Self::LinuxCooked => link_type::LINUX_SLL,
+            Self::LinuxCooked2 => link_type::LINUX_SLL2,
+            Self::Radio => link_type::RADIOTAP,
+            Self::Raw => link_type::RAW,
+            Self::Loopback => link_type::LOOP,
+            Self::Ppp => link_type::PPP,
             Self::Other(number) => number,
         }
     }

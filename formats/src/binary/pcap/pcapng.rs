@@ -1,5 +1,7 @@
 //! The blocks and options of pcapng.
 
+use std::mem::discriminant;
+
 use quickfuzz_generate::Generate;
 
 use super::link::Link;
@@ -12,7 +14,11 @@ pub(super) const SECTION: u32 = 0x0a0d_0d0a;
 pub(super) const INTERFACE: u32 = 1;
 pub(super) const OBSOLETE_PACKET: u32 = 2;
 pub(super) const SIMPLE_PACKET: u32 = 3;
+const NAME_RESOLUTION: u32 = 4;
+const STATISTICS: u32 = 5;
 pub(super) const ENHANCED_PACKET: u32 = 6;
+const DECRYPTION_SECRETS: u32 = 10;
+const CUSTOM: u32 = 0xbad;
 pub(super) const BYTE_ORDER: u32 = 0x1a2b_3c4d;
 
 /// The enterprise number for documentation (RFC 5612).
@@ -133,6 +139,13 @@ fn option(out: &mut Record, code: u16, write: impl FnOnce(&mut Record)) {
     out.u16(code).measured(2, write).pad(0, 4);
 }
 
+/// The first option of each variant, as most may be in a block only once.
+fn distinct<T>(options: &[T]) -> impl Iterator<Item = &T> {
+    options.iter().enumerate().filter_map(|(at, option)| {
+        options[..at].iter().all(|it| discriminant(it) != discriminant(option)).then_some(option)
+    })
+}
+
 /// An option that is a number, as wide as its type.
 fn number<T: Int>(out: &mut Record, code: u16, value: T) {
     out.u16(code).u16(size_of::<T>()).int(value.bits(), size_of::<T>()).pad(0, 4);
@@ -208,7 +221,7 @@ impl Interface {
                 None => {}
             }
             self.offset.iter().for_each(|&offset| number(out, 14, offset as u64));
-            self.options.iter().for_each(|it| it.encode(out));
+            distinct(&self.options).for_each(|it| it.encode(out));
             Some(out.len() > start)
         });
     }
@@ -246,7 +259,7 @@ impl PacketBlock {
             PacketKind::Enhanced { interface, options } => {
                 self.framing.encode(out, ENHANCED_PACKET, &mut |out| {
                     rest(out.u32(interface.of(1, 32)));
-                    options.iter().for_each(|it| it.encode(out, packet.bytes));
+                    distinct(options).for_each(|it| it.encode(out, packet.bytes));
                     Some(!options.is_empty())
                 })
             }
@@ -282,7 +295,7 @@ impl Block {
         match self {
             Self::Section(section) => section.encode(out, capture),
             Self::Interface(interface) => interface.encode(out, capture),
-            Self::Names(records, framing) => framing.encode(out, 4, &mut |out| {
+            Self::Names(records, framing) => framing.encode(out, NAME_RESOLUTION, &mut |out| {
                 for (is_ipv6, station, host) in records {
                     let address = station.address(*is_ipv6);
                     option(out, 1 + u16::from(*is_ipv6), |out| {
@@ -292,18 +305,20 @@ impl Block {
                 option(out, 0, |_| {});
                 Some(false)
             }),
-            Self::Statistics(interface, counters, framing) => framing.encode(out, 5, &mut |out| {
-                out.u32(interface.of(1, 32)).u32(0).u32(capture.start);
-                (4..).zip(counters).for_each(|(code, &count)| number(out, code, count));
-                Some(!counters.is_empty())
-            }),
-            Self::Secrets(byte, framing) => framing.encode(out, 10, &mut |out| {
+            Self::Statistics(interface, counters, framing) => {
+                framing.encode(out, STATISTICS, &mut |out| {
+                    out.u32(interface.of(1, 32)).u32(0).u32(capture.start);
+                    (4..).zip(counters).for_each(|(code, &count)| number(out, code, count));
+                    Some(!counters.is_empty())
+                })
+            }
+            Self::Secrets(byte, framing) => framing.encode(out, DECRYPTION_SECRETS, &mut |out| {
                 let [random, secret] = [32, 48].map(|len| format!("{byte:02x}").repeat(len));
                 out.u32(u32::from_be_bytes(*b"TLSK"));
                 out.measured(4, |out| writeln!(out, "CLIENT_RANDOM {random} {secret}")).pad(0, 4);
                 Some(false)
             }),
-            Self::Custom(data, framing) => framing.encode(out, 0xbad, &mut |out| {
+            Self::Custom(data, framing) => framing.encode(out, CUSTOM, &mut |out| {
                 out.u32(ENTERPRISE).bytes(data.bytes()).pad(0, 4);
                 None
             }),

@@ -12,9 +12,14 @@ const HEADER_LEN: usize = 20;
 const LONGEST_HEADER: usize = 60;
 const MOST_FRAGMENTS: usize = 4;
 
+/// Each tunnel may split the fragments in it again, and would so multiply them without end.
+const MOST_SEGMENTS: usize = 64;
+
 const HOP_BY_HOP: u8 = 0;
 pub(super) const IN_IP: u8 = 4;
+const ROUTING: u8 = 43;
 const FRAGMENT: u8 = 44;
+const AUTHENTICATION: u8 = 51;
 const DESTINATION: u8 = 60;
 
 #[derive(Generate)]
@@ -138,7 +143,11 @@ impl Datagram {
     pub(super) fn packets_on(&self, route: Route, room: usize, emit: &mut Emit<'_>) {
         let mut out = packet(room);
         let (protocol, mut id) = (self.payload.protocol(route), self.id);
+        let mut segments = 0..MOST_SEGMENTS;
         self.payload.segments(route, room, &mut |is_reply, segment| {
+            if segments.next().is_none() {
+                return;
+            }
             let mut send = |place, payload: &[u8]| {
                 out.clear();
                 self.packet(&mut out, &Header { route, is_reply, protocol, id, place }, payload);
@@ -297,13 +306,55 @@ impl Extension {
     fn encode(&self, out: &mut Record, chain: &mut Chain, destination: &[u8]) {
         match *self {
             Self::Destination(ref options) => options.encode(chain.link(out, DESTINATION)),
-            Self::Routing(kind) => chain.link(out, 43).u8(2).u8(kind).u8(0).u32(0).put(destination),
+            Self::Routing(kind) => {
+                chain.link(out, ROUTING).u8(2).u8(kind).u8(0).u32(0).put(destination)
+            }
             Self::Authentication { index, sequence } => {
-                chain.link(out, 51).u8(4).u16(0).u32(index).u32(sequence).put([0xa5; 12]);
+                chain
+                    .link(out, AUTHENTICATION)
+                    .u8(4)
+                    .u16(0)
+                    .u32(index)
+                    .u32(sequence)
+                    .put([0xa5; 12]);
             }
             Self::Many(times) => {
                 (0..times.fitting(out, 8)).for_each(|_| chain.link(out, DESTINATION).put([0; 7]));
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use quickfuzz_generate::Generator;
+
+    use super::*;
+    use crate::binary::pcap::net::transport::Tunnel;
+
+    #[test]
+    fn fragments_in_tunnels_do_not_multiply() {
+        let around = |payload| Datagram {
+            version: Version::PLAIN_FOUR,
+            traffic_class: 0,
+            hop_limit: 1,
+            id: 0,
+            fragments: Some(Fragments {
+                size: 1,
+                overlap: None,
+                is_oversized: false,
+                order: Order::Proper,
+            }),
+            payload,
+            len: Claim::True,
+            flaw: Flaw::None,
+        };
+        let innermost = around(Transport::Other(0, Generator::new().unwrap().generate(1)));
+        let outermost = (0..40).fold(innermost, |inner, _| {
+            around(Transport::Tunnel(Tunnel::Plain, Box::new(inner), Flaw::None))
+        });
+        let mut packets = 0;
+        outermost.packets([Station(1), Station(2)], 1 << 20, &mut |_, _| packets += 1);
+        assert!((MOST_SEGMENTS..=MOST_SEGMENTS * MOST_FRAGMENTS).contains(&packets), "{packets}");
     }
 }

@@ -15,6 +15,7 @@ use arrayvec::ArrayVec;
 use quickfuzz_generate::Generate;
 
 pub(super) use self::ip::Datagram;
+pub(super) use self::transport::{ICMP, ICMPV6, TCP, UDP};
 use crate::binary::record::Record;
 use crate::parts::Word;
 use crate::tree::ByteOrder;

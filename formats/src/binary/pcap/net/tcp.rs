@@ -5,7 +5,7 @@ use quickfuzz_generate::Generate;
 use super::dns::Dns;
 use super::http::{Request, Response};
 use super::tls::{ClientHello, ServerHello};
-use super::transport::{DISCARD, EPHEMERAL, TCP};
+use super::transport::{DISCARD, DOMAIN, EPHEMERAL, TCP};
 use super::{Emit, Route};
 use crate::binary::record::{Flaw, Record};
 use crate::parts::{Blob, Checksum, Claim, Order};
@@ -18,6 +18,9 @@ const ACK: u8 = 0x10;
 const URG: u8 = 0x20;
 const ECE: u8 = 0x40;
 const CWR: u8 = 0x80;
+
+const HTTP: u16 = 80;
+const HTTPS: u16 = 443;
 
 const LONGEST_HEADER: usize = 60;
 const MOST_PIECES: usize = 3;
@@ -192,16 +195,16 @@ impl Streams {
             Self::Http(request, response) => {
                 request.encode(client);
                 response.iter().for_each(|response| response.encode(server));
-                80
+                HTTP
             }
             Self::Tls(hello, answer) => {
                 hello.encode(client);
                 answer.iter().for_each(|answer| answer.encode(server, hello));
-                443
+                HTTPS
             }
             Self::Dns(dns) => {
                 if dns.is_response() { server } else { client }.measured(2, |out| dns.encode(out));
-                53
+                DOMAIN
             }
             Self::Misdirected(port, data) => {
                 client.put(data.bytes());

@@ -11,14 +11,22 @@ use super::{Emit, Route, checksum, packet};
 use crate::binary::record::{Flaw, Record};
 use crate::parts::{Blob, Checksum, Claim};
 
-pub(super) const ICMP: u8 = 1;
-pub(super) const TCP: u8 = 6;
-pub(super) const UDP: u8 = 17;
-pub(super) const ICMPV6: u8 = 58;
+pub(in crate::binary::pcap) const ICMP: u8 = 1;
+pub(in crate::binary::pcap) const TCP: u8 = 6;
+pub(in crate::binary::pcap) const UDP: u8 = 17;
+const IPV6_IN_IP: u8 = 41;
+const GRE: u8 = 47;
+const ESP: u8 = 50;
+pub(in crate::binary::pcap) const ICMPV6: u8 = 58;
 
 /// The first port that no service has (RFC 6335).
 pub(super) const EPHEMERAL: u16 = 49152;
 pub(super) const DISCARD: u16 = 9;
+pub(super) const DOMAIN: u16 = 53;
+const MULTICAST_DNS: u16 = 5353;
+const BOOTP_SERVER: u16 = 67;
+const BOOTP_CLIENT: u16 = 68;
+const VXLAN: u16 = 4789;
 
 /// TFTP, Kerberos, NTP, NetBIOS, SNMP, IKE, syslog, RIP, DHCPv6, LDP, L2TP, RADIUS, HSRP, BFD,
 /// SIP, Geneve, sFlow and Babel.
@@ -94,10 +102,10 @@ impl Transport {
             Self::Udp(_) => UDP,
             Self::Icmp(_) if route.is_ipv6 => ICMPV6,
             Self::Icmp(_) => ICMP,
-            Self::Tunnel(Tunnel::Plain, inner, _) if inner.is_ipv6() => 41,
+            Self::Tunnel(Tunnel::Plain, inner, _) if inner.is_ipv6() => IPV6_IN_IP,
             Self::Tunnel(Tunnel::Plain, ..) => IN_IP,
-            Self::Tunnel(Tunnel::Gre { .. }, ..) => 47,
-            Self::Encrypted { .. } => 50,
+            Self::Tunnel(Tunnel::Gre { .. }, ..) => GRE,
+            Self::Encrypted { .. } => ESP,
             Self::Other(protocol, _) => *protocol,
         }
     }
@@ -164,17 +172,17 @@ impl Udp {
             Payload::Misdirected(port, data) => {
                 send(false, [client, *port], &|out| out.put(data.bytes()))
             }
-            Payload::Dns(dns) => send(dns.is_response(), [client, 53], &|out| dns.encode(out)),
+            Payload::Dns(dns) => send(dns.is_response(), [client, DOMAIN], &|out| dns.encode(out)),
             Payload::MulticastDns(dns) => {
-                send(dns.is_response(), [5353; 2], &|out| dns.encode(out))
+                send(dns.is_response(), [MULTICAST_DNS; 2], &|out| dns.encode(out))
             }
-            Payload::Dhcp(dhcp) => {
-                send(dhcp.is_reply, [68, 67], &|out| dhcp.encode(out, route.stations))
-            }
+            Payload::Dhcp(dhcp) => send(dhcp.is_reply, [BOOTP_CLIENT, BOOTP_SERVER], &|out| {
+                dhcp.encode(out, route.stations)
+            }),
             Payload::Vxlan(network, inner) => {
                 inner.packets(route.stations, room, &mut |is_reply, bytes| {
                     let [source, destination] = route.stations.map(|station| station.mac());
-                    send(is_reply, [4789; 2], &|out| {
+                    send(is_reply, [VXLAN; 2], &|out| {
                         out.u32(1 << 27).u32(u32::from(*network) << 8);
                         out.bytes(destination).bytes(source).u16(inner.ether_type()).put(bytes);
                     });

@@ -1,16 +1,11 @@
 //! The layers of a packet, whose lengths and checksums are mended: IP, TCP, UDP and ICMP.
 
-use crate::binary::pcap::link::{IPV4, IPV6};
-use crate::binary::pcap::net::checksum;
+use crate::binary::pcap::link::{IPV4, IPV6, SERVICE_VLAN, VLAN, link_type};
+use crate::binary::pcap::net::{ICMP, ICMPV6, TCP, UDP, checksum};
 use crate::tree::ByteOrder::Big;
 use crate::tree::{Bytes, Cursor, Node, Part, Writer};
 
 type Fields = &'static [(&'static str, usize)];
-
-const ICMP: u64 = 1;
-const TCP: u64 = 6;
-const UDP: u64 = 17;
-const ICMPV6: u64 = 58;
 
 #[rustfmt::skip]
 const IPV4_FIELDS: Fields = &[
@@ -49,17 +44,17 @@ pub(super) fn frame(link: u16, bytes: Bytes) -> Part {
 fn header_len(link: u16, bytes: &Bytes) -> Option<usize> {
     let mut cursor = Cursor::big(bytes);
     match link {
-        0 | 9 | 108 => return Some(4),
-        101 | 228 | 229 => return Some(0),
-        276 => return Some(20),
-        1 => cursor.skip(12)?,
-        113 => cursor.skip(14)?,
+        link_type::NULL | link_type::PPP | link_type::LOOP => return Some(4),
+        link_type::RAW | link_type::IPV4 | link_type::IPV6 => return Some(0),
+        link_type::LINUX_SLL2 => return Some(20),
+        link_type::ETHERNET => cursor.skip(12)?,
+        link_type::LINUX_SLL => cursor.skip(14)?,
         _ => return None,
     }
     loop {
         match cursor.number(2)? as u16 {
             IPV4 | IPV6 => return Some(cursor.position()),
-            0x8100 | 0x88a8 => cursor.skip(2)?,
+            VLAN | SERVICE_VLAN => cursor.skip(2)?,
             _ => return None,
         }
     }
@@ -76,10 +71,10 @@ fn ip(bytes: &Bytes) -> Option<Node> {
             (
                 4 * usize::from(first & 15),
                 parts[2].number(),
-                Some(parts[6].number()).filter(|_| !is_fragment),
+                Some(parts[6].number() as u8).filter(|_| !is_fragment),
             )
         }
-        6 => (40, 40 + parts[1].number(), Some(parts[2].number())),
+        6 => (40, 40 + parts[1].number(), Some(parts[2].number() as u8)),
         _ => return None,
     };
     let len_of_options = header_len.checked_sub(cursor.position())?;
@@ -100,7 +95,7 @@ fn ip(bytes: &Bytes) -> Option<Node> {
         }
         let (header, payload) = out.split_at_mut(header_len);
         let len = (payload.len() as u32).to_be_bytes();
-        let pseudo = [&header[addresses], &[0, protocol.unwrap_or(0) as u8], &len].concat();
+        let pseudo = [&header[addresses], &[0, protocol.unwrap_or(0)], &len].concat();
         match protocol {
             Some(ICMP) => mend_checksum(payload, 2, &[]),
             Some(ICMPV6) => mend_checksum(payload, 2, &pseudo),
@@ -125,7 +120,7 @@ fn mend_checksum(bytes: &mut [u8], at: usize, pseudo_header: &[u8]) {
     }
 }
 
-fn transport(bytes: &Bytes, protocol: u64) -> Option<Node> {
+fn transport(bytes: &Bytes, protocol: u8) -> Option<Node> {
     let mut cursor = Cursor::big(bytes);
     let mut parts = cursor.fields(match protocol {
         TCP => TCP_FIELDS,
