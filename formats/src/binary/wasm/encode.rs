@@ -241,10 +241,13 @@ impl Element {
             (_, 0) => out.byte(FUNCTIONS),
             _ => element.encode(out),
         }
-        out.vector(&self.entries, |out, entry| {
+        let last = self.last_entry.as_ref().filter(|_| flags & EXPRESSIONS != 0);
+        out.count(self.entries.len() + usize::from(last.is_some()));
+        for entry in &self.entries {
             let function = entry.map(|index| index.of(context.functions.len(), 32));
             if flags & EXPRESSIONS == 0 {
-                return out.number(function.unwrap_or(0));
+                out.number(function.unwrap_or(0));
+                continue;
             }
             if let Some(function) = function.filter(|_| element == ValType::FuncRef) {
                 out.put(&[REF_FUNC]);
@@ -254,7 +257,8 @@ impl Element {
                 element.encode(out);
             }
             out.byte(END);
-        });
+        }
+        last.into_iter().for_each(|it| code::initializer(out, context, it, element));
     }
 
     fn explicit_if_active(&self, context: &Context) -> u8 {

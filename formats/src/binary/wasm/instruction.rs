@@ -88,6 +88,9 @@ pub(super) enum Initializer {
     /// WABT gives it a type of its own once typed references are on.
     #[generate(exotic)]
     Function(Index),
+    /// Even a global that is mutable, is not imported or has another type.
+    #[generate(lie)]
+    AnyGlobal(Index),
     #[generate(lie, weight = 0.5)]
     Empty,
     #[generate(lie, weight = 3)]
@@ -120,6 +123,9 @@ pub(super) enum Reference {
     /// Left for others to take. See [`Initializer::Function`].
     #[generate(exotic)]
     Function(Index),
+    /// To a function that need not be declared outside the code.
+    #[generate(lie, weight = 2)]
+    Undeclared(Index),
 }
 
 /// §5.4.4.
@@ -130,6 +136,8 @@ pub(super) enum Variable {
     LocalTee,
     GlobalGet,
     GlobalSet,
+    #[generate(lie, weight = 4)]
+    ImmutableGlobalSet,
 }
 
 /// §5.4.5.
@@ -244,6 +252,16 @@ pub(super) enum Handlers {
         all: Option<Block>,
     },
     Delegate(Index),
+    /// A clause follows `catch_all`, which is to be the last.
+    #[generate(lie, weight = 20)]
+    AfterCatchAll(Clause),
+}
+
+#[derive(Generate)]
+pub(super) enum Clause {
+    Catch(Index),
+    CatchAll,
+    Delegate(Index),
 }
 
 /// The instructions after which the stack is polymorphic.
@@ -257,6 +275,12 @@ pub(super) enum Exit {
     TailCall(Callee),
     Throw(Index),
     Rethrow(Index),
+    /// Its labels need not take the same values.
+    #[generate(lie, weight = 4)]
+    MixedTable(#[generate(len = 1..=4)] Vec<Index>, Index),
+    /// Of a function whose results are not those of this one.
+    #[generate(lie, weight = 2)]
+    MismatchedTailCall(Index),
     /// Of any block, whether or not it has caught something.
     #[generate(lie, weight = 2)]
     RethrowAny(Index),

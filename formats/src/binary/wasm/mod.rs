@@ -190,6 +190,9 @@ struct Element {
     /// Functions, or nulls.
     #[generate(mean = 2)]
     entries: Vec<Option<Index>>,
+    /// One more entry, if they are expressions. WABT takes no global's value for one.
+    #[generate(exotic)]
+    last_entry: Option<Initializer>,
 }
 
 /// §5.5.14.

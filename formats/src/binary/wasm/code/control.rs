@@ -2,7 +2,7 @@
 
 use super::{Fault, Label, Writer, constant, indexed};
 use crate::binary::wasm::context::{Pick, any, pick};
-use crate::binary::wasm::instruction::{Block, Callee, Control, Exit, Handlers};
+use crate::binary::wasm::instruction::{Block, Callee, Clause, Control, Exit, Handlers};
 use crate::binary::wasm::opcodes as op;
 use crate::binary::wasm::types::ValType::{self, I32};
 use crate::binary::wasm::types::{FuncType, Signature};
@@ -142,11 +142,26 @@ impl Writer<'_> {
                 }
                 self.close(op::END, signature);
             }
-            Handlers::Delegate(label) => {
-                self.close(op::DELEGATE, signature);
-                self.out.number(label.of(self.labels.len(), 32));
+            Handlers::Delegate(label) => self.delegate(*label, signature),
+            Handlers::AfterCatchAll(clause) => {
+                self.divide(op::CATCH_ALL, &[]);
+                self.leave(&signature.results);
+                match clause {
+                    Clause::Catch(tag) => {
+                        indexed(self.out, op::CATCH, tag.of(self.context.tags.len(), 32));
+                    }
+                    Clause::CatchAll => self.out.put(&[op::CATCH_ALL]),
+                    Clause::Delegate(label) => return self.delegate(*label, signature),
+                }
+                self.out.put(&[op::UNREACHABLE]);
+                self.close(op::END, signature);
             }
         }
+    }
+
+    fn delegate(&mut self, label: Index, signature: &FuncType) {
+        self.close(op::DELEGATE, signature);
+        self.out.number(label.of(self.labels.len(), 32));
     }
 
     /// One of the labels that fit, and the depth to state for it.
@@ -164,9 +179,11 @@ impl Writer<'_> {
                 self.take(&label.types);
                 indexed(self.out, op::BR, depth);
             }
-            Exit::Table(labels, default) => {
+            Exit::Table(labels, default) | Exit::MixedTable(labels, default) => {
                 let (depth, default) = self.target(*default, |_| true)?;
-                let target = |index: &Index| self.target(*index, |it| it.types == default.types);
+                let is_mixed = matches!(exit, Exit::MixedTable(..));
+                let fits = |label: &Label| is_mixed || label.types == default.types;
+                let target = |index: &Index| self.target(*index, fits);
                 let depths: Vec<_> = labels.iter().filter_map(target).map(|it| it.0).collect();
                 self.apply(op::BR_TABLE.into(), &[&default.types[..], &[I32]].concat(), &[])?;
                 self.out.vector(&depths, |out, &depth| out.number(depth));
@@ -183,6 +200,12 @@ impl Writer<'_> {
             Exit::TailCall(callee) => {
                 self.needs(Release::Proposals)?;
                 self.call(callee, true)?;
+            }
+            Exit::MismatchedTailCall(function) => {
+                let differs = |callee: &FuncType| callee.results != self.labels[0].types;
+                let function = pick(*function, &self.context.functions, differs)?;
+                self.take(&self.context.functions[function.at].params.clone());
+                indexed(self.out, op::RETURN_CALL, function.stated);
             }
             Exit::Throw(tag) => {
                 let tag = any(*tag, self.context.tags.len())?;

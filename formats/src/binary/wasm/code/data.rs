@@ -7,6 +7,7 @@ use crate::binary::wasm::instruction::{
     Atomic, Lanes, MemArg, MemoryInstruction, Reference, Shape, TableInstruction, Variable,
 };
 use crate::binary::wasm::opcodes::{self as op, Opcode, Transfer};
+use crate::binary::wasm::types::GlobalType;
 use crate::binary::wasm::types::ValType::{self, F32, F64, I32, I64, V128};
 use crate::parts::Index;
 
@@ -70,6 +71,10 @@ impl Writer<'_> {
                 indexed(self.out, op::REF_FUNC, function.stated);
                 self.stack.push(ValType::FuncRef);
             }
+            Reference::Undeclared(function) => {
+                indexed(self.out, op::REF_FUNC, function.of(self.context.functions.len(), 32));
+                self.apply(op::REF_IS_NULL.into(), &[], &[I32])?;
+            }
         }
         Some(())
     }
@@ -86,21 +91,24 @@ impl Writer<'_> {
     }
 
     pub(super) fn variable(&mut self, access: Variable, index: Index) -> Option<()> {
+        let global = |fits: fn(&GlobalType) -> bool| {
+            pick(index, &self.context.globals, fits)
+                .map(|it| (it, self.context.globals[it.at].value))
+        };
         let (variable, value) = match access {
-            Variable::GlobalGet | Variable::GlobalSet => {
-                let is_read = matches!(access, Variable::GlobalGet);
-                let global = pick(index, &self.context.globals, |it| is_read || it.is_mutable)?;
-                (global, self.context.globals[global.at].value)
-            }
+            Variable::GlobalGet => global(|_| true)?,
+            Variable::GlobalSet => global(|it| it.is_mutable)?,
+            Variable::ImmutableGlobalSet => global(|it| !it.is_mutable)?,
             _ => any(index, self.locals.len()).map(|local| (local, self.locals[local.at]))?,
         };
-        let (operands, results): (&[_], &[_]) = match access {
-            Variable::LocalGet | Variable::GlobalGet => (&[], &[value]),
-            Variable::LocalSet | Variable::GlobalSet => (&[value], &[]),
-            Variable::LocalTee => (&[value], &[value]),
+        let (code, operands, results): (_, &[_], &[_]) = match access {
+            Variable::LocalGet => (op::LOCAL_GET, &[], &[value]),
+            Variable::LocalSet => (op::LOCAL_SET, &[value], &[]),
+            Variable::LocalTee => (op::LOCAL_TEE, &[value], &[value]),
+            Variable::GlobalGet => (op::GLOBAL_GET, &[], &[value]),
+            Variable::GlobalSet | Variable::ImmutableGlobalSet => (op::GLOBAL_SET, &[value], &[]),
         };
-        // The variants are in the order of their opcodes.
-        self.indexed((op::LOCAL_GET + access as u8).into(), operands, results, &[variable])
+        self.indexed(code.into(), operands, results, &[variable])
     }
 
     pub(super) fn table(&mut self, it: &TableInstruction, table: Pick) -> Option<()> {
@@ -213,7 +221,11 @@ impl Writer<'_> {
             self.out.byte(alignment | HAS_MEMORY);
             self.out.number(memory.stated);
         }
-        self.out.number((argument.offset.bits(I32) as u32).into());
+        // WABT reads an offset as wide as the first memory's addresses.
+        self.out.number(match [0, memory.at].map(|at| self.context.memories[at]) {
+            [I64, I64] => argument.offset.bits(I64),
+            _ => (argument.offset.bits(I32) as u32).into(),
+        });
     }
 
     fn indexed(

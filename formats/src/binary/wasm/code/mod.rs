@@ -89,6 +89,9 @@ pub(super) fn initializer(
                 None => constant(out, value, 0),
             }
         }
+        Initializer::AnyGlobal(index) => {
+            indexed(out, op::GLOBAL_GET, index.of(context.globals.len(), 32));
+        }
         Initializer::Extended(operator, scalars)
             if is_integer && context.release == Release::Proposals =>
         {

@@ -167,8 +167,9 @@ fn sorted<T>(entries: &[(Index, T)], len: usize) -> Vec<(u64, &T)> {
 
 impl NameMap {
     fn encode(&self, out: &mut Fields, len: usize) {
-        let mut entries = sorted(&self.0, len);
-        self.1.apply(&mut entries);
+        let mut entries = sorted(&self.entries, len);
+        entries.extend(self.surplus.as_ref().map(|name| (len as u64, name)));
+        self.order.apply(&mut entries);
         out.vector(&entries, |out, (index, name)| {
             out.number(*index);
             name.encode(out);

@@ -79,9 +79,16 @@ enum Names {
     Unknown(Blob),
 }
 
-/// It is sorted, and has each index once.
 #[derive(Generate)]
-struct NameMap(#[generate(len = 0..=4)] Vec<(Index, Name)>, Order);
+struct NameMap {
+    /// They are sorted, and have each index once.
+    #[generate(len = 0..=4)]
+    entries: Vec<(Index, Name)>,
+    /// For the index after the last, even of a space that is empty.
+    #[generate(lie, weight = 8)]
+    surplus: Option<Name>,
+    order: Order,
+}
 
 #[derive(Generate)]
 enum Linking {
