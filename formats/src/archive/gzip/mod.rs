@@ -51,7 +51,7 @@ enum First {
     #[generate(extreme)]
     DeeplyNested(#[generate(range = 20..=1500)] usize, Member),
     /// The file is in another format that gzip reads, and has nothing more.
-    #[generate(exotic, weight = 2.5)]
+    #[generate(exotic)]
     Relative(Relative, Content),
     /// The file has only so many bytes, and so ends in a header or in the codes of a block.
     #[generate(lie, weight = 2)]
