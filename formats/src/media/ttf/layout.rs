@@ -4,6 +4,7 @@ use quickfuzz_generate::Generate;
 
 use self::Field::{Child, Word};
 use super::table::{Fields, Tables, Tag, id};
+use crate::image::vast::Vast;
 use crate::parts::{Claim, Index, Number, Order, Put};
 
 /// Readers refuse a sequence that is not shorter than the font.
@@ -75,6 +76,9 @@ enum Positioning {
         second: Option<Index>,
         value: Value,
     },
+    /// Pairs by classes, with these numbers of first and of second classes.
+    #[generate(lie)]
+    VastClasses(Vast, Value),
     Cursive(Anchor),
     MarkToBase(Anchor),
     MarkToLigature(Anchor),
@@ -324,6 +328,16 @@ impl Action for Positioning {
             let rest = vec![setting.coverage.clone(), Word(1), marks, table(setting.each(&[base]))];
             setting.subtable(1, rest)
         };
+        let side = usize::from(CLASSES) + 1;
+        let class_pairs = |value: &Value, counts: [u16; 2]| {
+            let parts = [
+                words(&[value.0, 0]),
+                vec![setting.classes.clone(); 2],
+                words(&counts),
+                copies(&value.fields(), side * side),
+            ];
+            (2, setting.subtable(2, parts.concat()))
+        };
         match self {
             Self::Single { each_its_own, value } => {
                 let values =
@@ -341,14 +355,10 @@ impl Action for Positioning {
                 (2, setting.subtable(1, [words(&[value.0, 0]), setting.each(&[pairs])].concat()))
             }
             Self::Pair { second: None, value } => {
-                let side = usize::from(CLASSES) + 1;
-                let parts = [
-                    words(&[value.0, 0]),
-                    vec![setting.classes.clone(); 2],
-                    words(&[setting.count.u16(side), side as u16]),
-                    copies(&value.fields(), side * side),
-                ];
-                (2, setting.subtable(2, parts.concat()))
+                class_pairs(value, [setting.count.u16(side), side as u16])
+            }
+            Self::VastClasses(vast, value) => {
+                class_pairs(value, vast.factors(16).map(|count| count as u16))
             }
             Self::Cursive(anchor) => {
                 (3, setting.subtable(1, setting.each(&[anchor.table(), anchor.table()])))

@@ -106,7 +106,7 @@ impl Ttf {
                 outlines
             }
             OutlineFormat::Compact(cff) => {
-                variations = variations.filter(|_| cff.may_vary());
+                variations = variations.filter(|_| cff.is_cff2());
                 let glyphs = cff.add_to(tables, variations);
                 tables.add(b"maxp", |out| self.maxp.encode_short(out, glyphs));
                 tables.add(b"post", |out| self.post.encode_without_names(out));

@@ -4,17 +4,22 @@ use quickfuzz_generate::Generate;
 
 use super::assembler::{Dialect, integer, operator};
 use super::charstring::ESCAPE;
+use super::keys::*;
 use crate::parts::{Boundary, Claim, Number, Phrase, Put, words};
 
 /// The number of standard strings, which a font's own follow (§10).
 pub(super) const STANDARD_STRINGS: usize = 391;
 
+const TEXTS: &[u16] = &[VERSION, NOTICE, FULL_NAME, FAMILY_NAME, WEIGHT, COPYRIGHT];
+const FONT_MEASURES: &[u16] =
+    &[ITALIC_ANGLE, UNDERLINE_POSITION, UNDERLINE_THICKNESS, STROKE_WIDTH];
+const HINT_MEASURES: &[u16] = &[STD_HW, STD_VW, BLUE_SHIFT, BLUE_FUZZ];
+const NOT_IN_CFF2: &[u16] = &[DEFAULT_WIDTH_X, NOMINAL_WIDTH_X, INITIAL_RANDOM_SEED];
+
 #[derive(Generate)]
 pub(super) enum TopEntry {
-    /// The version, the notice, a name, the weight or the copyright.
-    Text(#[generate(with = |source| *source.pick(&[0, 1, 2, 3, 4, ESCAPE]))] u16, Phrase, Claim),
-    /// The italic angle, the underline's position or thickness, or the width of strokes.
-    Measure(#[generate(with = |source| ESCAPE | source.pick(&[2, 3, 4, 8]))] u16, DictNumber),
+    Text(#[generate(with = |source| *source.pick(TEXTS))] u16, Phrase, Claim),
+    Measure(#[generate(with = |source| *source.pick(FONT_MEASURES))] u16, DictNumber),
     FixedPitch,
     BoundingBox([DictNumber; 4]),
     UniqueId(Number<0, 0xff_ffff>),
@@ -44,19 +49,14 @@ enum PrivateEntry {
         depth: Number<100, 300>,
     },
     BlueScale(BlueScale),
-    /// The usual width of a stem, `BlueShift` or `BlueFuzz`.
-    Measure(
-        #[generate(with = |source| *source.pick(&[10, 11, ESCAPE | 10, ESCAPE | 11]))] u16,
-        DictNumber,
-    ),
+    Measure(#[generate(with = |source| *source.pick(HINT_MEASURES))] u16, DictNumber),
     StemSnap {
         is_vertical: bool,
         widths: Claim,
     },
     /// Ideographs have hints of their own.
     LanguageGroup(Number<0, 1>),
-    /// The default width, the nominal one, or the seed of `random`. Version 2 has none of them.
-    Legacy(#[generate(with = |source| *source.pick(&[20, 21, ESCAPE | 19]))] u16, DictNumber),
+    Legacy(#[generate(with = |source| *source.pick(NOT_IN_CFF2))] u16, DictNumber),
     #[generate(lie, weight = 2)]
     Stray(StrayDictEntry),
 }
@@ -85,7 +85,7 @@ pub(super) struct StrayDictEntry {
 }
 
 words! {
-    /// `m` is an exponent's sign.
+    /// `m` stands for `E-`, which is one nibble (table 5).
     pub(super) RealNumber = "1.5 40.25 .5 12E1 625m1 0.000 100.";
     pub(super) OddRealNumber = ["", "-", "E", "1E9999", "1m9999", "99999999999999999999", "1.2.3", "-.m", "32768.5"];
     pub(super) FontScale = "0.001 .001 1m3 0.00048828125 0.0005 .01";
@@ -157,14 +157,14 @@ impl TopEntry {
             Self::Matrix(scale, is_slanted) => {
                 let slant = if *is_slanted { "0.0002" } else { "0" };
                 [scale.0, "0", slant, scale.0].into_iter().for_each(|factor| dict.real(factor));
-                dict.integers(&[0, 0], ESCAPE | 7);
+                dict.integers(&[0, 0], FONT_MATRIX);
             }
             _ if matches!(dialect, Dialect::Cff2(_)) => {}
             Self::Text(code, text, id) => dict.longs(&[id.u32(string_id(strings, text))], *code),
             Self::Measure(code, number) => dict.numbers(&[*number], *code),
-            Self::FixedPitch => dict.integers(&[1], ESCAPE | 1),
-            Self::BoundingBox(edges) => dict.numbers(edges, 5),
-            Self::UniqueId(id) => dict.longs(&[id.u32()], 13),
+            Self::FixedPitch => dict.integers(&[1], IS_FIXED_PITCH),
+            Self::BoundingBox(edges) => dict.numbers(edges, FONT_BBOX),
+            Self::UniqueId(id) => dict.longs(&[id.u32()], UNIQUE_ID),
         }
     }
 }
@@ -180,8 +180,6 @@ impl PrivateDict {
 
 impl PrivateEntry {
     fn add_to(&self, dict: &mut Dict, dialect: Dialect) {
-        const BLEND: u16 = 23;
-
         // An array holds differences, and a lie lengthens it with more of them.
         let array = |differences: &[i16], len: Claim, each: usize| -> Vec<_> {
             let len = each * usize::from(len.u8(differences.len() / each));
@@ -192,16 +190,17 @@ impl PrivateEntry {
                 let over = overshoot.u16() as i16;
                 let below = |edge: i16| edge.wrapping_sub(over);
                 let zones = [below(0), over, 500, over, below(200), over];
-                dict.integers(&array(&zones, pairs, 2), if of_family { 8 } else { 6 });
+                let key = if of_family { FAMILY_BLUES } else { BLUE_VALUES };
+                dict.integers(&array(&zones, pairs, 2), key);
             }
             Self::OtherBlues { of_family, depth } => {
                 dict.integers(
                     &[(depth.u16() as i16).wrapping_neg(), 15],
-                    if of_family { 9 } else { 7 },
+                    if of_family { FAMILY_OTHER_BLUES } else { OTHER_BLUES },
                 );
             }
             Self::BlueScale(scale) => {
-                dict.numbers(&[DictNumber::Real(RealNumber(scale.0))], ESCAPE | 9)
+                dict.numbers(&[DictNumber::Real(RealNumber(scale.0))], BLUE_SCALE)
             }
             Self::Measure(code, DictNumber::Integer(number))
                 if let Dialect::Cff2(Some(regions)) = dialect =>
@@ -216,10 +215,10 @@ impl PrivateEntry {
             Self::StemSnap { is_vertical, widths } => {
                 dict.integers(
                     &array(&[40, 40, 20], widths, 1),
-                    ESCAPE + 12 + u16::from(is_vertical),
+                    if is_vertical { STEM_SNAP_V } else { STEM_SNAP_H },
                 );
             }
-            Self::LanguageGroup(group) => dict.longs(&[group.u32()], ESCAPE | 17),
+            Self::LanguageGroup(group) => dict.longs(&[group.u32()], LANGUAGE_GROUP),
             Self::Stray(ref entry) => dict.stray(entry),
         }
     }

@@ -3,9 +3,9 @@
 use super::super::table::{Tables, offsets};
 use super::super::variations::Variations;
 use super::assembler::{Assembler, Dialect};
-use super::charstring::ESCAPE;
 use super::dict::{Dict, PrivateDict, string_id};
 use super::glyph_sets::GlyphSet;
+use super::keys::*;
 use super::{Cff, CffIndex, CffKind, CffOffset, IndexField, Subfonts};
 use crate::Output;
 use crate::parts::{Claim, Put};
@@ -13,8 +13,8 @@ use crate::parts::{Claim, Put};
 /// Other tables have something for each glyph too.
 const MOST_GLYPHS: usize = 30_000;
 
-const PRIVATE: u16 = 18;
-const SUBRS: u16 = 19;
+/// The bytes of the entry for the subroutines: a long operand, and its operator.
+const SUBRS_ENTRY: usize = 6;
 
 /// The code of a table.
 struct Programs {
@@ -30,26 +30,26 @@ type Target = (CffOffset, u16, GlyphSet);
 impl Cff {
     /// Gives the number of glyphs.
     pub fn add_to(&self, tables: &mut Tables, variations: Option<&Variations>) -> usize {
-        let store = variations.filter(|_| self.may_vary()).map(Variations::region_store);
+        let store = variations.filter(|_| self.is_cff2()).map(Variations::region_store);
         let dialect = match self.kind {
-            CffKind::Second(_) => Dialect::Cff2(store.as_ref().map(|(_, regions)| *regions)),
+            CffKind::Cff2(_) => Dialect::Cff2(store.as_ref().map(|(_, regions)| *regions)),
             _ => Dialect::Type2,
         };
-        tables.add(if self.may_vary() { b"CFF2" } else { b"CFF " }, |out| {
+        tables.add(if self.is_cff2() { b"CFF2" } else { b"CFF " }, |out| {
             let programs = self.programs(out, dialect);
             self.write(out, &programs, dialect, store.map(|(store, _)| store));
             programs.charstrings.len()
         })
     }
 
-    pub fn may_vary(&self) -> bool {
-        matches!(self.kind, CffKind::Second(_))
+    pub fn is_cff2(&self) -> bool {
+        matches!(self.kind, CffKind::Cff2(_))
     }
 
     fn subfonts(&self) -> Option<&Subfonts> {
         match &self.kind {
             CffKind::NameKeyed(..) => None,
-            CffKind::CidKeyed { fonts, .. } | CffKind::Second(fonts) => Some(fonts),
+            CffKind::CidKeyed { fonts, .. } | CffKind::Cff2(fonts) => Some(fonts),
         }
     }
 
@@ -83,7 +83,7 @@ impl Cff {
         dialect: Dialect,
     ) -> (Vec<u8>, usize) {
         let mut dict = private.dict(dialect);
-        let size = dict.bytes.len() + 6;
+        let size = dict.bytes.len() + SUBRS_ENTRY;
         dict.longs(&[self.offset(CffOffset::Subroutines, size)], SUBRS);
         ([dict.bytes, self.index(CffIndex::LocalSubroutines, &self.padded(local))].concat(), size)
     }
@@ -99,10 +99,10 @@ impl Cff {
         let mut targets = self.describe(&mut top, &mut strings, programs);
         self.entries.iter().for_each(|entry| entry.add_to(&mut top, &mut strings, dialect));
         let charstrings = self.index(CffIndex::Charstrings, &programs.charstrings);
-        targets.push((CffOffset::Charstrings, 17, GlyphSet::Own(charstrings)));
+        targets.push((CffOffset::Charstrings, CHARSTRINGS, GlyphSet::Own(charstrings)));
         if let Some(store) = store {
             let sized = [&(store.len() as u16).to_be_bytes(), &store[..]].concat();
-            targets.push((CffOffset::VariationStore, 24, GlyphSet::Own(sized)));
+            targets.push((CffOffset::VariationStore, VARIATION_STORE, GlyphSet::Own(sized)));
         }
         let global = self.index(CffIndex::GlobalSubroutines, &programs.global);
         // Offsets have a fixed width, so a first pass gives the length of what comes before the rest.
@@ -124,21 +124,21 @@ impl Cff {
         let glyphs = programs.charstrings.len();
         let selection = |fonts: &Subfonts| {
             let bytes = fonts.selection.bytes(glyphs, programs.privates.len());
-            (CffOffset::FontSelection, ESCAPE | 37, GlyphSet::Own(bytes))
+            (CffOffset::FontSelection, FD_SELECT, GlyphSet::Own(bytes))
         };
         match &self.kind {
             CffKind::NameKeyed(charset, encoding) => vec![
-                (CffOffset::Charset, 15, charset.set(glyphs, Some(strings))),
-                (CffOffset::Encoding, 16, encoding.set(glyphs)),
+                (CffOffset::Charset, CHARSET, charset.set(glyphs, Some(strings))),
+                (CffOffset::Encoding, ENCODING, encoding.set(glyphs)),
             ],
             CffKind::CidKeyed { charset, supplement, cid_count, fonts } => {
                 let [registry, ordering] =
                     ["Adobe", "Identity"].map(|it| string_id(strings, it) as u32);
-                top.longs(&[registry, ordering, supplement.u32()], ESCAPE | 30);
-                top.longs(&[cid_count.u32(glyphs)], ESCAPE | 34);
-                vec![(CffOffset::Charset, 15, charset.set(glyphs, None)), selection(fonts)]
+                top.longs(&[registry, ordering, supplement.u32()], ROS);
+                top.longs(&[cid_count.u32(glyphs)], CID_COUNT);
+                vec![(CffOffset::Charset, CHARSET, charset.set(glyphs, None)), selection(fonts)]
             }
-            CffKind::Second(fonts) => {
+            CffKind::Cff2(fonts) => {
                 Vec::from_iter((!fonts.further.is_empty()).then(|| selection(fonts)))
             }
         }
@@ -146,7 +146,7 @@ impl Cff {
 
     /// All that comes before the global subroutines.
     fn front(&self, top: Vec<u8>, strings: &[Vec<u8>]) -> Vec<u8> {
-        if self.may_vary() {
+        if self.is_cff2() {
             let size = self.index_claim(CffIndex::TopDicts, IndexField::LastOffset).u16(top.len());
             return [&[2, 0, self.header_size.u8(5)][..], &size.to_be_bytes(), &top].concat();
         }
@@ -184,7 +184,7 @@ impl Cff {
             rest.extend(bytes);
         }
         if self.subfonts().is_some() {
-            top.longs(&[self.offset(CffOffset::FontDicts, start + rest.len())], ESCAPE | 36);
+            top.longs(&[self.offset(CffOffset::FontDicts, start + rest.len())], FD_ARRAY);
             rest.extend(self.index(CffIndex::FontDicts, &fonts));
         } else {
             top.bytes.extend(&fonts[0]);
@@ -209,7 +209,7 @@ impl Cff {
     fn index(&self, which: CffIndex, objects: &[Vec<u8>]) -> Vec<u8> {
         let claim = |field| self.index_claim(which, field);
         let (mut index, count) = (Vec::new(), claim(IndexField::Count));
-        if self.may_vary() {
+        if self.is_cff2() {
             index.be32(count.u32(objects.len()))
         } else {
             index.be16(count.u16(objects.len()))

@@ -6,6 +6,7 @@ mod charstring;
 mod dict;
 mod encode;
 mod glyph_sets;
+mod keys;
 
 use quickfuzz_generate::Generate;
 
@@ -41,11 +42,11 @@ enum CffKind {
     NameKeyed(CffCharset, CffEncoding),
     /// §18.
     CidKeyed { charset: CffCharset, supplement: Number<0, 7>, cid_count: Claim, fonts: Subfonts },
-    /// Version 2. It varies if the font has `fvar`.
-    Second(Subfonts),
+    /// It varies if the font has `fvar`.
+    Cff2(Subfonts),
 }
 
-/// Those after the first, and which of them all each glyph belongs to.
+/// The Private DICTs of the Font DICTs after the first, and which Font DICT each glyph has (§19).
 #[derive(Generate)]
 struct Subfonts {
     #[generate(len = 0..=2)]
