@@ -12,7 +12,7 @@ use super::x509::extension::{
 };
 use super::x509::name::{GeneralName, Name, general_names};
 use super::x509::signature::Signature;
-use super::x509::{Date, Duty, Serial, Validity};
+use super::x509::{Date, PathRole, Serial, Validity};
 use crate::parts::{Ending, Number, Order};
 use crate::{Encode, Format, Output};
 
@@ -110,7 +110,7 @@ impl Encode for Crl {
     fn encode(&self, out: &mut Output) {
         let extensions = if let Version::V2(list) = &self.version { Some(list) } else { None };
         let version = self.stated_version.as_ref().map(Integer::tlv);
-        let [this_update, next_update] = self.updates.dates(Duty::None);
+        let [this_update, next_update] = self.updates.dates(PathRole::None);
         let revoked = self.revoked.iter().map(|entry| entry.tlv(extensions.is_some()));
 
         let authority = self.signature.authority();

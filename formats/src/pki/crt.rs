@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use quickfuzz_generate::Generate;
 
 use super::tlv::{self, Flaw, Tlv};
-use super::x509::{Certificate, Duty};
+use super::x509::{Certificate, PathRole};
 use crate::parts::{Ending, Order, Part, Phrase, Times, Word};
 use crate::{Encode, Format, Output};
 
@@ -22,7 +22,7 @@ struct Crt {
     chain: Vec<Block>,
     /// Its certificates do what a valid path asks of them.
     #[generate(chance = 0.5)]
-    is_path: bool,
+    is_valid_path: bool,
     /// The last is issued by the first.
     #[generate(lie)]
     cycle: bool,
@@ -131,12 +131,12 @@ impl Encode for Crt {
         let root = if self.cycle { self.chain.first() } else { self.chain.last() };
         let issuers = self.chain.iter().skip(1).chain(root);
         let encode = |(at, (block, issuer)): (usize, (&Block, &Block))| {
-            let duty = match at {
-                _ if !self.is_path => Duty::None,
-                0 if self.chain.len() > 1 && !self.cycle => Duty::Subject,
-                _ => Duty::Issuer,
+            let role = match at {
+                _ if !self.is_valid_path => PathRole::None,
+                0 if self.chain.len() > 1 && !self.cycle => PathRole::EndEntity,
+                _ => PathRole::Issuer,
             };
-            out.nested(|out| block.encode(out, &issuer.certificate, duty, line_end))
+            out.nested(|out| block.encode(out, &issuer.certificate, role, line_end))
         };
         let mut blocks: Vec<_> = self.chain.iter().zip(issuers).enumerate().map(encode).collect();
         self.order.apply(&mut blocks);
@@ -150,12 +150,12 @@ impl Encode for Crt {
 }
 
 impl Block {
-    fn encode(&self, out: &mut Output, issuer: &Certificate, duty: Duty, line_end: &str) {
+    fn encode(&self, out: &mut Output, issuer: &Certificate, role: PathRole, line_end: &str) {
         self.explanation.iter().for_each(|text| write!(out, "Subject: {text}{line_end}"));
         if self.after_key {
             self.armour.write(out, "PUBLIC KEY", &[self.certificate.public_key()], line_end);
         }
-        let mut values = vec![self.certificate.tlv(issuer, duty, out)];
+        let mut values = vec![self.certificate.tlv(issuer, role, out)];
         let label = match &self.label {
             Label::Certificate => "CERTIFICATE",
             Label::Historical => "X509 CERTIFICATE",

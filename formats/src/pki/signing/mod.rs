@@ -16,8 +16,12 @@ use super::tlv::{self, Tlv};
 use super::x509::algorithm::Pss;
 use super::x509::curves::{self, Constants};
 
-/// The base point and its order (RFC 8032 §5.1).
-pub(super) const ED25519_KEY: [u8; 32] = *b"Xfffffffffffffffffffffffffffffff";
+/// The encoding of the base point, whose y is 4/5, and its order (RFC 8032 §5.1).
+pub(super) const ED25519_KEY: [u8; 32] = {
+    let mut y = [0x66; 32];
+    y[0] = 0x58;
+    y
+};
 const ED25519_ORDER: &str = "1000000000000000000000000000000014def9dea2f79cd65812631a5cf5d3ed";
 
 /// A private key.

@@ -145,7 +145,7 @@ impl Tlv {
 
 /// Appends `inner` inside so many values with one identifier, without recursion.
 fn nest(out: &mut Output, identifier: &[u8], inner: &[u8], levels: Times, indefinite: bool) {
-    let levels = fitting(levels, out, identifier.len() + 3);
+    let levels = fitting(levels.unlimited(), out, identifier.len() + 3);
     let (mut backwards, tail) = (Vec::<u8>::new(), if indefinite { levels } else { 0 });
     for _ in 0..levels {
         let len = (inner.len() + backwards.len()) as u64;

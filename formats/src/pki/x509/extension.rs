@@ -78,17 +78,17 @@ impl<T: Contents> Extensions<T> {
 
     /// `None` if it is empty.
     pub fn tlv(&self) -> Option<Tlv> {
-        self.some([], &|_| true)
+        self.filtered([], &|_| true)
     }
 
-    /// Those that are kept with `first` before them, unless that leaves none.
-    pub fn some(
+    /// `first`, and then the extensions that are kept. `None` if that leaves the list empty.
+    pub fn filtered(
         &self,
         first: impl IntoIterator<Item = (&'static str, Tlv)>,
         is_kept: &dyn Fn(&T) -> bool,
     ) -> Option<Tlv> {
         let (mut list, mut seen) =
-            (Vec::from_iter(first.into_iter().map(optional)), HashSet::new());
+            (Vec::from_iter(first.into_iter().map(non_critical)), HashSet::new());
         for extension in self.list.iter().filter(|it| is_kept(&it.value)) {
             let (oid, value) = extension.value.contents();
             let tlv = extension.tlv(&oid, value);
@@ -113,8 +113,7 @@ impl<T> Extension<T> {
     }
 }
 
-/// An extension that is not critical.
-pub(super) fn optional((oid, value): (&str, Tlv)) -> Tlv {
+pub(super) fn non_critical((oid, value): (&str, Tlv)) -> Tlv {
     tlv::sequence([tlv::oid(oid), value.in_octets()])
 }
 

@@ -124,38 +124,39 @@ pub(super) enum Date {
 
 impl Encode for X509 {
     fn encode(&self, out: &mut Output) {
-        self.ending
-            .write(out, |out| self.certificate.tlv(&self.certificate, Duty::None, out).write(out));
+        self.ending.write(out, |out| {
+            self.certificate.tlv(&self.certificate, PathRole::None, out).write(out)
+        });
     }
 }
 
-/// What a certificate must be for a path through it to be valid (§6.1). What the model says
-/// against that gives way.
+/// A certificate's place in a path that is to be valid (§6.1). It overrides the choices of the
+/// model that would make the path fail.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Duty {
+pub(super) enum PathRole {
     None,
     /// It is issued by the next, and is valid now.
-    Subject,
+    EndEntity,
     /// It is also an authority, with a key that signs.
     Issuer,
 }
 
 impl Certificate {
     /// `next` is the certificate after this one in its chain.
-    pub fn tlv(&self, next: &Self, duty: Duty, out: &Output) -> Tlv {
-        let (number, last_fields) = self.version.fields(duty);
+    pub fn tlv(&self, next: &Self, role: PathRole, out: &Output) -> Tlv {
+        let (number, last_fields) = self.version.fields(role);
         let version = self.stated_version.as_ref().map(Integer::tlv);
         let version = version.or((number > 0).then(|| tlv::integer(number)));
         let authority = self.signature.authority();
         let (issuer, signer) = match &self.issuer {
-            _ if duty != Duty::None => (next.subject.tlv(), next.key.fit_to_issue().signer()),
+            _ if role != PathRole::None => (next.subject.tlv(), next.key.fit_to_issue().signer()),
             Issuer::Next => (next.subject.tlv(), next.key.signer()),
             Issuer::Authority => authority.unwrap_or(Authority::Ecdsa).identity(),
             Issuer::Other(name) => (name.tlv(), authority.map(Authority::signer)),
         };
         let signing = self.signature.by(signer);
-        let key = if duty == Duty::Issuer { self.key.fit_to_issue() } else { &self.key };
-        let validity = self.validity.1.apply(tlv::sequence(self.validity.0.dates(duty)));
+        let key = if role == PathRole::Issuer { self.key.fit_to_issue() } else { &self.key };
+        let validity = self.validity.1.apply(tlv::sequence(self.validity.0.dates(role)));
 
         let mut fields = Vec::from_iter(version.map(|version| version.explicit(0)));
         fields.extend([self.serial.tlv(), signing.algorithm(), issuer]);
@@ -172,22 +173,24 @@ impl Certificate {
 
 impl Version {
     /// Its number, and the fields that it adds.
-    fn fields(&self, duty: Duty) -> (u8, Vec<Tlv>) {
-        let authority = || ("2.5.29.19", tlv::sequence([tlv::boolean(true)]));
+    fn fields(&self, role: PathRole) -> (u8, Vec<Tlv>) {
+        const BASIC_CONSTRAINTS: &str = "2.5.29.19";
+
+        let authority = || (BASIC_CONSTRAINTS, tlv::sequence([tlv::boolean(true)]));
         match self {
-            Self::V1 | Self::V2(_) if duty == Duty::Issuer => {
-                (2, vec![tlv::sequence([extension::optional(authority())]).explicit(3)])
+            Self::V1 | Self::V2(_) if role == PathRole::Issuer => {
+                (2, vec![tlv::sequence([extension::non_critical(authority())]).explicit(3)])
             }
             Self::V1 => (0, Vec::new()),
             Self::V2(ids) => (1, ids.fields().collect()),
             Self::V3 { unique_ids, alternative_names: names, extensions, is_authority } => {
-                let is_kept = |it: &Purpose| duty == Duty::None || it.allows(duty);
+                let is_kept = |it: &Purpose| role == PathRole::None || it.allows(role);
                 let is_constrained = extensions
                     .has(|it| matches!(it, Purpose::BasicConstraints { .. }) && is_kept(it));
-                let authority =
-                    ((*is_authority || duty == Duty::Issuer) && !is_constrained).then(authority);
+                let authority = ((*is_authority || role == PathRole::Issuer) && !is_constrained)
+                    .then(authority);
                 let names = (!names.is_empty()).then(|| ("2.5.29.17", name::general_names(names)));
-                let extensions = extensions.some(names.into_iter().chain(authority), &is_kept);
+                let extensions = extensions.filtered(names.into_iter().chain(authority), &is_kept);
                 let ids = unique_ids.iter().flat_map(UniqueIds::fields);
                 (2, ids.chain(extensions.map(|list| list.explicit(3))).collect())
             }
@@ -214,7 +217,7 @@ impl Serial {
 
 impl Validity {
     /// The earlier and the later date.
-    pub fn dates(&self, duty: Duty) -> [Tlv; 2] {
+    pub fn dates(&self, role: PathRole) -> [Tlv; 2] {
         const LASTING: [Date; 2] = [
             Date::Shortest(Moment::Edge("20000101000000")),
             Date::Shortest(Moment::Edge("99991231235959")),
@@ -227,7 +230,8 @@ impl Validity {
                     | Date::Generalized(Moment::Impossible(_))
             )
         };
-        let is_lasting = (self.is_lasting || duty != Duty::None) && !self.dates.iter().any(is_odd);
+        let is_lasting =
+            (self.is_lasting || role != PathRole::None) && !self.dates.iter().any(is_odd);
         let mut dates = if is_lasting { &LASTING } else { &self.dates }.each_ref();
         dates.sort_by_key(|date| date.digits());
         if self.backwards {

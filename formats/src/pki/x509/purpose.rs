@@ -2,7 +2,7 @@
 
 use quickfuzz_generate::Generate;
 
-use super::Duty;
+use super::PathRole;
 use super::distribution::DistributionPoint;
 use super::extension::{Access, AuthorityKey, Contents, KeyId, Private, internet, standard};
 use super::name::{GeneralName, Uri, general_names};
@@ -105,14 +105,15 @@ pub(super) enum Purpose {
 pub(super) struct Use(#[generate(with = |source| *source.pick(USES))] &'static str);
 
 impl Purpose {
-    /// Whether it leaves a path a chance. Constraints on names, lengths and policies do.
-    pub fn allows(&self, duty: Duty) -> bool {
+    /// Whether a valid path can have it. Constraints on names, lengths and policies stay, although
+    /// they may fail the path, since checking them is what a validator is for.
+    pub fn allows(&self, role: PathRole) -> bool {
         const SIGNS_CERTIFICATES: u16 = 1 << 5;
         match self {
             Self::BasicConstraints { is_authority: false, path_len } => {
-                duty != Duty::Issuer && path_len.is_none()
+                role != PathRole::Issuer && path_len.is_none()
             }
-            Self::KeyUsage(flags) => duty != Duty::Issuer || flags & SIGNS_CERTIFICATES != 0,
+            Self::KeyUsage(flags) => role != PathRole::Issuer || flags & SIGNS_CERTIFICATES != 0,
             Self::AuthorityKey(key) => !key.names_certificate(),
             Self::Proxy { .. } | Self::Addresses(_) | Self::Systems(..) => false,
             _ => true,

@@ -29,8 +29,7 @@ pub(crate) struct Signature {
 
 #[derive(Clone, Copy, Generate)]
 enum Forgery {
-    /// It is that of other data.
-    Misplaced,
+    OfOtherData,
     BitFlipped(u16),
     /// It only has the right form.
     Noise,
@@ -85,7 +84,7 @@ impl Signing<'_> {
             let sign = |message| self.chosen().sign(self.signer?, message, *value);
             let mut bytes = match forgery {
                 Some(Forgery::Noise) => None,
-                Some(Forgery::Misplaced) => sign(b"other data"),
+                Some(Forgery::OfOtherData) => sign(b"other data"),
                 _ => sign(signed),
             }?;
             if let &Some(Forgery::BitFlipped(bit)) = forgery {
