@@ -109,13 +109,10 @@ impl Block {
 impl Frame {
     fn encode(&self, out: &mut Output, screen: &Screen) {
         self.control.iter().for_each(|control| control.encode(out, screen));
-        let [left, top, width, height] = self.placement.rectangle(screen);
+        let [_, _, width, height] = self.placement.rectangle(screen);
+        let [left, top, columns, rows] = self.placement.stated(screen);
         out.push(IMAGE);
-        let stated = match self.placement {
-            Placement::Vast(vast) => vast.factors(16).map(|side| side as usize),
-            _ => [width, height].map(usize::from),
-        };
-        for field in [left, top, self.width.u16(stated[0]), self.height.u16(stated[1])] {
+        for field in [left, top, self.width.u16(columns.into()), self.height.u16(rows.into())] {
             out.le16(field);
         }
         let palette = match (&self.palette, &screen.palettes) {
@@ -139,6 +136,13 @@ impl Frame {
 }
 
 impl Placement {
+    /// What the file says of the rectangle.
+    fn stated(&self, screen: &Screen) -> [u16; 4] {
+        let Self::Vast(vast) = self else { return self.rectangle(screen) };
+        let [width, height] = vast.factors(16).map(|side| side as u16);
+        [0, 0, width, height]
+    }
+
     /// Left, top, width and height.
     fn rectangle(&self, screen: &Screen) -> [u16; 4] {
         let [width, height] = screen.size().map(|side| side.min(MAX_SIDE));
@@ -221,7 +225,7 @@ impl PlainText {
     fn encode(&self, out: &mut Output, screen: &Screen) {
         self.control.iter().for_each(|control| control.encode(out, screen));
         out.put([EXTENSION, 0x01, self.size.u8(12)]);
-        self.grid.rectangle(screen).into_iter().for_each(|field| out.le16(field));
+        self.grid.stated(screen).into_iter().for_each(|field| out.le16(field));
         out.put(self.cell.map(|side| side.u8()));
         out.put(self.colours.map(|index| index.of(screen.colours(), 8) as u8));
         self.blocks.encode(out, self.text.as_bytes());

@@ -118,7 +118,7 @@ impl Writer {
     /// of the outermost.
     pub fn nest(&self, out: &mut Output, tag: u16, innermost: usize, times: Times) -> usize {
         // Half of the room, since the directory that holds them is still to come.
-        (0..times.fitting(out, 2 * 9 * self.offset_len)).fold(innermost, |inner, _| {
+        (0..times.unlimited().fitting(out, 2 * 9 * self.offset_len)).fold(innermost, |inner, _| {
             let mut directory = Directory::default();
             directory.numbers(tag, self.offset_type(), [inner]);
             self.child(out, directory, &Structure::PLAIN)

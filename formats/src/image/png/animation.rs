@@ -46,7 +46,7 @@ struct Control {
 }
 
 impl Animation {
-    pub fn add_to(&self, chunks: &mut Chunks<'_>) {
+    pub fn add_to(&self, chunks: &mut Chunks<'_>, canvas: [usize; 2]) {
         /// A generous guess at the bytes of a frame, which also keeps compression quick.
         const FRAME_LEN: usize = 2000;
 
@@ -59,7 +59,7 @@ impl Animation {
         });
         let mut sequence = 0;
         if let Some(control) = &self.first {
-            let region = [image.width, image.height, 0, 0];
+            let region = [canvas[0], canvas[1], 0, 0];
             control.add_to(chunks, Place::BeforeData, region, &mut sequence);
         }
         for frame in self.frames.iter().chain(std::iter::repeat_n(&self.frames[0], repeats)) {

@@ -2,6 +2,7 @@
 
 use super::chunk::{Body, Chunk, Chunks, Framing, Place};
 use super::{Colour, Colours, Deep, End, Header, HeaderFault, Png, Signature, Size, Stray};
+use crate::image::vast::Vast;
 use crate::parts::Put;
 use crate::{Encode, Output};
 
@@ -85,7 +86,8 @@ impl Encode for Png {
             extra.add_to(&mut chunks, position, position >= self.before.len());
         }
         self.pixels.add_to(&mut chunks, &image, Place::Data, None);
-        self.animation.iter().for_each(|animation| animation.add_to(&mut chunks));
+        let canvas = self.header.0.canvas(&image);
+        self.animation.iter().for_each(|animation| animation.add_to(&mut chunks, canvas));
         self.stray.iter().for_each(|stray| stray.add_to(&mut chunks));
         chunks.add(Place::End, [&self.end]);
         self.ending.write(out, |out| {
@@ -106,17 +108,23 @@ impl Signature {
     }
 }
 
+impl Header {
+    /// The size that the first frame of an animation must have too.
+    fn canvas(&self, image: &Image) -> [usize; 2] {
+        let vast = if let Some(HeaderFault::Vast(vast)) = self.fault { Some(vast) } else { None };
+        Vast::or(vast, [image.width, image.height], 32)
+    }
+}
+
 impl Body for Header {
     fn name(&self) -> [u8; 4] {
         *b"IHDR"
     }
 
     fn encode(&self, out: &mut Output, image: &Image) {
-        let size = match self.fault {
-            Some(HeaderFault::Vast(vast)) => vast.factors(32),
-            _ => [self.width.u32(image.width), self.height.u32(image.height)],
-        };
-        size.into_iter().for_each(|side| out.be32(side));
+        let [width, height] = self.canvas(image);
+        out.be32(self.width.u32(width));
+        out.be32(self.height.u32(height));
         let mut fields = [image.depth, image.colour_type, 0, 0, self.interlaced.into()];
         match self.fault {
             Some(HeaderFault::Depth(depth)) => fields[0] = depth,

@@ -62,6 +62,16 @@ const OTHER_IDS: &[&str] = &[
     "TT2\0", "PIC\0", "COM ", "tit2", "MP3e", "\0\0\0\0",
 ];
 
+/// The header of a frame whose body is not there. The tag's size counts the body, so that a reader
+/// which checks the one size against the other goes on to allocate.
+#[derive(Generate)]
+pub(super) struct VastFrame {
+    id: OtherId,
+    /// The body has just under 2ⁿ bytes.
+    #[generate(range = 16..=27)]
+    exponent: u32,
+}
+
 /// A frame's identifier in version 2, if it has one there, and in later versions.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Id(pub &'static str, pub &'static str);
@@ -78,13 +88,25 @@ impl Frame {
     }
 }
 
+impl VastFrame {
+    pub fn missing_bytes(&self) -> usize {
+        (1 << self.exponent) - 1
+    }
+
+    pub fn header(&self, version: u8) -> Vec<u8> {
+        let (id, size) =
+            (self.id.0.as_bytes(), Size::TRUE.bytes(self.missing_bytes(), version == 4));
+        if version == 2 { [&id[..3], &size[1..]].concat() } else { [id, &size, &[0, 0]].concat() }
+    }
+}
+
 /// Writes the starts of chapters that all end with the `inner_len` bytes after them.
 fn open_chapters(out: &mut Output, times: Times, inner_len: usize, rules: Rules) {
     /// The name, and the times and offsets of the start and the end.
     const FIELDS: &[u8] = b"c\0\0\0\0\0\0\0\0\x01\xff\xff\xff\xff\xff\xff\xff\xff";
     const LEVEL: usize = 10 + FIELDS.len();
 
-    for inside in (0..times.fitting(out, 2 * LEVEL)).rev() {
+    for inside in (0..times.unlimited().fitting(out, 2 * LEVEL)).rev() {
         out.put("CHAP");
         out.put(Size::TRUE.bytes(FIELDS.len() + LEVEL * inside + inner_len, rules.version == 4));
         out.put([0, 0]);

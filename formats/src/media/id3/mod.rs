@@ -10,7 +10,7 @@ mod trailers;
 use quickfuzz_generate::Generate;
 
 use self::bodies::Cover;
-use self::frame::Frame;
+use self::frame::{Frame, VastFrame};
 use self::mpeg::Audio;
 use self::trailers::Trailers;
 use crate::parts::{Blob, Checksum, Claim, Ending, Number, Order, Part, Put, Times};
@@ -62,6 +62,9 @@ struct Tag {
     frames: Vec<Frame>,
     #[generate(chance = 0.5)]
     cover: Option<Cover>,
+    /// It is the last.
+    #[generate(lie, weight = 4)]
+    vast_frame: Option<VastFrame>,
     order: Order,
     padding: Padding,
 }
@@ -185,7 +188,8 @@ impl Tag {
             | u8::from(footer) << 4;
         let flags = flags ^ self.flag_flipped.map_or(0, |bit| 1 << bit);
         let fields = [self.other_version.unwrap_or(version), self.revision.u8(), flags];
-        let header = [&fields[..], &self.size.bytes(body.len(), true)].concat();
+        let size = body.len() + self.vast_frame.as_ref().map_or(0, VastFrame::missing_bytes);
+        let header = [&fields[..], &self.size.bytes(size, true)].concat();
         out.put([b"ID3", &header[..], &body].concat());
         if footer {
             out.put([b"3DI", &header[..]].concat());
@@ -197,6 +201,7 @@ impl Tag {
             self.frames.iter().map(|frame| out.nested(|out| frame.encode(out, rules))).collect();
         frames.extend(self.cover.iter().map(|cover| out.nested(|out| cover.encode(out, rules))));
         self.order.apply(&mut frames);
+        frames.extend(self.vast_frame.iter().map(|frame| frame.header(rules.version)));
         frames.concat()
     }
 }

@@ -15,6 +15,7 @@ pub(super) use self::opus::Opus;
 use self::pages::{Page, Paging};
 use self::vorbis::Vorbis;
 
+use crate::image::vast::Vast;
 use crate::parts::{Blob, Claim, Ending, Number, Order, Put, Times};
 use crate::{Encode, Format, Output};
 
@@ -109,6 +110,9 @@ struct Speex {
     stated_channels: Claim,
     #[generate(range = 1..=4)]
     frames_per_packet: u32,
+    /// The samples of a frame, and the frames of a packet.
+    #[generate(lie, weight = 2)]
+    vast: Option<Vast>,
     extra_headers: Claim,
     comments: Comments,
     #[generate(len = 1..=4)]
@@ -199,6 +203,8 @@ impl Carriage {
 impl Speex {
     fn packets(&self, out: &Output) -> Packets {
         let (rate, frame) = (8000 << self.mode, 160 << self.mode);
+        let [stated_frame, stated_frames] =
+            self.vast.map_or([frame, self.frames_per_packet], |vast| vast.factors(32));
         let mut header = format!("Speex   {:\0<20}", "1.2").into_bytes();
         let stream = [
             1,
@@ -208,10 +214,10 @@ impl Speex {
             4,
             self.stated_channels.u32(self.channels),
             u32::MAX,
-            frame,
+            stated_frame,
             0,
         ];
-        let framing = [self.frames_per_packet, self.extra_headers.u32(0), 0, 0];
+        let framing = [stated_frames, self.extra_headers.u32(0), 0, 0];
         stream.into_iter().chain(framing).for_each(|field| header.le32(field));
         let samples = u64::from(frame * self.frames_per_packet);
         Packets {

@@ -45,6 +45,9 @@ enum Mapping {
     },
     #[generate(lie, weight = 0.5)]
     Unknown(#[generate(range = 4..255)] u8),
+    /// As many channels as there can be, so many pairs of them coupled. Packets have one stream.
+    #[generate(lie)]
+    Vast(#[generate(range = 0..=127)] u8),
 }
 
 #[derive(Generate)]
@@ -121,6 +124,9 @@ impl Opus {
                 (3, 4, [vec![2, 2], gains.bytes(32)].concat())
             }
             Mapping::Unknown(family) => (*family, 1, vec![1, 0, 0]),
+            Mapping::Vast(coupled) => {
+                (255, 255, [255 - coupled, *coupled].into_iter().chain(0..255).collect())
+            }
         };
         let mut head = b"OpusHead".to_vec();
         head.extend([self.version.u8(), self.channels.u8(channels)]);
@@ -136,7 +142,7 @@ impl Opus {
 impl Mapping {
     fn streams(&self) -> usize {
         match self {
-            Self::Mono | Self::Stereo | Self::Unknown(_) => 1,
+            Self::Mono | Self::Stereo | Self::Unknown(_) | Self::Vast(_) => 1,
             Self::Surround(table) | Self::Discrete(table) => table.streams,
             Self::Ambisonic { .. } => 2,
         }

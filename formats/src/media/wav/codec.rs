@@ -3,9 +3,13 @@
 use quickfuzz_generate::Generate;
 
 use super::riff::Writer;
+use crate::image::vast::Vast;
 use crate::parts::{Blob, Claim, Fill, Index, Number};
 
 const EXTENSIBLE: u16 = 0xfffe;
+
+/// For the bytes of a block, and for its frames.
+const LARGEST_FIELD: usize = u16::MAX as usize;
 
 /// The predictors that every file of Microsoft's ADPCM starts its table with.
 const PREDICTORS: [[i16; 2]; 7] =
@@ -30,6 +34,19 @@ pub(super) struct Fmt {
     bits: Claim,
     extension_size: Claim,
     frames_per_block: Claim,
+    #[generate(lie, weight = 2)]
+    vast: Option<VastFormat>,
+}
+
+/// The fields that follow from it agree with it, since readers check one against another. The
+/// samples stay as they are.
+#[derive(Clone, Copy, Generate)]
+enum VastFormat {
+    /// Only as many channels as fit in a block.
+    #[generate(weight = 2)]
+    ChannelsAndRate(Vast),
+    /// The blocks of ADPCM are as long as the fields allow.
+    LongestBlocks,
 }
 
 #[derive(Debug, Generate)]
@@ -144,6 +161,20 @@ pub(super) struct Block {
     pub frames: usize,
 }
 
+impl Block {
+    fn new(channels: usize, bytes_each: usize, frames: usize) -> Self {
+        Self { bytes: channels * bytes_each, frames }
+    }
+
+    fn ms_adpcm(channels: usize, bytes: usize) -> Self {
+        Self::new(channels, 7 + bytes, 2 + 2 * bytes)
+    }
+
+    fn ima_adpcm(channels: usize, groups: usize) -> Self {
+        Self::new(channels, 4 + 4 * groups, 1 + 8 * groups)
+    }
+}
+
 impl Sample {
     fn tag_and_bits(self) -> (u16, usize) {
         match self {
@@ -176,6 +207,31 @@ impl Codec {
             Self::Other(Tag(tag), _) => (*tag, 16),
         }
     }
+
+    fn block(&self, channels: usize) -> Block {
+        match *self {
+            Self::Plain { sample, .. } | Self::Extensible { sample, .. } => {
+                Block::new(channels, sample.bytes(), 1)
+            }
+            Self::MsAdpcm { bytes, .. } => Block::ms_adpcm(channels, bytes),
+            Self::ImaAdpcm { groups, .. } => Block::ima_adpcm(channels, groups),
+            Self::Gsm610 => Block::new(channels, 65, 320),
+            Self::G721 => Block::new(channels, 64, 128),
+            Self::NmsAdpcm(bits) => Block::new(channels, 2 + 20 * bits, 160),
+            Self::MpegLayer3 { .. } => Block::new(channels, 104, 1152),
+            Self::Other(..) => Block::new(channels, 2, 1),
+        }
+    }
+
+    fn longest_block(&self, channels: usize) -> Block {
+        // A byte holds two frames of a channel, and their number must fit its field too.
+        let bytes = LARGEST_FIELD / channels.max(2);
+        match self {
+            Self::MsAdpcm { .. } => Block::ms_adpcm(channels, bytes - 7),
+            Self::ImaAdpcm { .. } => Block::ima_adpcm(channels, bytes / 4 - 1),
+            _ => self.block(channels),
+        }
+    }
 }
 
 impl Fmt {
@@ -190,17 +246,23 @@ impl Fmt {
     }
 
     pub fn block(&self) -> Block {
-        let (bytes, frames) = match self.codec {
-            Codec::Plain { sample, .. } | Codec::Extensible { sample, .. } => (sample.bytes(), 1),
-            Codec::MsAdpcm { bytes, .. } => (7 + bytes, 2 + 2 * bytes),
-            Codec::ImaAdpcm { groups, .. } => (4 + 4 * groups, 1 + 8 * groups),
-            Codec::Gsm610 => (65, 320),
-            Codec::G721 => (64, 128),
-            Codec::NmsAdpcm(bits) => (2 + 20 * bits, 160),
-            Codec::MpegLayer3 { .. } => (104, 1152),
-            Codec::Other(..) => (2, 1),
-        };
-        Block { bytes: bytes * self.channels(), frames }
+        self.codec.block(self.channels())
+    }
+
+    /// The channels, the rate and the block that the chunk announces.
+    fn announced(&self) -> (usize, usize, Block) {
+        let channels = self.channels();
+        match self.vast {
+            None => (channels, self.rate, self.block()),
+            Some(VastFormat::ChannelsAndRate(vast)) => {
+                let [channels, rate] = vast.factors(32).map(|factor| factor as usize);
+                let channels = channels.min(LARGEST_FIELD / self.codec.block(1).bytes);
+                (channels, rate, self.codec.block(channels))
+            }
+            Some(VastFormat::LongestBlocks) => {
+                (channels, self.rate, self.codec.longest_block(channels))
+            }
+        }
     }
 
     /// Any bits are samples in these codecs, so only the headers of blocks need care.
@@ -229,11 +291,11 @@ impl Fmt {
     }
 
     pub fn encode(&self, out: &mut Writer<'_>) {
-        let ((tag, bits), block) = (self.codec.tag_and_bits(), self.block());
+        let ((tag, bits), (channels, rate, block)) = (self.codec.tag_and_bits(), self.announced());
         out.words([self.other_tag.as_ref().map_or(tag, |other| other.0)]);
-        out.words([self.stated_channels.u16(self.channels())]);
-        let per_second = self.rate * block.bytes / block.frames;
-        out.longs([self.stated_rate.u32(self.rate), self.bytes_per_second.u32(per_second)]);
+        out.words([self.stated_channels.u16(channels)]);
+        let per_second = rate.wrapping_mul(block.bytes) / block.frames;
+        out.longs([self.stated_rate.u32(rate), self.bytes_per_second.u32(per_second)]);
         out.words([self.block_align.u16(block.bytes), self.bits.u16(bits)]);
         if let Codec::Plain { has_extension_size: false, .. } | Codec::NmsAdpcm(_) = self.codec {
             return;
@@ -245,13 +307,14 @@ impl Fmt {
     }
 
     fn extension(&self, out: &mut Writer<'_>) {
-        let frames = self.frames_per_block.u16(self.block().frames);
+        let (channels, _, block) = self.announced();
+        let frames = self.frames_per_block.u16(block.frames);
         match &self.codec {
             Codec::Plain { .. } | Codec::NmsAdpcm(_) => {}
             Codec::Extensible { sample, valid_bits, speakers, family } => {
                 let (tag, bits) = sample.tag_and_bits();
                 out.words([valid_bits.u16(bits)]);
-                out.longs([speakers.mask(self.channels())]);
+                out.longs([speakers.mask(channels)]);
                 out.words([tag, 0]);
                 family.encode(out);
             }
@@ -292,5 +355,24 @@ impl Family {
         };
         out.words(words);
         out.put(tail.to_be_bytes());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use quickfuzz_generate::Generator;
+
+    use super::*;
+
+    #[test]
+    fn the_fields_of_a_vast_format_can_hold_its_block() {
+        let generator = Generator::<(Fmt, VastFormat)>::new().unwrap();
+        let mut longest = 0;
+        for (fmt, vast) in (0..500).map(|seed| generator.generate(seed)) {
+            let (_, _, block) = Fmt { vast: Some(vast), ..fmt }.announced();
+            assert!(block.bytes <= LARGEST_FIELD && block.frames <= LARGEST_FIELD);
+            longest = longest.max(block.frames);
+        }
+        assert!(longest > 60_000, "{longest}");
     }
 }

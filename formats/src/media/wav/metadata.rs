@@ -239,7 +239,7 @@ impl Metadata {
             }
             Self::Opaque(_, data) | Self::Unknown(_, data) => out.put(data.bytes()),
             Self::NestedLists(times) => {
-                for inside in (0..times.fitting(out, 12) as u32).rev() {
+                for inside in (0..times.unlimited().fitting(out, 12) as u32).rev() {
                     out.put("INFOLIST");
                     out.longs([4 + 12 * inside]);
                 }
