@@ -49,7 +49,7 @@ impl Vp8Frame {
         let mut flags = u8::from(!is_key) | self.version << 1 | SHOWN;
         let (mut start_code, mut size) = ([0x9d, 0x01, 0x2a], size.map(|side| side as u64));
         match self.fault {
-            Some(Vp8Fault::OtherType) => flags ^= 1,
+            Some(Vp8Fault::OtherFrameType) => flags ^= 1,
             Some(Vp8Fault::Version(version)) => flags = flags & !0xe | version << 1,
             Some(Vp8Fault::Hidden) => flags ^= SHOWN,
             Some(Vp8Fault::StartCode(at)) => start_code[at] = 0,

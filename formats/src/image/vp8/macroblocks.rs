@@ -31,6 +31,16 @@ const SUBBLOCK: [Path; 10] = [
     &[1, 3, 5, 7, 13, 15, 17],
 ];
 
+/// For the nodes of those trees, in a key frame (§11.2) and in an interframe (§16.1).
+const KEY_LUMA_PROBABILITIES: [u8; 4] = [145, 156, 163, 128];
+const KEY_CHROMA_PROBABILITIES: [u8; 3] = [142, 114, 183];
+const INTER_LUMA_PROBABILITIES: [u8; 4] = [112, 86, 140, 37];
+const INTER_CHROMA_PROBABILITIES: [u8; 3] = [162, 101, 204];
+const INTER_SUBBLOCK_PROBABILITIES: [u8; 9] = [120, 90, 79, 133, 87, 85, 80, 111, 151];
+
+/// The probability of no motion, by the weight of the neighbours that have none (§16.3).
+const ZERO_VECTOR: [u8; 6] = [7, 14, 135, 60, 159, 234];
+
 /// The subblock mode that each mode of a whole block counts as for its neighbours (§11.3).
 const AS_SUBBLOCK: [usize; 4] = [0, 2, 3, 1];
 
@@ -90,13 +100,12 @@ impl Picture<'_> {
             let path: Path = reference.map_or(&[0], |at| [&[1, 2][..], &[1, 3, 4], &[1, 3, 5]][at]);
             bits.path(path, &INTER_PROBABILITIES);
         }
-        // §16.3: neighbours that do not move make it likelier that this one does not.
         let still = 2 * usize::from(above.has_reference)
             + 2 * usize::from(left.has_reference)
             + usize::from(corner_has_reference);
         [above.has_reference, left.has_reference] = [reference.is_some(); 2];
         if reference.is_some() {
-            bits.put(false, [7, 14, 135, 60, 159, 234][still]);
+            bits.put(false, ZERO_VECTOR[still]);
         } else {
             self.intra_modes(bits, macroblock, [&mut above.modes, &mut left.modes]);
         }
@@ -111,9 +120,9 @@ impl Picture<'_> {
     ) {
         let luma = if macroblock.subblocks.is_some() { 4 } else { macroblock.luma };
         if self.is_key {
-            bits.path(KEY_LUMA[luma], &[145, 156, 163, 128]);
+            bits.path(KEY_LUMA[luma], &KEY_LUMA_PROBABILITIES);
         } else {
-            bits.path(INTER_LUMA[luma], &[112, 86, 140, 37]);
+            bits.path(INTER_LUMA[luma], &INTER_LUMA_PROBABILITIES);
         }
         if let Some(seed) = macroblock.subblocks {
             let mut rng = seed.rng();
@@ -122,7 +131,7 @@ impl Picture<'_> {
                 let probabilities = if self.is_key {
                     &KEY_SUBBLOCK_MODES[(*above * 10 + *left) * 9..]
                 } else {
-                    &[120, 90, 79, 133, 87, 85, 80, 111, 151]
+                    &INTER_SUBBLOCK_PROBABILITIES
                 };
                 let mode = usize::from(rng.random_range(0..10u8));
                 bits.path(SUBBLOCK[mode], probabilities);
@@ -131,7 +140,8 @@ impl Picture<'_> {
         } else {
             [*above, *left] = [[AS_SUBBLOCK[luma]; 4]; 2];
         }
-        let probabilities = if self.is_key { [142, 114, 183] } else { [162, 101, 204] };
+        let probabilities =
+            if self.is_key { KEY_CHROMA_PROBABILITIES } else { INTER_CHROMA_PROBABILITIES };
         bits.path(CHROMA[macroblock.chroma], &probabilities);
     }
 }

@@ -38,7 +38,7 @@ pub(crate) struct Vp8Frame {
     /// The probability that a macroblock has tokens. Without it, none is skipped.
     #[generate(chance = 0.7, range = 0..=255)]
     skipping: Option<u8>,
-    /// The picture takes turns with them.
+    /// They are repeated until the picture is full.
     #[generate(len = 1.., weight = 30)]
     macroblocks: Vec<Macroblock>,
     #[generate(lie, weight = 10)]
@@ -124,7 +124,7 @@ struct Residue {
 #[derive(Generate)]
 enum Vp8Fault {
     /// It says that it is an interframe, or the reverse.
-    OtherType,
+    OtherFrameType,
     Version(#[generate(range = 4..8)] u8),
     Hidden,
     StartCode(#[generate(range = 0..3)] usize),

@@ -101,8 +101,8 @@ impl Webp {
             && matches!(self.picture.bitstream, Bitstream::Lossy(_, None) | Bitstream::Lossless(_));
         let (mut size, mut envelope) = (size.map(|side| side as u64 - 1), Envelope::default());
         match &self.layout {
-            Layout::Least | Layout::Bare { has_chunks: true } if !is_simple => {}
-            Layout::Least | Layout::Simple | Layout::Bare { .. } => return,
+            Layout::Minimal | Layout::Bare { has_chunks: true } if !is_simple => {}
+            Layout::Minimal | Layout::Simple | Layout::Bare { .. } => return,
             Layout::Extended => {}
             Layout::Faulty(fault) => match *fault {
                 CanvasFault::FlagFlipped(bit) => flags ^= 1 << bit,
@@ -195,7 +195,7 @@ impl Webp {
             out.put(&header);
             if let Some(FrameFault::Nested(times)) = frame.fault {
                 let level = CHUNK_HEADER + header.len();
-                for inside in (0..times.fitting(out, level)).rev() {
+                for inside in (0..times.unlimited().fitting(out, level)).rev() {
                     out.put("ANMF");
                     out.le32((header.len() + inside * level + data.len()) as u32);
                     out.put(&header);

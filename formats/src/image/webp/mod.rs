@@ -48,7 +48,7 @@ pub(crate) struct Webp {
 enum Layout {
     /// Only if it needs one.
     #[generate(weight = 3)]
-    Least,
+    Minimal,
     Extended,
     /// It has one, which is wrong.
     #[generate(lie, weight = 6)]

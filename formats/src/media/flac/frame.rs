@@ -10,11 +10,13 @@ use crate::Output;
 use crate::image::damage::Damage;
 use crate::parts::{Blob, Checksum, MsbWriter, Part, Put, Wrong};
 
-/// Those with the codes from 1 (§9.1.2).
+const SYNC_CODE: u16 = 0xfff8;
+
+/// The sample rates that have codes, from 1 (§9.1.2).
 pub(super) const RATES: [u32; 11] =
     [88_200, 176_400, 192_000, 8000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000, 96_000];
 
-/// Each after its code (§9.1.1).
+/// The codes of the common block sizes, and those sizes (§9.1.1).
 pub(super) const BLOCK_SIZES: [(u8, usize); 13] = [
     (1, 192),
     (2, 576),
@@ -31,7 +33,7 @@ pub(super) const BLOCK_SIZES: [(u8, usize); 13] = [
     (15, 32_768),
 ];
 
-/// By their codes (§9.1.4).
+/// The bit depth for each code, or zero (§9.1.4).
 const DEPTHS: [u32; 8] = [0, 8, 12, 0, 16, 20, 24, 32];
 
 #[derive(Generate)]
@@ -41,7 +43,7 @@ pub(super) struct Frame {
     shortened: Option<usize>,
     /// The header leaves the rate and the depth to the streaminfo block.
     #[generate(chance = 0.15)]
-    refers: bool,
+    refers_to_stream_info: bool,
     /// The block size takes two bytes, even if it need not.
     #[generate(chance = 0.1)]
     long_size: bool,
@@ -50,7 +52,7 @@ pub(super) struct Frame {
     #[generate(len = 1..=2)]
     subframes: Vec<Subframe>,
     #[generate(exotic, weight = 0.7)]
-    change: Option<Change>,
+    change: Option<FrameChange>,
     #[generate(lie, weight = 6)]
     fault: Option<FrameFault>,
     header_crc: Checksum,
@@ -69,7 +71,7 @@ enum Stereo {
 
 /// A frame may differ from the rest of its stream (Appendix C.8).
 #[derive(Generate)]
-enum Change {
+enum FrameChange {
     Rate(Rate),
     Depth(Depth),
     Channels(#[generate(range = 1..=8)] usize),
@@ -114,9 +116,9 @@ impl Frame {
 
     fn shape(&self, stream: Shape) -> (Shape, Stereo) {
         let shape = match self.change {
-            Some(Change::Rate(rate)) => Shape { rate: rate.hertz(), ..stream },
-            Some(Change::Depth(depth)) => Shape { depth: depth.bits(), ..stream },
-            Some(Change::Channels(channels)) => Shape { channels, ..stream },
+            Some(FrameChange::Rate(rate)) => Shape { rate: rate.hertz(), ..stream },
+            Some(FrameChange::Depth(depth)) => Shape { depth: depth.bits(), ..stream },
+            Some(FrameChange::Channels(channels)) => Shape { channels, ..stream },
             None => stream,
         };
         (shape, if shape.channels == 2 { self.stereo } else { Stereo::Independent })
@@ -182,12 +184,14 @@ impl Frame {
         let uncommon = if self.long_size || samples > 256 { 7 } else { 6 };
         let mut size_code = common.filter(|_| !self.long_size).unwrap_or(uncommon);
         let mut size = samples as u16 - 1;
-        let (mut rate_code, rate) = if self.refers { (0, 0) } else { coded_rate(shape.rate) };
+        let (mut rate_code, rate) =
+            if self.refers_to_stream_info { (0, 0) } else { coded_rate(shape.rate) };
         let mut channels_code = match stereo {
             Stereo::Independent => shape.channels as u8 - 1,
             _ => 7 + stereo as u8,
         };
-        let depth_code = DEPTHS.iter().position(|&depth| depth == shape.depth && !self.refers);
+        let depth_code =
+            DEPTHS.iter().position(|&depth| depth == shape.depth && !self.refers_to_stream_info);
         let mut depth_code = depth_code.unwrap_or(0) as u8;
         match self.fault {
             Some(FrameFault::BlockSizeCode(code)) => size_code = code,
@@ -201,7 +205,7 @@ impl Frame {
             _ => {}
         }
 
-        out.be16(0xfff8 | u16::from(blocking == Blocking::Variable));
+        out.be16(SYNC_CODE | u16::from(blocking == Blocking::Variable));
         out.put([size_code << 4 | rate_code, channels_code << 4 | depth_code << 1]);
         put_coded_number(out, number);
         let [size_width, rate_width] = uncommon_widths(size_code << 4 | rate_code);

@@ -88,7 +88,7 @@ pub(super) struct Picture {
 }
 
 #[derive(Generate)]
-pub(super) enum Other {
+pub(super) enum OtherBlock {
     /// §8.3.
     Padding(#[generate(range = 0..=64)] usize),
     /// §8.4.
@@ -232,7 +232,7 @@ impl Block for Picture {
     }
 }
 
-impl Block for Other {
+impl Block for OtherBlock {
     fn kind(&self) -> u8 {
         match self {
             Self::Padding(_) | Self::EndlessPadding(_) => 1,

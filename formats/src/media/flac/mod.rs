@@ -12,7 +12,7 @@ pub(super) mod tree;
 use quickfuzz_generate::Generate;
 
 use self::cuesheet::Cuesheet;
-use self::metadata::{Block, Other, Picture, SeekTable, StreamInfo};
+use self::metadata::{Block, OtherBlock, Picture, SeekTable, StreamInfo};
 pub(super) use self::sound::Sound;
 use super::ogg::comments::Comments;
 use crate::image::envelope::Envelope;
@@ -46,7 +46,7 @@ pub(crate) struct Flac {
     #[generate(chance = 0.15)]
     picture: Option<(Picture, Envelope)>,
     #[generate(mean = 0.7)]
-    others: Vec<(Other, Envelope)>,
+    others: Vec<(OtherBlock, Envelope)>,
     order: Order,
     last_block: LastBlock,
     /// A stream that was joined after its start has only frames (§7).

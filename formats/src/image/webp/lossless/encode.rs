@@ -3,8 +3,8 @@
 use super::prefix::{PrefixCode, SymbolSet, put_simple};
 use super::symbols::{CACHE, Fitted};
 use super::{
-    Alphabet, BlockBits, Coded, Groups, ImageStream, Lossless, LosslessFault, Period, Spacing,
-    Subimage, Symbol, Transform,
+    Alphabet, BlockBits, EntropyCodedImage, ImageStream, Lossless, LosslessFault, MetaPrefixCodes,
+    Period, Spacing, Subimage, Symbol, Transform,
 };
 use crate::Output;
 use crate::parts::{LsbWriter, Put};
@@ -115,8 +115,14 @@ impl Subimage {
     }
 }
 
-impl Groups {
-    fn encode(&self, bits: &mut LsbWriter, image: &Coded, fitted: &Fitted, size: [usize; 2]) {
+impl MetaPrefixCodes {
+    fn encode(
+        &self,
+        bits: &mut LsbWriter,
+        image: &EntropyCodedImage,
+        fitted: &Fitted,
+        size: [usize; 2],
+    ) {
         let spacing = match self.spacing {
             Spacing::Dense => 1,
             Spacing::Sparse(spacing) | Spacing::Vast(spacing) => spacing,
@@ -134,7 +140,7 @@ impl Groups {
     }
 }
 
-impl Coded {
+impl EntropyCodedImage {
     fn cache_info(&self, bits: &mut LsbWriter) {
         match self.other_cache.or(self.cache) {
             Some(size) => bits.put(1 | size << 1, 5),

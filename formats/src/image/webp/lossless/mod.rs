@@ -35,13 +35,13 @@ pub(super) struct ImageStream {
     /// Only the first of each kind is written.
     #[generate(len = 0..=3)]
     transforms: Vec<(Transform, Subimage)>,
-    /// They all are, and the first again.
+    /// Every transform is written, and then the first again.
     #[generate(lie)]
     repeats_transforms: bool,
     #[generate(chance = 0.3)]
-    groups: Option<Groups>,
-    image: Coded,
-    /// The image takes turns with them.
+    groups: Option<MetaPrefixCodes>,
+    image: EntropyCodedImage,
+    /// They are repeated until the image is full.
     #[generate(len = 1.., weight = 2)]
     symbols: Vec<Symbol>,
 }
@@ -64,9 +64,9 @@ enum Transform {
 #[generate(with = |source| BlockBits(*source.pick(&[2, 2, 2, 2, 3, 3, 4, 5, 9])))]
 struct BlockBits(u32);
 
-/// The meta prefix codes (§3.7.2.2): an image that says which group of codes each block uses.
+/// An image that says which group of codes each block uses (§3.7.2.2).
 #[derive(Generate)]
-struct Groups {
+struct MetaPrefixCodes {
     block_bits: BlockBits,
     #[generate(range = 1..=4)]
     used: u32,
@@ -88,7 +88,7 @@ enum Spacing {
 /// The data of a transform, or the entropy image.
 #[derive(Generate)]
 struct Subimage {
-    image: Coded,
+    image: EntropyCodedImage,
     /// Every so many symbols, one is this and not a literal.
     #[generate(chance = 0.4)]
     now_and_then: Option<(Period, Symbol)>,
@@ -99,7 +99,7 @@ struct Period(#[generate(range = 1..=4)] usize);
 
 /// What every entropy-coded image has (§3.6).
 #[derive(Generate)]
-struct Coded {
+struct EntropyCodedImage {
     /// For its literals.
     colours: Fill,
     /// Green always varies, and alpha, red and blue do if their bits are set here.
@@ -108,7 +108,7 @@ struct Coded {
     /// The colour cache has 2ⁿ entries (§3.6.2.3).
     #[generate(chance = 0.3, range = 1..=11)]
     cache: Option<u32>,
-    codes: Codes,
+    codes: CodeStyle,
     #[generate(lie, weight = 0.5, range = 0..16)]
     other_cache: Option<u32>,
 }
@@ -120,7 +120,7 @@ enum Symbol {
     #[generate(weight = 2)]
     Literals(#[generate(range = 1..=8)] usize),
     /// The length is cut to the pixels that are left.
-    Backward(CopyLength, Distance),
+    BackwardReference(CopyLength, Distance),
     /// Taken modulo the cache's size.
     #[generate(weight = 0.5)]
     Cached(#[generate(range = 0..2048)] usize),
@@ -149,7 +149,7 @@ enum Distance {
 
 /// How prefix codes are shaped and written (§3.7.2.1).
 #[derive(Clone, Copy, Generate)]
-struct Codes {
+struct CodeStyle {
     /// So many symbols have codes that are each a bit longer than the one before.
     #[generate(chance = 0.3, range = 1..=14)]
     skew: Option<u8>,

@@ -1,9 +1,9 @@
 //! Prefix codes (§3.7.2.1). An alphabet is large and little of it is used, so they are sparse.
 
-use super::{CodeFault, Codes};
+use super::{CodeFault, CodeStyle};
 use crate::parts::LsbWriter;
 
-/// That in which the lengths of the code of lengths are written.
+/// The order in which the code lengths of the code length code are written (§3.7.2.1.2).
 const ORDER: [u16; 19] = [17, 18, 0, 1, 2, 3, 4, 5, 16, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
 /// A symbol, with the value and the number of its extra bits.
@@ -84,7 +84,7 @@ impl PrefixCode {
         &self,
         bits: &mut LsbWriter,
         size: u16,
-        style: Codes,
+        style: CodeStyle,
         fault: Option<CodeFault>,
     ) {
         let mut lengths: Vec<_> = self.0.iter().map(|it| (it.symbol, it.len)).collect();

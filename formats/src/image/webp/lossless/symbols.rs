@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 use super::prefix::Token;
-use super::{Coded, CopyLength, Distance, Symbol};
+use super::{CopyLength, Distance, EntropyCodedImage, Symbol};
 
 /// The alphabets of a group of prefix codes.
 const GREEN: usize = 0;
@@ -38,7 +38,7 @@ pub(super) struct Fitted {
     cache: Vec<u32>,
 }
 
-impl Coded {
+impl EntropyCodedImage {
     /// `allowed` makes of any colour one that the image may have.
     pub fn fit(
         &self,
@@ -61,7 +61,7 @@ impl Coded {
             let literals = match symbol {
                 _ if left == 0 => break,
                 Symbol::Literals(count) => count.min(left),
-                Symbol::Backward(len, distance) => {
+                Symbol::BackwardReference(len, distance) => {
                     usize::from(fitted.copy(len, distance, width, left).is_none())
                 }
                 Symbol::Cached(entry) => usize::from(fitted.cached(entry).is_none()),
