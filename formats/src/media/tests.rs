@@ -1,6 +1,8 @@
-//! The trees of the containers, on the files of their models.
+//! The files of the containers' models, and their trees.
 
 use std::process::{Command, Stdio};
+
+use memchr::memmem;
 
 use crate::tree::{Node, Part};
 use crate::{Options, Profile};
@@ -87,5 +89,47 @@ fn the_samples_of_a_fragment_are_found_after_a_box_in_it_is_gone() {
         let packets = output(SUMS, &bytes).unwrap();
         assert!(edited.size() < bytes.len() && !packets.is_empty());
         assert!(output(SUMS, edited.bytes()).unwrap() == packets);
+    }
+}
+
+/// FFmpeg refuses a track with two of them.
+#[test]
+fn a_track_has_one_stereo_box_however_many_descriptions_it_has() {
+    fn tracks(part: &Part) -> Vec<Part> {
+        if part.kind() == "iso box" && part.bytes()[4..8] == *b"trak" {
+            return vec![part.clone()];
+        }
+        part.open().map_or(Vec::new(), |node| node.parts().iter().flat_map(tracks).collect())
+    }
+
+    let files = files("mp4", Profile::Valid, &["Content::Video", "Property::Stereoscopic"]);
+    let tracks = files.flat_map(|bytes| tracks(&Part::file(&bytes)));
+    let boxes = tracks.map(|track| memmem::find_iter(track.bytes(), "st3d").count());
+    assert_eq!(boxes.max(), Some(1));
+}
+
+#[test]
+fn tags_are_about_attachments_that_are_there() {
+    const ATTACHMENTS: &[u8] = b"\x19\x41\xa4\x69";
+    const FIRST_AS_TARGET: &[u8] = b"\x63\xc6\x81\x01";
+    const ALL_AS_TARGET: &[u8] = b"\x63\xc6\x81\x00";
+
+    let has = |file: &[u8], element| memmem::find(file, element).is_some();
+    let mut files: Vec<_> = files("mkv", Profile::Valid, &["Target::Attachment"]).collect();
+    files.retain(|file| !has(file, ATTACHMENTS));
+    assert!(files.iter().any(|file| has(file, ALL_AS_TARGET)));
+    assert!(!files.iter().any(|file| has(file, FIRST_AS_TARGET)));
+}
+
+#[test]
+fn an_edit_leaves_a_delayed_track_something_to_show() {
+    const FLAGS: &str =
+        "ffprobe -v error -select_streams v:0 -show_entries packet=flags -of csv in";
+
+    let only = ["Content::Video", "Track::edits", "SampleTable::composition"];
+    for bytes in files("mp4", Profile::Valid, &only).take(12) {
+        let packets = String::from_utf8(output(FLAGS, &bytes).unwrap()).unwrap();
+        let is_discarded = |packet: &str| packet.contains('D');
+        assert!(!packets.lines().all(is_discarded), "{packets}");
     }
 }

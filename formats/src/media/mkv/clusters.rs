@@ -22,7 +22,7 @@ pub(super) struct Clusters {
     positions: bool,
     /// In a live stream, their sizes are unknown too.
     #[generate(chance = 0.6)]
-    open: bool,
+    unknown_sizes: bool,
     /// Blocks come before their cluster's timestamp by up to so many ticks.
     #[generate(chance = 0.1, range = 1..=100)]
     late_timestamp: Option<u64>,
@@ -137,7 +137,7 @@ impl Clusters {
         for (nth, blocks) in layout.clusters.iter().enumerate() {
             let time = layout.blocks[blocks.start].time + self.late_timestamp.unwrap_or(0);
             out.mark("cluster", nth);
-            top.cluster(out, nth, is_live && self.open, &|out| {
+            top.cluster(out, nth, is_live && self.unknown_sizes, &|out| {
                 out.unsigned(Site::Time, TIMESTAMP, time);
                 if self.positions {
                     let [last, this] =

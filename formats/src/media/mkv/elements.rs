@@ -8,7 +8,7 @@ use crate::parts::Claim;
 
 pub(super) type Body<'b, 'a> = &'b dyn Fn(&mut Writer<'a>);
 
-/// One of the optional numbers that its parent can hold. Both are taken modulo those that there are.
+/// An element from its parent's [`Settings`], and a usual value of it, each modulo their number.
 #[derive(Clone, Copy, Generate)]
 pub(super) struct Setting {
     #[generate(range = 0..=255)]
@@ -44,7 +44,7 @@ pub(super) trait Elements<'a> {
 
     fn value(&mut self, id: u32, value: u64);
 
-    /// Its width does not depend on its value.
+    /// Its width depends on the budget, and not on its value.
     fn offset(&mut self, id: u32, value: u64);
 
     fn signed(&mut self, id: u32, value: i64);
@@ -80,7 +80,8 @@ impl<'a> Elements<'a> for Writer<'a> {
 
     fn offset(&mut self, id: u32, value: u64) {
         let claim = self.claim(Site::Offset);
-        let width = if matches!(claim, Claim::Boundary(_)) { 8 } else { 3 };
+        let fits_three = self.len() + self.room() < 1 << 24 && !matches!(claim, Claim::Boundary(_));
+        let width = if fits_three { 3 } else { 8 };
         self.bytes(id, &claim.of(value, 64).to_be_bytes()[8 - width..]);
     }
 

@@ -3,13 +3,14 @@
 use super::clusters::Layout;
 use super::elements::{Body, Elements, header, trimmed};
 use super::ids::*;
+use super::tags::Targets;
 use super::track::Placed;
 use super::{DocType, Info, Mkv, SeekHead, TopLevel};
 use crate::media::movie::{Header, Site, Writer};
 use crate::parts::{Blob, Claim};
 use crate::{Encode, Output};
 
-/// The frames of plain sound in a block.
+/// The frames of PCM in a block.
 const FRAMES_EACH: usize = 8;
 
 /// What a segment holds, apart from its seek heads.
@@ -22,12 +23,12 @@ struct Content<'a> {
 impl Encode for Mkv {
     fn encode(&self, out: &mut Output) {
         let media = self.tracks.iter().map(|(media, it)| (it, media.code(out, FRAMES_EACH), None));
-        let text = self
-            .subtitles
-            .iter()
-            .map(|(lines, syntax, it)| (it, syntax.code(lines), Some(*syntax)));
-        let place =
-            |((track, coded, syntax), number)| Placed::new(out, track, coded, syntax, number);
+        let text = self.subtitles.iter().map(|(lines, subtitle_format, it)| {
+            (it, subtitle_format.code(lines), Some(*subtitle_format))
+        });
+        let place = |((track, coded, subtitle_format), number)| {
+            Placed::new(out, track, coded, subtitle_format, number)
+        };
         let tracks: Vec<_> = media.chain(text).zip(1..).map(place).collect();
         let layout = self.clusters.layout(&tracks, 1_000_000_000 / self.info.timestamp_scale);
         let cover = self.attachments.as_ref().and_then(|it| it.cover(out));
@@ -141,8 +142,11 @@ impl Mkv {
         match id {
             INFO => self.info.encode(out, layout.duration),
             TRACKS => {
-                let each = 400 + tracks[0].coded.configuration.len();
-                let copies = self.copies.map_or(0, |times| times.fitting(out, each));
+                /// A generous guess at the bytes of an entry, without the codec's private data.
+                const ENTRY_LEN: usize = 400;
+
+                let each = ENTRY_LEN + tracks[0].coded.configuration.len();
+                let copies = self.track_copies.map_or(0, |times| times.fitting(out, each));
                 let all = tracks.iter().chain(std::iter::repeat_n(&tracks[0], copies));
                 all.zip(1..).for_each(|(track, number)| track.entry(out, number, tracks.len()));
             }
@@ -152,7 +156,14 @@ impl Mkv {
                 editions.zip(0..).for_each(|(edition, nth)| edition.encode(out, nth));
             }
             ATTACHMENTS => self.attachments.iter().for_each(|it| it.encode(out, cover.as_deref())),
-            _ => self.tags.iter().for_each(|tags| tags.encode(out, tracks.len())),
+            _ => {
+                let targets = Targets {
+                    tracks: tracks.len(),
+                    has_chapters: self.chapters.is_some(),
+                    has_attachments: self.attachments.is_some(),
+                };
+                self.tags.iter().for_each(|tags| tags.encode(out, targets));
+            }
         }
     }
 }
@@ -181,7 +192,7 @@ impl TopLevel {
 
     fn summed<'a>(&self, out: &mut Writer<'a>, body: Body<'_, 'a>) {
         let Some(checksum) = self.crc else { return body(out) };
-        out.put([CRC_32 as u8, 0x84, 0, 0, 0, 0]);
+        header(CRC_32, 4, Claim::True, 1).with(0, 4).write(out);
         let start = out.len();
         body(out);
         let crc = checksum.of(crc32fast::hash(&out[start..]));

@@ -13,7 +13,7 @@ const FRAMES: u64 = 1;
 const PRIVATE_DATA: u64 = 2;
 
 #[derive(Generate)]
-pub(super) enum Encoding {
+pub(super) enum ContentEncoding {
     #[generate(weight = 8)]
     Zlib {
         deflate: Deflate,
@@ -32,8 +32,8 @@ pub(super) enum Encoding {
     Mislabelled(#[generate(range = 1..=2)] u64),
 }
 
-impl Encoding {
-    /// Gives its settings.
+impl ContentEncoding {
+    /// Encodes the frames, and gives what undoing that needs: the stripped bytes, or the key's id.
     pub fn apply(&self, out: &Output, coded: &mut Coded) -> Vec<u8> {
         let frames = coded.samples.iter_mut().map(|sample| &mut sample.bytes);
         match *self {
@@ -70,14 +70,16 @@ impl Encoding {
     }
 
     pub fn describe(&self, out: &mut Writer<'_>, order: u64, settings: &[u8]) {
+        const ZLIB: u64 = 0;
+        const HEADER_STRIPPING: u64 = 3;
         const AES: u64 = 5;
         const COUNTER_MODE: u64 = 1;
 
         let (scope, compression) = match *self {
-            Self::Zlib { private: true, .. } => (FRAMES | PRIVATE_DATA, Some(0)),
-            Self::Zlib { .. } => (FRAMES, Some(0)),
+            Self::Zlib { private: true, .. } => (FRAMES | PRIVATE_DATA, Some(ZLIB)),
+            Self::Zlib { .. } => (FRAMES, Some(ZLIB)),
             Self::Mislabelled(algorithm) => (FRAMES, Some(algorithm)),
-            Self::HeaderStripping(_) => (FRAMES, Some(3)),
+            Self::HeaderStripping(_) => (FRAMES, Some(HEADER_STRIPPING)),
             Self::Aes { .. } => (FRAMES, None),
         };
         out.element(CONTENT_ENCODING, &|out| {

@@ -40,10 +40,10 @@ pub(crate) struct Mkv {
     #[generate(len = 1..=2)]
     tracks: Vec<(Media, Track)>,
     #[generate(chance = 0.15)]
-    subtitles: Option<(Subtitles, Syntax, Track)>,
+    subtitles: Option<(Subtitles, SubtitleFormat, Track)>,
     /// So many more tracks are like the first, but have no blocks.
     #[generate(extreme, weight = 2)]
-    copies: Option<Times>,
+    track_copies: Option<Times>,
     clusters: Clusters,
     #[generate(chance = 0.5)]
     cues: Option<Cues>,
@@ -129,10 +129,9 @@ struct Info {
 #[derive(Generate)]
 struct Chapters(#[generate(len = 1..=2)] Vec<Edition>);
 
-/// Of subtitles.
 #[derive(Clone, Copy, Generate, PartialEq)]
-enum Syntax {
-    Plain,
+enum SubtitleFormat {
+    Utf8,
     SubStation,
     WebVtt,
 }

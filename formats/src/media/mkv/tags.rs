@@ -27,7 +27,7 @@ struct Tag {
     nested: Option<Times>,
 }
 
-/// Zero stands for every chapter, or every attachment.
+/// Zero stands for every chapter or attachment, and takes the place of one that the file lacks.
 #[derive(Generate)]
 enum Target {
     #[generate(weight = 2)]
@@ -77,24 +77,33 @@ words! {
     MediaType = "text/plain application/octet-stream font/ttf application/x-truetype-font";
 }
 
+/// What a segment has for tags to be about.
+#[derive(Clone, Copy)]
+pub(super) struct Targets {
+    pub tracks: usize,
+    pub has_chapters: bool,
+    pub has_attachments: bool,
+}
+
 impl Tags {
-    pub fn encode(&self, out: &mut Writer<'_>, tracks: usize) {
-        self.0.iter().for_each(|tag| out.element(TAG, &|out| tag.encode(out, tracks)));
+    pub fn encode(&self, out: &mut Writer<'_>, targets: Targets) {
+        self.0.iter().for_each(|tag| out.element(TAG, &|out| tag.encode(out, targets)));
     }
 }
 
 impl Tag {
-    fn encode(&self, out: &mut Writer<'_>, tracks: usize) {
+    fn encode(&self, out: &mut Writer<'_>, targets: Targets) {
         out.element(TARGETS, &|out| {
             self.level.inspect(|level| out.value(TARGET_TYPE_VALUE, 10 * level));
-            match self.target {
-                Target::Segment => {}
-                Target::Track(index) => {
-                    out.unsigned(Site::Index, TAG_TRACK_UID, index.of(tracks, 32) + 1)
+            let (id, uid) = match self.target {
+                Target::Segment => return,
+                Target::Track(index) => (TAG_TRACK_UID, index.of(targets.tracks, 32) + 1),
+                Target::Chapter(uid) => (TAG_CHAPTER_UID, uid.min(targets.has_chapters.into())),
+                Target::Attachment(uid) => {
+                    (TAG_ATTACHMENT_UID, uid.min(targets.has_attachments.into()))
                 }
-                Target::Chapter(uid) => out.unsigned(Site::Index, TAG_CHAPTER_UID, uid),
-                Target::Attachment(uid) => out.unsigned(Site::Index, TAG_ATTACHMENT_UID, uid),
-            }
+            };
+            out.unsigned(Site::Index, id, uid);
         });
         let name = header(TAG_NAME, 1, Claim::True, 1).with(b'A'.into(), 1);
         let level = |len: usize, size| header(SIMPLE_TAG, name.len() + len, size, 1).then(name);

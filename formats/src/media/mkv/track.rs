@@ -4,9 +4,9 @@ use quickfuzz_generate::Generate;
 
 use super::clusters::Blocks;
 use super::elements::{Elements, Setting};
-use super::encodings::Encoding;
+use super::encodings::ContentEncoding;
 use super::ids::*;
-use super::{Language, Syntax};
+use super::{Language, SubtitleFormat};
 use crate::Output;
 use crate::media::movie::{Codec, Coded, Kind, Pcm, Site, Subtitles, Writer};
 use crate::parts::{Blob, Index, Put, Unicode, words};
@@ -38,12 +38,12 @@ pub(super) struct Track {
     /// JPEG is named as in Video for Windows, and little-endian samples as in the Audio Compression
     /// Manager.
     #[generate(chance = 0.4)]
-    compatible: bool,
+    windows_codec_id: bool,
     #[generate(chance = 0.2)]
-    encoding: Option<Encoding>,
+    encoding: Option<ContentEncoding>,
     /// A second encoding on top of that.
     #[generate(exotic, weight = 4)]
-    outer_encoding: Option<Encoding>,
+    outer_encoding: Option<ContentEncoding>,
     /// It is made of the planes of these tracks, which may include itself (§18.8).
     #[generate(exotic, weight = 3)]
     planes: Option<[Index; 2]>,
@@ -64,12 +64,21 @@ struct Colour {
 
 #[derive(Generate)]
 struct Projection {
-    /// Rectangular, equirectangular, a cube map or a mesh.
-    #[generate(range = 0..=3)]
-    kind: u64,
+    kind: ProjectionType,
     /// Yaw, pitch and roll, in degrees.
     #[generate(chance = 0.5, range = -90..=90)]
     pose: Option<[i8; 3]>,
+}
+
+/// In the order of their codes.
+#[derive(Clone, Copy, Generate)]
+enum ProjectionType {
+    Rectangular,
+    Equirectangular,
+    Cubemap,
+    /// Its private data ends before the meshes.
+    #[generate(lie, weight = 4)]
+    EmptyMesh,
 }
 
 words! {
@@ -84,17 +93,17 @@ pub(super) struct Placed<'a> {
     pub track: &'a Track,
     pub coded: Coded,
     pub number: u64,
-    syntax: Option<Syntax>,
+    subtitle_format: Option<SubtitleFormat>,
     /// Each with its settings, in the order in which they were applied.
-    encodings: Vec<(&'a Encoding, Vec<u8>)>,
+    encodings: Vec<(&'a ContentEncoding, Vec<u8>)>,
     /// The delay of Opus, in its samples.
     pre_skip: u64,
 }
 
-impl Syntax {
+impl SubtitleFormat {
     pub fn code(self, lines: &Subtitles) -> Coded {
         let (header, before) = match self {
-            Self::Plain => ("", ""),
+            Self::Utf8 => ("", ""),
             Self::SubStation => (SUBSTATION_HEADER, "0,0,Default,,0,0,0,,"),
             Self::WebVtt => ("", "\nalign:start\n"),
         };
@@ -126,7 +135,7 @@ fn windows_header(coded: &Coded) -> Vec<u8> {
 impl Track {
     fn has_windows_header(&self, codec: Codec) -> bool {
         codec == Codec::Png
-            || self.compatible && matches!(codec, Codec::Jpeg | Codec::Pcm(Pcm::Little16))
+            || self.windows_codec_id && matches!(codec, Codec::Jpeg | Codec::Pcm(Pcm::Little16))
     }
 }
 
@@ -135,10 +144,13 @@ impl<'a> Placed<'a> {
         out: &Output,
         track: &'a Track,
         mut coded: Coded,
-        syntax: Option<Syntax>,
+        subtitle_format: Option<SubtitleFormat>,
         number: u64,
     ) -> Self {
-        let pre_skip = coded.configuration.get(10).map_or(0, |&low| low.into());
+        /// In the header of Opus (RFC 7845 §5.1). A valid one fits its low byte.
+        const PRE_SKIP_AT: usize = 10;
+
+        let pre_skip = coded.configuration.get(PRE_SKIP_AT).map_or(0, |&low| low.into());
         if let Some((_, Some(private))) = track.relabelled {
             coded.configuration = private.bytes();
         } else if track.has_windows_header(coded.codec) {
@@ -146,17 +158,17 @@ impl<'a> Placed<'a> {
         }
         let encodings = track.encoding.iter().chain(&track.outer_encoding);
         let encodings = encodings.map(|it| (it, it.apply(out, &mut coded))).collect();
-        Self { track, coded, number, syntax, encodings, pre_skip }
+        Self { track, coded, number, subtitle_format, encodings, pre_skip }
     }
 
     pub fn fits_webm(&self) -> bool {
         matches!(self.coded.codec, Codec::Vp8 | Codec::Opus) && self.encodings.is_empty()
-            || self.syntax == Some(Syntax::WebVtt)
+            || self.subtitle_format == Some(SubtitleFormat::WebVtt)
     }
 
     fn codec_id(&self) -> &'static str {
         let is_windows = self.track.has_windows_header(self.coded.codec);
-        match (self.coded.codec, self.syntax) {
+        match (self.coded.codec, self.subtitle_format) {
             (Codec::Avc, _) => "V_MPEG4/ISO/AVC",
             (Codec::Jpeg, _) if !is_windows => "V_MJPEG",
             (Codec::Jpeg | Codec::Png, _) => "V_MS/VFW/FOURCC",
@@ -169,8 +181,8 @@ impl<'a> Placed<'a> {
             (Codec::Pcm(Pcm::Unsigned8 | Pcm::Little16), _) => "A_PCM/INT/LIT",
             (Codec::Pcm(Pcm::Big16 | Pcm::Big24 | Pcm::Big32), _) => "A_PCM/INT/BIG",
             (Codec::Pcm(Pcm::Float32 | Pcm::Float64), _) => "A_PCM/FLOAT/IEEE",
-            (Codec::Text, Some(Syntax::SubStation)) => "S_TEXT/ASS",
-            (Codec::Text, Some(Syntax::WebVtt)) => "D_WEBVTT/SUBTITLES",
+            (Codec::Text, Some(SubtitleFormat::SubStation)) => "S_TEXT/ASS",
+            (Codec::Text, Some(SubtitleFormat::WebVtt)) => "D_WEBVTT/SUBTITLES",
             (Codec::Text, _) => "S_TEXT/UTF8",
         }
     }
@@ -289,9 +301,15 @@ impl Colour {
 impl Projection {
     fn encode(&self, out: &mut Writer<'_>) {
         out.element(PROJECTION, &|out| {
-            out.value(PROJECTION_TYPE, self.kind);
+            out.value(PROJECTION_TYPE, self.kind as u64);
             // The version and the fields of the box that MP4 has for it.
-            if let fields @ 1.. = [0, 5, 3, 1][self.kind as usize] {
+            let fields = match self.kind {
+                ProjectionType::Rectangular => 0,
+                ProjectionType::Equirectangular => 5,
+                ProjectionType::Cubemap => 3,
+                ProjectionType::EmptyMesh => 1,
+            };
+            if fields > 0 {
                 out.element(PROJECTION_PRIVATE, &|out| {
                     out.numbers(Site::Value, 4, &[0; 5][..fields])
                 });

@@ -26,7 +26,7 @@ enum AudioCodec {
     #[generate(weight = 60)]
     Aac(Aac),
     #[generate(weight = 60)]
-    Plain(PlainSound),
+    Pcm(PcmSound),
     Flac(Box<Sound>),
     #[generate(weight = 100)]
     Opus(Box<Opus>),
@@ -44,7 +44,7 @@ struct Aac {
 }
 
 #[derive(Generate)]
-struct PlainSound {
+struct PcmSound {
     encoding: Pcm,
     #[generate(with = |source| *source.pick(&RATES[3..]))]
     rate: u32,
@@ -70,7 +70,7 @@ impl Audio {
     pub fn code(&self, out: &Output, frames_each: usize) -> Coded {
         let mut coded = match &self.codec {
             AudioCodec::Aac(aac) => aac.code(),
-            AudioCodec::Plain(sound) => sound.code(frames_each),
+            AudioCodec::Pcm(sound) => sound.code(frames_each),
             AudioCodec::Flac(sound) => flac(out, sound),
             AudioCodec::Opus(sound) => opus(sound.packets(out)),
         };
@@ -87,6 +87,7 @@ fn flac(out: &Output, sound: &Sound) -> Coded {
 
     let stream = sound.code(out, DEEPEST);
     let configuration = out.nested(|out| {
+        // The signature, and the header of a streaminfo block that is the last.
         out.put(b"fLaC\x80\0\0\x22");
         stream.info(out);
     });
@@ -103,8 +104,11 @@ fn flac(out: &Output, sound: &Sound) -> Coded {
 }
 
 fn opus(mut packets: Packets) -> Coded {
+    /// In the identification header (RFC 7845 §5.1).
+    const CHANNELS_AT: usize = 9;
+
     let configuration = packets.headers.swap_remove(0);
-    let kind = Kind::Audio { channels: configuration[9].into(), depth: 16 };
+    let kind = Kind::Audio { channels: configuration[CHANNELS_AT].into(), depth: 16 };
     let samples = packets.audio.into_iter().map(|(bytes, len)| Sample::key(bytes, len as u32));
     Coded {
         kind,
@@ -149,7 +153,7 @@ fn aac_frame(channels: u32, fill: u32) -> Vec<u8> {
     bits.finish()
 }
 
-impl PlainSound {
+impl PcmSound {
     fn code(&self, frames_each: usize) -> Coded {
         let depth = match self.encoding {
             Pcm::Unsigned8 => 8,

@@ -7,7 +7,7 @@ use crate::image::envelope::RecordFlaw;
 use crate::parts::{Times, Wrong};
 
 /// The weights offset the many lies of the embedded models.
-#[derive(Generate)]
+#[derive(Default, Generate)]
 pub(in crate::media) struct Faults {
     /// In a box, or an element.
     #[generate(lie, weight = 80)]
@@ -42,7 +42,7 @@ pub(super) enum RecordFault {
     Emptied,
     /// It comes before its siblings.
     First,
-    /// A copy of it stands before the so manyth record after it, in whatever holds that.
+    /// A copy of it stands so many records later, perhaps inside another parent.
     #[generate(weight = 2)]
     Strayed(#[generate(range = 1..=24)] usize),
     /// It is inside so many of its own kind.
@@ -67,6 +67,11 @@ impl Site {
 }
 
 impl Faults {
+    #[cfg(test)]
+    pub(super) fn in_last_record(fault: RecordFault) -> Self {
+        Self { record: Some((Place(u16::MAX), fault)), ..Self::default() }
+    }
+
     pub(super) fn in_number(&self, site: Site) -> Option<(Place, Wrong)> {
         match site {
             Site::Record => None,

@@ -95,7 +95,7 @@ impl Sample {
 }
 
 impl Media {
-    /// `frames_each` is the number of frames of plain sound that the container takes as one sample.
+    /// `frames_each` is the number of frames of PCM that the container takes as one sample.
     pub fn code(&self, out: &Output, frames_each: usize) -> Coded {
         /// A generous guess at what a container adds to a sample.
         const OVERHEAD: usize = 100;

@@ -53,8 +53,8 @@ pub(in crate::media) struct Writer<'a> {
     faults: &'a Faults,
     last: Survey,
     this: Survey,
-    /// Where the body of the innermost open record begins.
-    parent: usize,
+    /// Where the first record inside the innermost open one begins. Fields may come before it.
+    first_sibling: Option<usize>,
     /// The number of a record, and what is to be put before it.
     stray: Option<(usize, Vec<u8>)>,
 }
@@ -62,8 +62,8 @@ pub(in crate::media) struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn write(out: &mut Output, faults: &'a Faults, file: &dyn Fn(&mut Writer<'a>)) {
         let (last, this) = Default::default();
-        let mut writer =
-            Self { out: Output::new(out.room()), faults, last, this, parent: 0, stray: None };
+        let pass = Output::new(out.room());
+        let mut writer = Self { out: pass, faults, last, this, first_sibling: None, stray: None };
         for _ in 0..MOST_PASSES {
             writer.clear();
             file(&mut writer);
@@ -71,7 +71,8 @@ impl<'a> Writer<'a> {
             if writer.this == writer.last {
                 break;
             }
-            (writer.last, writer.stray) = (std::mem::take(&mut writer.this), None);
+            writer.last = std::mem::take(&mut writer.this);
+            (writer.first_sibling, writer.stray) = (None, None);
         }
         out.put(&*writer.out);
     }
@@ -117,9 +118,9 @@ impl<'a> Writer<'a> {
         }
         let fault = self.visit(Site::Record, self.faults.record);
         let (start, marks) = (self.len(), self.this.positions.len());
-        let parent = std::mem::replace(&mut self.parent, start);
+        let first = self.first_sibling.take().unwrap_or(start);
         body(self);
-        self.parent = parent;
+        self.first_sibling = Some(first);
 
         let mut envelope = Envelope::default();
         match fault {
@@ -139,7 +140,7 @@ impl<'a> Writer<'a> {
                 let record = self.split_off(start);
                 envelope.presence().write(self, |out| out.put(record));
             }
-            Some(RecordFault::First) => self[parent..].rotate_left(start - parent),
+            Some(RecordFault::First) => self[first..].rotate_left(start - first),
             Some(RecordFault::Strayed(later)) => {
                 let before = self.this.sites[Site::Record as usize] + later - 1;
                 self.stray = Some((before, self[start..].to_vec()));
@@ -172,7 +173,7 @@ impl<'a> Writer<'a> {
     ) {
         let (len, mut backwards) = (self.len() - start, Vec::new());
         let longest = header(self.room(), Claim::True).len();
-        for _ in 0..times.fourfold().fitting(self, longest) {
+        for _ in 0..times.unlimited().fourfold().fitting(self, longest) {
             let level = header(len + backwards.len(), Claim::True);
             backwards.extend_from_slice(&level.bits.to_le_bytes()[..level.len]);
         }
@@ -201,5 +202,24 @@ impl Deref for Writer<'_> {
 impl DerefMut for Writer<'_> {
     fn deref_mut(&mut self) -> &mut Output {
         &mut self.out
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_record_that_comes_first_stays_behind_the_fields_of_its_parent() {
+        let header = |len: usize, _| Header::default().with(len as u64, 1);
+        let mut out = Output::new(100);
+        Writer::write(&mut out, &Faults::in_last_record(RecordFault::First), &|out| {
+            out.record(&header, &|out| {
+                out.put("fields");
+                out.record(&header, &|out| out.put("a"));
+                out.record(&header, &|out| out.put("bb"));
+            });
+        });
+        assert_eq!(*out, b"\x0bfields\x02bb\x01a");
     }
 }

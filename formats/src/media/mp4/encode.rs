@@ -15,11 +15,9 @@ impl Encode for Mp4 {
         let items = self.still_image.as_deref().or(self.items.as_ref()).map(|it| it.code(out));
         let mut tracks: Vec<_> =
             self.tracks.iter().map(|(media, it)| (it, media.code(out, 1))).collect();
-        tracks.extend(
-            self.subtitles
-                .iter()
-                .map(|(lines, it)| (it, lines.code("", &|text| it.timed_text(text)))),
-        );
+        if let Some((lines, timed_text, track)) = &self.subtitles {
+            tracks.push((track, lines.code("", &|text| timed_text.sample(text))));
+        }
         let is_fragmented = matches!(self.arrangement, Arrangement::Fragmented(_));
         let count = tracks.len();
         let place = |(nth, (track, coded))| Placed::new(track, coded, [nth, count], is_fragmented);
@@ -75,7 +73,7 @@ impl Mp4 {
 
         let version = u8::from(self.long_times);
         let longest = tracks.iter().map(|it| it.coded.duration(self.timescale)).max().unwrap_or(0);
-        let copies = self.copies.map_or(0, |times| {
+        let copies = self.track_copies.map_or(0, |times| {
             times.fitting(out, TRACK_LEN[0] + TRACK_LEN[1] * tracks[0].coded.samples.len())
         });
         out.boxed(b"moov", &|out| {

@@ -2,8 +2,9 @@
 
 use quickfuzz_generate::Generate;
 
-use super::boxes::{Boxes, code};
+use super::boxes::{Boxes, code, first_of_each_kind};
 use super::properties::Property;
+use super::timed_text;
 use super::track::{ONE, Placed};
 use crate::media::movie::{Codec, Coded, Header, Kind, Pcm, Site, Writer};
 use crate::parts::{Blob, Claim, Word, words};
@@ -11,7 +12,7 @@ use crate::parts::{Blob, Claim, Word, words};
 #[derive(Generate)]
 pub(super) struct Entry {
     compressor: Word,
-    /// For video only.
+    /// For video only, and only the first of each kind.
     #[generate(mean = 0.7)]
     properties: Vec<Property>,
     /// The buffer's size, and the highest and the mean rate (§8.5.2.2).
@@ -36,11 +37,11 @@ pub(super) struct Entry {
 #[derive(Clone, Copy, Generate, PartialEq)]
 enum SoundVersion {
     #[generate(weight = 4)]
-    Plain,
+    V0,
     /// It gives the sizes of packets, and wraps the codec's record.
-    Packets,
+    V1,
     /// It gives the rate as a float.
-    Float,
+    V2,
 }
 
 #[derive(Clone, Copy, Generate)]
@@ -55,13 +56,15 @@ enum ChannelLayout {
 struct PaletteDepth(u64);
 
 words! {
+    /// The type of a sample entry, and then that of its record.
     OtherCodec = "hvc1hvcC|hev1hvcC|av01av1C|vp09vpcC|mp4vesds|avc3avcC|s263d263|SVQ3SMI |apcnglbl|\
         rle ctab|mjp2jp2h|dvh1dvcC|vc-1dvc1|alacalac|ac-3dac3|ec-3dec3|samrdamr|dtscddts|ima4wave|\
         QDM2wave|mlpadmlp|ulawenda|ipcmpcmC|tmcdname|textftab|wvttvttC|stppmime|rtp tims|mp4sesds" by '|';
 }
 
 impl Entry {
-    pub fn encode(&self, out: &mut Writer<'_>, track: &Placed<'_>) {
+    /// Only a track's first entry has the properties, since FFmpeg refuses a second `st3d`.
+    pub fn encode(&self, out: &mut Writer<'_>, track: &Placed<'_>, is_first: bool) {
         let (coded, protection) = (&track.coded, track.track.protection.as_ref());
         let format = self.relabelled.map_or(format(coded.codec), |(other, _)| code(other.0));
         let kind = match (protection, coded.kind) {
@@ -74,11 +77,15 @@ impl Entry {
             out.put([0; 6]);
             out.numbers(Site::Index, 2, &[1]);
             match coded.kind {
-                Kind::Video { size } => self.visual(out, coded, size),
+                Kind::Video { size } => {
+                    self.visual(out, coded, size);
+                    let properties = if is_first { &self.properties[..] } else { &[] };
+                    first_of_each_kind(properties).iter().for_each(|it| it.encode(out, size));
+                }
                 Kind::Audio { channels, depth } => {
                     self.audio(out, coded, channels as u64, depth.into())
                 }
-                Kind::Text => timed_text(out, &self.compressor),
+                Kind::Text => timed_text::sample_entry(out, &self.compressor),
             }
             self.bit_rates.iter().for_each(|rates| out.boxed(b"btrt", &|out| out.values(4, rates)));
             protection.inspect(|protection| protection.scheme_information(out, format));
@@ -103,23 +110,20 @@ impl Entry {
             None => out.values(2, &[24, 0xffff]),
         }
         self.record(out, coded);
-        self.properties.iter().for_each(|property| property.encode(out, size));
     }
 
     /// §12.2.3.
     fn audio(&self, out: &mut Writer<'_>, coded: &Coded, channels: u64, depth: u64) {
-        let is_plain = matches!(coded.codec, Codec::Pcm(_));
+        let is_pcm = matches!(coded.codec, Codec::Pcm(_));
         let rate = u64::from(coded.timescale);
         let frames = coded.samples.first().map_or(1, |sample| sample.duration.into());
-        let frame_len = if is_plain { channels * depth / 8 } else { 0 };
-        let version = if is_plain || coded.codec == Codec::Aac {
-            self.sound_version
-        } else {
-            SoundVersion::Plain
-        };
+        let frame_len = if is_pcm { channels * depth / 8 } else { 0 };
+        let version =
+            if is_pcm || coded.codec == Codec::Aac { self.sound_version } else { SoundVersion::V0 };
         out.values(2, &[version as u64]);
         out.put([0; 6]);
-        if version == SoundVersion::Float {
+        if version == SoundVersion::V2 {
+            // Constants stand where the older versions have their fields.
             out.values(2, &[3, 16, 0xfffe, 0]);
             out.values(4, &[ONE, 72]);
             out.values(8, &[(rate as f64).to_bits()]);
@@ -128,12 +132,9 @@ impl Entry {
         } else {
             out.count(2, channels as usize);
             out.values(2, &[depth, 0, 0]);
-            out.values(
-                4,
-                &[(rate >> (rate >> 16).checked_ilog2().map_or(0, |bits| bits + 1)) * ONE],
-            );
+            out.values(4, &[fixed_rate(rate)]);
         }
-        if version == SoundVersion::Packets {
+        if version == SoundVersion::V1 {
             out.numbers(Site::Length, 4, &[frames, frame_len / channels.max(1), frame_len, 2]);
             out.boxed(b"wave", &|out| {
                 out.boxed(b"frma", &|out| out.put(format(coded.codec)));
@@ -177,6 +178,10 @@ impl Entry {
     fn elementary_stream(&self, out: &mut Writer<'_>, configuration: &[u8]) {
         const MPEG_4_AUDIO: u64 = 0x40;
         const AUDIO_STREAM: u64 = 0x15;
+        const ES: u64 = 3;
+        const DECODER_CONFIG: u64 = 4;
+        const DECODER_SPECIFIC_INFO: u64 = 5;
+        const SL_CONFIG: u64 = 6;
 
         let header = |tag: u64| {
             move |len: usize, size: Claim| {
@@ -188,16 +193,16 @@ impl Entry {
             }
         };
         out.full(b"esds", 0, 0, &|out| {
-            out.record(&header(3), &|out| {
+            out.record(&header(ES), &|out| {
                 out.values(1, &[0, 1, 0]);
-                out.record(&header(4), &|out| {
+                out.record(&header(DECODER_CONFIG), &|out| {
                     let [buffer, highest, mean] = self.bit_rates.unwrap_or_default();
                     out.values(1, &[MPEG_4_AUDIO, AUDIO_STREAM]);
                     out.values(3, &[buffer]);
                     out.values(4, &[highest, mean]);
-                    out.record(&header(5), &|out| out.put(configuration));
+                    out.record(&header(DECODER_SPECIFIC_INFO), &|out| out.put(configuration));
                 });
-                out.record(&header(6), &|out| out.values(1, &[2]));
+                out.record(&header(SL_CONFIG), &|out| out.values(1, &[2]));
             });
         });
     }
@@ -223,19 +228,12 @@ fn format(codec: Codec) -> &'static [u8; 4] {
     }
 }
 
-/// 3GPP TS 26.245 §5.16.
-fn timed_text(out: &mut Writer<'_>, font: &str) {
-    // No flags, centred at the bottom, on nothing and in no box.
-    out.values(4, &[0]);
-    out.put([1, 0xff]);
-    out.put([0; 16]);
-    out.numbers(Site::Index, 2, &[1]);
-    out.put([0, 18, 0xff, 0xff, 0xff, 0xff]);
-    out.boxed(b"ftab", &|out| {
-        out.count(2, 1);
-        out.numbers(Site::Index, 2, &[1]);
-        out.measured(1, font.as_bytes());
-    });
+/// In 16.16 bits. One that is too high for those is halved until it fits.
+fn fixed_rate(mut rate: u64) -> u64 {
+    while rate > u16::MAX.into() {
+        rate /= 2;
+    }
+    rate * ONE
 }
 
 impl ChannelLayout {

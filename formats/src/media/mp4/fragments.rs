@@ -8,21 +8,26 @@ use super::DataSize;
 use super::boxes::Boxes;
 use super::sample_table::Grouping;
 use super::track::Placed;
-use crate::media::movie::{Kind, Sample, Site, Writer};
+use crate::media::movie::{Sample, Site, Writer};
 use crate::parts::{Phrase, Word};
 
 /// The flags of a track fragment's header (§8.8.7).
 const HAS_BASE_OFFSET: u32 = 0x1;
 const HAS_DESCRIPTION: u32 = 0x2;
+const HAS_DEFAULTS: [u32; 3] = [0x8, 0x10, 0x20];
 const BASE_IS_FRAGMENT: u32 = 0x2_0000;
 
 /// The flags of a run (§8.8.8).
 const HAS_DATA_OFFSET: u32 = 0x1;
 const HAS_FIRST_FLAGS: u32 = 0x4;
+const HAS_FIELDS: [u32; 3] = [0x100, 0x200, 0x400];
 const HAS_COMPOSITION_OFFSETS: u32 = 0x800;
 
-/// What a sample has in a run, in a header's defaults and in a track's, in this order.
+/// A sample's duration, size and flags, in the order that runs and defaults have them.
 const FIELDS: [Site; 3] = [Site::Time, Site::Length, Site::Value];
+
+/// The index of the first group description that is inside the fragment (§8.9.4).
+const FIRST_LOCAL_GROUP: u64 = 0x1_0001;
 
 #[derive(Generate)]
 pub(super) struct Fragments {
@@ -68,7 +73,12 @@ enum Defaults {
 
 /// The values of [`FIELDS`].
 fn fields(sample: &Sample) -> [u64; 3] {
-    let flags = if sample.is_key { 0x200_0000 } else { 0x101_0000 };
+    /// §8.8.3.1.
+    const INDEPENDENT: u64 = 2 << 24;
+    const DEPENDENT: u64 = 1 << 24;
+    const NOT_SYNC: u64 = 1 << 16;
+
+    let flags = if sample.is_key { INDEPENDENT } else { DEPENDENT | NOT_SYNC };
     [sample.duration.into(), sample.bytes.len() as u64, flags]
 }
 
@@ -164,20 +174,25 @@ impl Fragments {
         out.boxed(b"traf", &|out| {
             let flags =
                 if self.absolute { HAS_BASE_OFFSET | HAS_DESCRIPTION } else { BASE_IS_FRAGMENT };
-            out.full(b"tfhd", 0, in_header().fold(flags, |flags, at| flags | 8 << at), &|out| {
-                out.numbers(Site::Index, 4, &[track.nth as u64 + 1]);
-                if self.absolute {
-                    out.numbers(Site::Offset, 8, &[base]);
-                    out.numbers(Site::Index, 4, &[1]);
-                }
-                in_header().for_each(|at| out.numbers(FIELDS[at], 4, &[defaults[at]]));
-            });
+            out.full(
+                b"tfhd",
+                0,
+                in_header().fold(flags, |flags, at| flags | HAS_DEFAULTS[at]),
+                &|out| {
+                    out.numbers(Site::Index, 4, &[track.nth as u64 + 1]);
+                    if self.absolute {
+                        out.numbers(Site::Offset, 8, &[base]);
+                        out.numbers(Site::Index, 4, &[1]);
+                    }
+                    in_header().for_each(|at| out.numbers(FIELDS[at], 4, &[defaults[at]]));
+                },
+            );
             if self.states_times {
                 out.full(b"tfdt", self.version, 0, &|out| out.times(self.version, &[times[nth]]));
             }
             let offset = out.position("samples", track.label(nth)).wrapping_sub(base);
             track_run(out, track, samples, offset, is_default);
-            self.group.inspect(|group| group.encode(out, samples.len(), 0x1_0001));
+            self.group.inspect(|group| group.encode(out, samples.len(), FIRST_LOCAL_GROUP));
             let protection = track.track.protection.as_ref();
             protection.inspect(|it| it.sample_information(out, track, nth + 1, samples));
         });
@@ -185,6 +200,9 @@ impl Fragments {
 
     /// For one track, whose runs begin at `times`.
     fn index(&self, out: &mut Writer<'_>, track: &Placed<'_>, times: &[u64]) {
+        /// It starts with a stream access point, which is of type 1.
+        const ACCESS_POINT: u64 = 1 << 31 | 1 << 28;
+
         out.full(b"sidx", self.version, 0, &|out| {
             out.numbers(Site::Index, 4, &[1]);
             out.times(0, &[track.coded.timescale.into()]);
@@ -198,7 +216,7 @@ impl Fragments {
                 out.numbers(Site::Length, 4, &[len]);
                 out.times(0, &[pair[1] - pair[0]]);
                 let starts_with_key = track.coded.samples[nth * self.samples].is_key;
-                out.values(4, &[if starts_with_key { 0x9000_0000 } else { 0 }]);
+                out.values(4, &[if starts_with_key { ACCESS_POINT } else { 0 }]);
             }
         });
     }
@@ -211,6 +229,7 @@ impl Fragments {
             let start = out.len();
             out.full(b"tfra", self.version, 0, &|out| {
                 out.numbers(Site::Index, 4, &[1]);
+                // The width of each of the three numbers that end an entry.
                 out.values(4, &[0b01_0101 * (width as u64 - 1)]);
                 out.count(4, times.len() - 1);
                 for (nth, &time) in times[..times.len() - 1].iter().enumerate() {
@@ -234,13 +253,12 @@ fn track_run(
     offset: u64,
     is_default: [bool; 3],
 ) {
-    let composition = track.track.table.composition.as_ref();
-    let composition = composition.filter(|_| matches!(track.coded.kind, Kind::Video { .. }));
+    let composition = track.composition();
     let listed = || (0..3).filter(|&at| !is_default[at]);
     let flags = HAS_DATA_OFFSET
         | if is_default[2] { HAS_FIRST_FLAGS } else { 0 }
         | composition.map_or(0, |_| HAS_COMPOSITION_OFFSETS);
-    out.full(b"trun", 0, listed().fold(flags, |flags, at| flags | 0x100 << at), &|out| {
+    out.full(b"trun", 0, listed().fold(flags, |flags, at| flags | HAS_FIELDS[at]), &|out| {
         out.count(4, samples.len());
         out.numbers(Site::Offset, 4, &[offset]);
         if is_default[2] {

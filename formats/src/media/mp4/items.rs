@@ -2,7 +2,7 @@
 
 use quickfuzz_generate::Generate;
 
-use super::boxes::{Boxes, code, handler};
+use super::boxes::{Boxes, code, first_of_each_kind, handler};
 use super::properties::Property;
 use crate::image::exif::Exif;
 use crate::image::jpeg;
@@ -29,12 +29,13 @@ pub(super) struct Items {
     /// An item refers to this one in place of the first, which can make a cycle.
     #[generate(lie, weight = 6)]
     source: Option<Index>,
+    /// Only the first of each kind is written.
     #[generate(len = 0..=3)]
     properties: Vec<Property>,
     /// Identifiers have 32 bits, and the indexes of properties 15.
     #[generate(chance = 0.2)]
     wide: bool,
-    storage: Storage,
+    method: ConstructionMethod,
     /// The bytes of an offset or a length.
     #[generate(with = |source| *source.pick(&[4, 8]))]
     field_width: usize,
@@ -46,14 +47,14 @@ pub(super) struct Items {
     grouped: bool,
 }
 
-/// The construction methods of §8.11.3.
+/// §8.11.3, in the order of their codes.
 #[derive(Clone, Copy, Generate, PartialEq)]
-enum Storage {
-    MediaData,
-    ItemData,
+enum ConstructionMethod {
+    File,
+    Idat,
     /// In the first item, which so holds itself.
     #[generate(lie)]
-    OtherItem,
+    Item,
 }
 
 #[derive(Generate)]
@@ -141,7 +142,9 @@ impl Items {
         let mut items =
             vec![Stored { kind: "jpeg", data: image(self.image), references: ("", 0, 0) }];
         items.extend(self.others.iter().map(stored));
-        for _ in 0..self.chain.map_or(0, |times| times.fitting(out, 40)) {
+        // The group of alternatives takes an identifier too.
+        let identifiers = if self.wide { usize::MAX } else { 0xfffe - items.len() };
+        for _ in 0..self.chain.map_or(0, |it| it.unlimited().fitting(out, 40).min(identifiers)) {
             items.push(Stored {
                 references: ("dimg", items.len() as u64, 1),
                 ..stored(&Item::Identity)
@@ -198,21 +201,21 @@ impl CodedItems<'_> {
                     });
                 });
             }
-            if self.model.storage == Storage::ItemData {
+            if self.model.method == ConstructionMethod::Idat {
                 out.boxed(b"idat", data);
             }
         });
-        if self.model.storage != Storage::ItemData {
+        if self.model.method != ConstructionMethod::Idat {
             out.boxed(b"mdat", data);
         }
     }
 
     /// §8.11.3.
     fn locations(&self, out: &mut Writer<'_>) {
-        let Items { wide, storage, field_width: width, split, .. } = *self.model;
-        let version = if wide { 2 } else { u8::from(storage != Storage::MediaData) };
+        let Items { wide, method, field_width: width, split, .. } = *self.model;
+        let version = if wide { 2 } else { u8::from(method != ConstructionMethod::File) };
         let base_width = if split { width } else { 0 };
-        let origin = if storage == Storage::MediaData { 0 } else { out.position("item", 1) };
+        let origin = if method == ConstructionMethod::File { 0 } else { out.position("item", 1) };
         out.full(b"iloc", version, 0, &|out| {
             out.values(1, &[0x11 * width as u64, 0x10 * base_width as u64]);
             out.count(self.id_width(), self.items.len());
@@ -225,7 +228,7 @@ impl CodedItems<'_> {
                     _ => &[(start, len)],
                 };
                 out.numbers(Site::Index, self.id_width(), &[id]);
-                out.values(if version > 0 { 2 } else { 0 }, &[storage as u64]);
+                out.values(if version > 0 { 2 } else { 0 }, &[method as u64]);
                 out.numbers(Site::Index, 2, &[0]);
                 out.numbers(Site::Offset, base_width, &[start]);
                 out.count(2, extents.len());
@@ -257,7 +260,7 @@ impl CodedItems<'_> {
 
     /// §8.11.14. Every image has all of them, and its size is the first.
     fn properties(&self, out: &mut Writer<'_>) {
-        let Items { wide, ref properties, .. } = *self.model;
+        let (wide, properties) = (self.model.wide, first_of_each_kind(&self.model.properties));
         let (size, images) = (self.model.stated_size(), self.images());
         let indexes = Vec::from_iter(1..=1 + properties.len() as u64);
         out.boxed(b"iprp", &|out| {

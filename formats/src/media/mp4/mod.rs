@@ -8,6 +8,7 @@ mod items;
 mod properties;
 mod protection;
 mod sample_table;
+mod timed_text;
 mod track;
 mod user_data;
 
@@ -15,6 +16,7 @@ use quickfuzz_generate::Generate;
 
 use self::fragments::Fragments;
 use self::items::Items;
+use self::timed_text::TimedText;
 use self::track::Track;
 use self::user_data::UserData;
 use super::movie::{Faults, Media, Subtitles};
@@ -44,10 +46,10 @@ pub(crate) struct Mp4 {
     #[generate(len = 1..=2)]
     tracks: Vec<(Media, Track)>,
     #[generate(chance = 0.15)]
-    subtitles: Option<(Subtitles, Track)>,
+    subtitles: Option<(Subtitles, TimedText, Track)>,
     /// So many more tracks share the first one's samples.
     #[generate(extreme, weight = 2)]
-    copies: Option<Times>,
+    track_copies: Option<Times>,
     arrangement: Arrangement,
     data_size: DataSize,
     #[generate(chance = 0.35)]

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use quickfuzz_generate::Generate;
 
-use super::boxes::Boxes;
+use super::boxes::{Boxes, first_of_each_kind};
 use super::track::Placed;
-use crate::media::movie::{Kind, Sample, Site, Writer};
+use crate::image::vast::Vast;
+use crate::media::movie::{Sample, Site, Writer};
 use crate::parts::Fill;
 
 #[derive(Generate)]
@@ -33,6 +34,9 @@ pub(super) struct SampleTable {
     lists_sync: bool,
     #[generate(mean = 0.5)]
     others: Vec<OtherTable>,
+    /// The number of samples and the size of each, on which all the tables agree.
+    #[generate(lie, weight = 12)]
+    vast: Option<Vast>,
 }
 
 /// §8.6.1.3.
@@ -93,14 +97,17 @@ impl SampleTable {
         out.full(b"stsd", 0, 0, &|out| {
             let count = 1 + usize::from(self.two_descriptions);
             out.count(4, count);
-            (0..count).for_each(|_| track.track.entry.encode(out, track));
+            (0..count).for_each(|nth| track.track.entry.encode(out, track, nth == 0));
         });
+        if let Some(vast) = self.vast {
+            return one_chunk(out, track, vast.factors(32).map(u64::from));
+        }
         out.table(
             b"stts",
             &[Site::Count, Site::Time],
             &self.runs(samples, &|it| it.duration.into()),
         );
-        if let (Some(composition), Kind::Video { .. }) = (&self.composition, track.coded.kind) {
+        if let Some(composition) = track.composition() {
             self.composition_offsets(out, composition, samples);
         }
         if self.lists_sync || samples.iter().any(|sample| !sample.is_key) {
@@ -109,12 +116,7 @@ impl SampleTable {
         }
         self.chunk_tables(out, track);
         self.sizes(out, samples);
-        for (at, table) in self.others.iter().enumerate() {
-            let kind = std::mem::discriminant;
-            if self.others[..at].iter().all(|earlier| kind(earlier) != kind(table)) {
-                table.encode(out, samples);
-            }
-        }
+        first_of_each_kind(&self.others).iter().for_each(|table| table.encode(out, samples));
         track.track.protection.iter().for_each(|it| it.sample_information(out, track, 0, samples));
     }
 
@@ -181,6 +183,17 @@ impl SampleTable {
             }),
         }
     }
+}
+
+/// The tables for `count` samples of one `size`, which take no more room however many there are.
+fn one_chunk(out: &mut Writer<'_>, track: &Placed<'_>, [count, size]: [u64; 2]) {
+    out.table(b"stts", &[Site::Count, Site::Time], &[count, 1]);
+    out.table(b"stsc", &[Site::Index, Site::Count, Site::Index], &[1, count, 1]);
+    out.table(b"stco", &[Site::Offset], &[out.position("samples", track.label(0))]);
+    out.full(b"stsz", 0, 0, &|out| {
+        out.numbers(Site::Length, 4, &[size]);
+        out.numbers(Site::Count, 4, &[count]);
+    });
 }
 
 impl OtherTable {

@@ -7,7 +7,7 @@ use quickfuzz_generate::Generate;
 use super::boxes::{Boxes, code, handler, packed_language};
 use super::entry::Entry;
 use super::protection::Protection;
-use super::sample_table::SampleTable;
+use super::sample_table::{Composition, SampleTable};
 use super::{Language, Mp4};
 use crate::media::movie::{Coded, Kind, Site, Writer};
 use crate::parts::{Index, Times, Word, words};
@@ -40,14 +40,11 @@ pub(super) struct Track {
     user_data: bool,
     /// The samples are said to be in another file (§8.7.2).
     #[generate(exotic, weight = 3)]
-    elsewhere: Option<DataReference>,
+    external_data: Option<DataReference>,
     pub entry: Entry,
     pub table: SampleTable,
     #[generate(exotic, weight = 10)]
     pub protection: Option<Protection>,
-    /// In subtitles, the start of each line has this style (3GPP TS 26.245 §5.17.1.1).
-    #[generate(chance = 0.5, range = 0..8)]
-    face: Option<u8>,
 }
 
 words! {
@@ -94,25 +91,13 @@ pub(super) struct Placed<'a> {
     pub chunks: Vec<Range<usize>>,
 }
 
+/// The transformation of a movie or a track (§6.2.2). Its last number has 2.30 bits.
 pub(super) fn matrix(out: &mut Writer<'_>, quarter_turns: usize) {
     let cosine = |turns: usize| [ONE, 0, ONE.wrapping_neg(), 0][turns % 4];
     let [cosine, minus_sine, sine] = [0, 1, 3].map(|turns| cosine(quarter_turns + turns));
     out.values(4, &[cosine, sine]);
     for field in [0, minus_sine, cosine, 0, 0, 0, ONE << 14] {
         out.put((field as u32).to_be_bytes());
-    }
-}
-
-impl Track {
-    /// A sample of timed text (3GPP TS 26.245 §5.17).
-    pub fn timed_text(&self, text: &str) -> Vec<u8> {
-        let mut sample = [&(text.len() as u16).to_be_bytes(), text.as_bytes()].concat();
-        if let Some(face) = self.face {
-            // One record, for the first character, in font 1 at 18 pixels and in white.
-            sample.extend(b"\0\0\0\x16styl\0\x01\0\0\0\x01\0\x01");
-            sample.extend([face, 18, 0xff, 0xff, 0xff, 0xff]);
-        }
-        sample
     }
 }
 
@@ -135,6 +120,12 @@ impl<'a> Placed<'a> {
     /// Of those samples, in units of which a second has `timescale`.
     pub fn duration(&self, timescale: u32) -> u64 {
         self.coded.rescaled(self.coded.time_of(self.count()), timescale)
+    }
+
+    /// Only video is shown later than it is decoded.
+    pub fn composition(&self) -> Option<&Composition> {
+        let is_video = matches!(self.coded.kind, Kind::Video { .. });
+        self.track.table.composition.as_ref().filter(|_| is_video)
     }
 
     /// A number for its `nth` chunk or run, which no other track uses.
@@ -163,14 +154,13 @@ impl<'a> Placed<'a> {
                 out.times(version, &[self.duration(movie.timescale)]);
                 self.appearance(out);
             });
-            if let Some((kind, other)) = track.reference {
-                let other = other.of(self.tracks, 32) + 1;
+            if let Some((kind, other)) = self.reference(movie) {
                 out.boxed(b"tref", &|out| {
                     out.boxed(code(kind.0), &|out| out.numbers(Site::Index, 4, &[other]));
                 });
             }
             if let Some(edits) = &track.edits {
-                out.boxed(b"edts", &|out| edits.encode(out, &self.coded, movie));
+                out.boxed(b"edts", &|out| edits.encode(out, self, movie));
             }
             out.boxed(b"mdia", &|out| {
                 out.full(b"mdhd", version, 0, &|out| {
@@ -190,6 +180,17 @@ impl<'a> Placed<'a> {
         });
     }
 
+    /// Its type, and the identifier of the other track. Players take a track of chapters for their
+    /// titles and do not play it, so that must be the subtitles, which are the last.
+    fn reference(&self, movie: &Mp4) -> Option<(ReferenceType, u64)> {
+        match self.track.reference? {
+            (kind @ ReferenceType("chap"), Index::Within(_)) => {
+                movie.subtitles.as_ref().map(|_| (kind, self.tracks as u64))
+            }
+            (kind, other) => Some((kind, other.of(self.tracks, 32) + 1)),
+        }
+    }
+
     /// The end of the track header (§8.3.2).
     fn appearance(&self, out: &mut Writer<'_>) {
         let (volume, size) = match self.coded.kind {
@@ -207,8 +208,8 @@ impl<'a> Placed<'a> {
     /// What follows the media header (§8.4).
     fn media(&self, out: &mut Writer<'_>) {
         let (kind, header, flags, len) = match self.coded.kind {
-            Kind::Video { .. } => (b"vide", b"vmhd", 1, 4),
-            Kind::Audio { .. } => (b"soun", b"smhd", 0, 2),
+            Kind::Video { .. } => (b"vide", b"vmhd", 1, 8),
+            Kind::Audio { .. } => (b"soun", b"smhd", 0, 4),
             Kind::Text => (b"text", b"nmhd", 0, 0),
         };
         handler(out, kind, &self.track.name);
@@ -216,11 +217,11 @@ impl<'a> Placed<'a> {
             out.full(b"elng", 0, 0, &|out| out.string("en-GB"));
         }
         out.boxed(b"minf", &|out| {
-            out.full(header, 0, flags, &|out| out.put(&[0; 8][..2 * len]));
+            out.full(header, 0, flags, &|out| out.put(&[0; 8][..len]));
             out.boxed(b"dinf", &|out| {
                 out.full(b"dref", 0, 0, &|out| {
                     out.count(4, 1);
-                    match &self.track.elsewhere {
+                    match &self.track.external_data {
                         Some(reference) => reference.encode(out),
                         None => out.full(b"url ", 0, 1, &|_| {}),
                     }
@@ -257,11 +258,17 @@ impl DataReference {
 }
 
 impl Edits {
-    fn encode(&self, out: &mut Writer<'_>, coded: &Coded, movie: &Mp4) {
+    fn encode(&self, out: &mut Writer<'_>, track: &Placed<'_>, movie: &Mp4) {
         const EMPTY: u64 = u64::MAX;
 
-        let start = coded.time_of(self.skipped.unwrap_or(0) % coded.samples.len().max(1));
-        let duration = coded.rescaled(coded.time_of(coded.samples.len()) - start, movie.timescale);
+        let coded = &track.coded;
+        let first = self.skipped.unwrap_or(0) % coded.samples.len().max(1);
+        let decoded = coded.time_of(first);
+        let duration =
+            coded.rescaled(coded.time_of(coded.samples.len()) - decoded, movie.timescale);
+        // An edit starts at a time of composition, and not of decoding.
+        let shown = track.composition().zip(coded.samples.get(first));
+        let start = decoded + shown.map_or(0, |(composition, sample)| composition.offset(sample));
         let mut edits = Vec::from_iter(self.delay.map(|delay| [delay, EMPTY, ONE]));
         let copies = self.loops.map_or(1, |times| times.fitting(out, 80));
         edits.resize(edits.len() + copies, [duration, start, ONE]);
