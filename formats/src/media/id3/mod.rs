@@ -63,7 +63,7 @@ struct Tag {
     #[generate(chance = 0.5)]
     cover: Option<Cover>,
     /// It is the last.
-    #[generate(lie, weight = 4)]
+    #[generate(lie, weight = 0.5)]
     vast_frame: Option<VastFrame>,
     order: Order,
     padding: Padding,

@@ -35,7 +35,7 @@ pub(super) struct SampleTable {
     #[generate(mean = 0.5)]
     others: Vec<OtherTable>,
     /// The number of samples and the size of each, on which all the tables agree.
-    #[generate(lie, weight = 12)]
+    #[generate(lie, weight = 5)]
     vast: Option<Vast>,
 }
 

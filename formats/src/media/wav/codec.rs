@@ -34,7 +34,7 @@ pub(super) struct Fmt {
     bits: Claim,
     extension_size: Claim,
     frames_per_block: Claim,
-    #[generate(lie, weight = 2)]
+    #[generate(lie)]
     vast: Option<VastFormat>,
 }
 
@@ -45,7 +45,7 @@ enum VastFormat {
     /// Only as many channels as fit in a block.
     #[generate(weight = 2)]
     ChannelsAndRate(Vast),
-    /// The blocks of ADPCM are as long as the fields allow.
+    /// Blocks are as long as the fields allow.
     LongestBlocks,
 }
 
@@ -229,7 +229,11 @@ impl Codec {
         match self {
             Self::MsAdpcm { .. } => Block::ms_adpcm(channels, bytes - 7),
             Self::ImaAdpcm { .. } => Block::ima_adpcm(channels, bytes / 4 - 1),
-            _ => self.block(channels),
+            _ => {
+                let Block { bytes, frames } = self.block(channels);
+                let times = (LARGEST_FIELD / bytes.max(frames)).max(1);
+                Block { bytes: times * bytes, frames: times * frames }
+            }
         }
     }
 }
