@@ -14,9 +14,9 @@ const DOS_TIME: u32 = 0x0021_0000;
 /// How a part is kept. It has no lies, so that a reader always gets to the part's own.
 #[derive(Clone, Copy, Generate, PartialEq)]
 pub(crate) enum Storage {
-    #[generate(weight = 2)]
+    /// Deflating a part takes longer than making it, and shows a reader the same part.
+    #[generate(weight = 24)]
     Stored,
-    #[generate(weight = 2)]
     Deflated,
     /// Deflated, with the checksum and the sizes after the data.
     Streamed,
@@ -31,7 +31,9 @@ pub(crate) struct Package {
 
 impl Package {
     pub fn new(out: &Output) -> Self {
-        Self { start: out.len(), directory: Output::new(out.room()), parts: 0 }
+        let mut directory = Output::new(out.room());
+        directory.reserve(1000);
+        Self { start: out.len(), directory, parts: 0 }
     }
 
     /// Appends a part. It has no extra fields, as OpenDocument asks of its `mimetype`.
