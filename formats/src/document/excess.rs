@@ -1,5 +1,7 @@
 //! Excesses that every kind of document can have: an end inside a token, depth and dimensions.
 
+use std::ops::Range;
+
 use quickfuzz_generate::Generate;
 
 use crate::Output;
@@ -31,13 +33,13 @@ fn cut(out: &mut Vec<u8>, start: usize, token: &str, occurrence: usize) {
     out.extend([anchor, stub].concat().bytes());
 }
 
-/// Levels of nesting. [`Times`] alone stops before levels of a few bytes have filled the budget.
+/// Levels of nesting, up to as many as the budget holds.
 #[derive(Clone, Copy, Generate)]
 pub(crate) struct Depth(Times);
 
 impl Depth {
     pub fn times(self) -> Times {
-        self.0.fourfold().fourfold()
+        self.0.unlimited()
     }
 
     /// Writes as many levels of `open` and `close` as this says and the budget holds.
@@ -53,6 +55,21 @@ pub(super) fn nest(out: &mut Output, times: Times, open: &str, close: &str) {
     out.put(close.repeat(levels));
 }
 
+/// Writes `pieces` for each of `numbers`, with the number between each two. For an enormous
+/// number of elements, `write!` is too slow.
+pub(super) fn enumerate(out: &mut Output, numbers: Range<u64>, pieces: &[&str]) {
+    let Some((last, others)) = pieces.split_last() else { return };
+    let mut buffer = itoa::Buffer::new();
+    for number in numbers {
+        let digits = buffer.format(number);
+        for piece in others {
+            out.put(piece);
+            out.put(digits);
+        }
+        out.put(last);
+    }
+}
+
 /// A count or a side that a reader cannot allocate for, or whose square overflows.
 #[derive(Clone, Copy, Debug, Generate)]
 #[generate(with = |source| Vastness(*source.pick(VAST)))]
@@ -64,6 +81,12 @@ const VAST: &[u32] =
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn each_number_stands_between_the_pieces() {
+        let text = Output::new(100).nested(|out| enumerate(out, 9..11, &["<", ",", ">"]));
+        assert_eq!(text, b"<9,9><10,10>");
+    }
 
     #[test]
     fn a_text_ends_in_the_stub_whether_or_not_it_has_the_anchor() {

@@ -63,9 +63,9 @@ impl Misdirection {
 
 /// §9.3.
 pub(super) fn relationships(out: &mut Output, all: &[Relationship]) {
-    tag!("Relationships", "xmlns" = format!("{OPC}/relationships")).around(out, |out| {
+    tag!("Relationships", "xmlns" = format_args!("{OPC}/relationships")).around(out, |out| {
         for Relationship { id, kind, target, is_external } in all {
-            let kind = format!("{RELATIONSHIPS}/{kind}");
+            let kind = format_args!("{RELATIONSHIPS}/{kind}");
             let link = tag!("Relationship", "Id" = id, "Type" = kind, "Target" = target);
             link.opt("TargetMode", is_external.then_some("External")).empty(out);
         }
@@ -74,10 +74,10 @@ pub(super) fn relationships(out: &mut Output, all: &[Relationship]) {
 
 /// Those of the package itself, whose main part is at `main`.
 pub(super) fn package_relationships(out: &mut Output, main: &str) {
-    tag!("Relationships", "xmlns" = format!("{OPC}/relationships")).around(out, |out| {
-        let kind = format!("{RELATIONSHIPS}/officeDocument");
+    tag!("Relationships", "xmlns" = format_args!("{OPC}/relationships")).around(out, |out| {
+        let kind = format_args!("{RELATIONSHIPS}/officeDocument");
         tag!("Relationship", "Id" = "main", "Type" = kind, "Target" = main).empty(out);
-        let kind = format!("{OPC}/relationships/metadata/core-properties");
+        let kind = format_args!("{OPC}/relationships/metadata/core-properties");
         tag!("Relationship", "Id" = "core", "Type" = kind, "Target" = CORE_PROPERTIES).empty(out);
     });
 }
@@ -87,7 +87,7 @@ pub(super) fn content_types(out: &mut Output, mut parts: Vec<(String, String)>, 
     let core = "application/vnd.openxmlformats-package.core-properties+xml";
     parts.push((CORE_PROPERTIES.to_owned(), core.to_owned()));
     order.apply(&mut parts);
-    tag!("Types", "xmlns" = format!("{OPC}/content-types")).around(out, |out| {
+    tag!("Types", "xmlns" = format_args!("{OPC}/content-types")).around(out, |out| {
         for (extension, kind) in [
             ("rels", "application/vnd.openxmlformats-package.relationships+xml"),
             ("xml", "application/xml"),
@@ -97,7 +97,7 @@ pub(super) fn content_types(out: &mut Output, mut parts: Vec<(String, String)>, 
             tag!("Default", "Extension" = extension, "ContentType" = kind).empty(out);
         }
         for (path, kind) in parts {
-            tag!("Override", "PartName" = format!("/{path}"), "ContentType" = kind).empty(out);
+            tag!("Override", "PartName" = format_args!("/{path}"), "ContentType" = kind).empty(out);
         }
     });
 }
@@ -106,7 +106,7 @@ pub(super) fn content_types(out: &mut Output, mut parts: Vec<(String, String)>, 
 pub(super) fn core_properties(out: &mut Output, title: &str) {
     let root = tag!(
         "cp:coreProperties",
-        "xmlns:cp" = format!("{OPC}/metadata/core-properties"),
+        "xmlns:cp" = format_args!("{OPC}/metadata/core-properties"),
         "xmlns:dc" = "http://purl.org/dc/elements/1.1/",
     );
     root.around(out, |out| {

@@ -4,7 +4,7 @@ use super::super::content::{Picture, int};
 use super::super::drawingml;
 use super::super::formatting::Numbering;
 use super::super::opc::{self, OFFICE_TYPES, RELATIONSHIPS, Relationship};
-use super::super::package::{Member, tag};
+use super::super::package::{Member, XmlFile, tag};
 use super::body::Body;
 use super::{Appearance, Docx};
 use crate::archive::zip::{Package, Storage};
@@ -35,14 +35,14 @@ const BODY_NAMESPACES: &[(&str, &str)] = &[
 struct Sibling<'a> {
     kind: &'static str,
     member: &'a Member,
-    xml: Vec<u8>,
+    xml: XmlFile,
 }
 
 impl Encode for Docx {
     fn encode(&self, out: &mut Output) {
         let images = self.document.images.encode(out);
         let mut body = Body::new(&self.document, images.len());
-        let main = out.nested(|out| {
+        let main = XmlFile::new(out.room(), |out| {
             root("w:document", BODY_NAMESPACES).around(out, |out| {
                 tag!("w:body").around(out, |out| {
                     for image in 0..images.len() {
@@ -72,17 +72,19 @@ impl Encode for Docx {
         self.ending.write(out, |out| {
             let mut zip = Package::new(out);
             let package = &mut zip;
-            let types = out.nested(|out| self.write_content_types(out, &siblings));
+            let types = XmlFile::new(out.room(), |out| self.write_content_types(out, &siblings));
             self.content_types.add(out, package, "[Content_Types].xml", &types);
-            let links = out.nested(|out| opc::package_relationships(out, MAIN));
+            let links = XmlFile::new(out.room(), |out| opc::package_relationships(out, MAIN));
             self.relationships.add(out, package, "_rels/.rels", &links);
-            let links = out.nested(|out| self.write_relationships(out, relationships));
+            let links =
+                XmlFile::new(out.room(), |out| self.write_relationships(out, relationships));
             self.relationships.add(out, package, "word/_rels/document.xml.rels", &links);
             self.main.add(out, package, MAIN, &main);
             for Sibling { kind, member, xml } in &siblings {
                 member.add(out, package, &format!("word/{kind}.xml"), xml);
             }
-            let core = out.nested(|out| opc::core_properties(out, &self.document.title));
+            let core =
+                XmlFile::new(out.room(), |out| opc::core_properties(out, &self.document.title));
             self.others.add(out, package, opc::CORE_PROPERTIES, &core);
             for (image, link) in images.iter().zip(&media) {
                 package.add(out, &format!("word/{}", link.target), &image.bytes, Storage::Stored);
@@ -134,7 +136,7 @@ impl Docx {
         let sibling = |(kind, name, member, inside): (_, _, _, Vec<u8>)| Sibling {
             kind,
             member,
-            xml: out.nested(|out| root(name, &[]).around(out, |out| out.put(inside))),
+            xml: XmlFile::new(out.room(), |out| root(name, &[]).around(out, |out| out.put(inside))),
         };
         present.map(sibling).collect()
     }

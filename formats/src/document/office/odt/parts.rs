@@ -1,7 +1,7 @@
 //! The package and its four XML files.
 
 use super::super::content::{Picture, int};
-use super::super::package::tag;
+use super::super::package::{XmlFile, tag};
 use super::super::{AUTHOR, DATE};
 use super::body::Body;
 use super::styles::points;
@@ -40,10 +40,15 @@ impl Encode for Odt {
                 _ => "text",
             }
         );
+        let room = out.room();
         let files = [
-            ("content.xml", &self.content, out.nested(|out| self.write_content(out, &paths))),
-            ("styles.xml", &self.styles, out.nested(|out| self.write_styles(out))),
-            ("meta.xml", &self.meta, out.nested(|out| self.write_meta(out))),
+            (
+                "content.xml",
+                &self.content,
+                XmlFile::new(room, |out| self.write_content(out, &paths)),
+            ),
+            ("styles.xml", &self.styles, XmlFile::new(room, |out| self.write_styles(out))),
+            ("meta.xml", &self.meta, XmlFile::new(room, |out| self.write_meta(out))),
         ];
         let mut entries = vec![("/", media_type.clone())];
         entries.extend(files.iter().map(|file| (file.0, "text/xml".to_owned())));
@@ -69,7 +74,7 @@ impl Encode for Odt {
                 .iter()
                 .zip(&images)
                 .for_each(|(path, image)| package.add(out, path, &image.bytes, Storage::Stored));
-            let manifest = out.nested(|out| self.write_manifest(out, &entries));
+            let manifest = XmlFile::new(out.room(), |out| self.write_manifest(out, &entries));
             self.manifest.add(out, &mut package, "META-INF/manifest.xml", &manifest);
             package.finish(out);
         });

@@ -8,14 +8,15 @@ use super::formula::{Constant, ErrorValue, Formula, Numeral};
 use super::reference::{LAST, Position};
 use super::sheet::Book;
 use super::strings::RichText;
-use crate::document::excess::Vastness;
+use crate::document::excess::{Vastness, enumerate};
 use crate::markup::writer::Tag;
 use crate::parts::{Claim, Index, Number, Order, Times, Wrong, words};
 use crate::{Encode, Output};
 
 #[derive(Generate)]
 pub(super) struct SheetData {
-    #[generate(len = 1.., weight = 12)]
+    /// With a lower weight, tuning would fill a large file with the chunks of its images.
+    #[generate(len = 1.., weight = 150)]
     rows: Vec<Row>,
     order: Order,
     /// Rows and cells need not say where they are, if none is left out.
@@ -138,16 +139,27 @@ impl SheetData {
 
 impl Excess {
     fn write(&self, out: &mut Output, last: Position) -> Position {
-        let mut rows = |times: Times, content: fn(u64) -> String| {
-            let count = times.fitting(out, 64) as u64;
-            for row in last.row + 1..=last.row + count {
-                write!(out, "<row r=\"{row}\"><c r=\"A{row}\">{}</c></row>", content(row));
-            }
-            last.moved(0, count)
-        };
+        let first = last.row + 1;
+        let end = |out: &Output, times: Times| first + times.fitting(out, 64) as u64;
         match *self {
-            Self::Rows(times) => rows(times, |row| format!("<v>{row}</v>")),
-            Self::Chain(times) => rows(times, |row| format!("<f>A{}+1</f>", row + 1)),
+            Self::Rows(times) => {
+                let end = end(out, times);
+                enumerate(
+                    out,
+                    first..end,
+                    &["<row r=\"", "\"><c r=\"A", "\"><v>", "</v></c></row>"],
+                );
+                Position { row: end - 1, ..last }
+            }
+            Self::Chain(times) => {
+                // Each step ends a formula with the number of the row that it then begins.
+                let step = ["A", "+1</f></c></row><row r=\"", "\"><c r=\"A", "\"><f>"];
+                let end = end(out, times);
+                write!(out, "<row r=\"{first}\"><c r=\"A{first}\"><f>");
+                enumerate(out, first + 1..end + 1, &step);
+                out.put("1</f></c></row>");
+                Position { row: end, ..last }
+            }
             Self::LastCell => {
                 write!(out, "<row r=\"{}\"><c r=\"{LAST}\"><v>1</v></c></row>", LAST.row);
                 LAST
@@ -174,7 +186,7 @@ impl CellWriter<'_, '_> {
             Some(RowFault::Column(wrong)) => last_column = wrong.claim(),
             Some(RowFault::CellRow(wrong)) => last_row = wrong.claim(),
         }
-        let mut start = tag!("row", "spans" = format!("1:{}", span.of(columns, 33)))
+        let mut start = tag!("row", "spans" = format_args!("1:{}", span.of(columns, 33)))
             .opt("r", self.has_addresses.then(|| stated.of(number, 33)));
         if let Some(band) = &row.format {
             start = band.describe(start).attr("ht", int(band.size)).attr("customHeight", 1);
@@ -238,7 +250,7 @@ impl CellWriter<'_, '_> {
             CellContent::Inline(_) => return (Some("inlineStr"), None),
             CellContent::Number(number)
             | CellContent::Formula(.., Some(Constant::Number(number))) => {
-                return (None, Some(number.text()));
+                return (None, Some(number.to_string()));
             }
             CellContent::Logical(value)
             | CellContent::Formula(.., Some(Constant::Logical(value))) => {
@@ -270,7 +282,7 @@ impl Cell {
 impl FormulaKind {
     /// The `f` of the cell `at`, after so many shared formulas.
     fn tag(self, at: Position, shared: usize) -> Tag {
-        let ranging = |kind, last| tag!("f", "t" = kind, "ref" = format!("{at}:{last}"));
+        let ranging = |kind, last| tag!("f", "t" = kind, "ref" = format_args!("{at}:{last}"));
         match self {
             Self::Normal => tag!("f"),
             Self::Array => ranging("array", at),

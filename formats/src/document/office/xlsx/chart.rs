@@ -66,7 +66,10 @@ struct Source {
 
 #[derive(Generate)]
 struct Axis {
-    crosses: Claim,
+    /// The number of the other axis, and where this one crosses it.
+    crossed: Claim,
+    crossing: Crossing,
+    orientation: AxisOrientation,
     #[generate(chance = 0.2)]
     logarithm: Option<Number<2, 10>>,
     #[generate(chance = 0.3)]
@@ -74,7 +77,8 @@ struct Axis {
     has_grid: bool,
     #[generate(chance = 0.2)]
     is_deleted: bool,
-    ticks: TickMark,
+    ticks: [TickMark; 2],
+    labels: TickLabelPosition,
 }
 
 words! {
@@ -83,7 +87,10 @@ words! {
     MarkerSymbol = "circle diamond square star none";
     LabelContent = "showVal showCatName showSerName showPercent";
     TickMark = "out in cross none";
-    LegendPosition =  "r l t b tr";
+    TickLabelPosition = "nextTo high low none";
+    Crossing = "autoZero min max";
+    AxisOrientation = "minMax maxMin";
+    LegendPosition = "r l t b tr";
     TrendType = "linear exp log poly power movingAvg";
 }
 
@@ -188,7 +195,7 @@ impl Source {
                 property(out, "ptCount", &self.count.u32(self.cache.len()));
                 for (at, (value, index)) in self.cache.iter().enumerate() {
                     tag!("pt", "idx" = index.u32(at))
-                        .around(out, |out| tag!("v").text(out, &value.text()));
+                        .around(out, |out| tag!("v").text(out, &value.to_string()));
                 }
             });
         });
@@ -199,16 +206,20 @@ impl Axis {
     /// `id` is 1 or 2.
     fn write(&self, out: &mut Output, id: usize) {
         property(out, "axId", &id);
-        tag!("scaling").around_any(out, |out| {
+        tag!("scaling").around(out, |out| {
             self.logarithm.inspect(|base| property(out, "logBase", &int(*base)));
-            self.maximum.inspect(|maximum| property(out, "max", &maximum.text()));
+            property(out, "orientation", &self.orientation);
+            self.maximum.inspect(|maximum| property(out, "max", maximum));
         });
         property(out, "delete", &u8::from(self.is_deleted));
         property(out, "axPos", &if id == 1 { "b" } else { "l" });
         if self.has_grid {
             tag!("majorGridlines").empty(out);
         }
-        property(out, "majorTickMark", &self.ticks);
-        property(out, "crossAx", &self.crosses.u32(3 - id));
+        property(out, "majorTickMark", &self.ticks[0]);
+        property(out, "minorTickMark", &self.ticks[1]);
+        property(out, "tickLblPos", &self.labels);
+        property(out, "crossAx", &self.crossed.u32(3 - id));
+        property(out, "crosses", &self.crossing);
     }
 }

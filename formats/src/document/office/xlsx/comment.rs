@@ -61,7 +61,7 @@ impl Comment {
             {
                 let properties = [
                     ("x:FmlaLink", link.to_string()),
-                    ("x:FmlaRange", entries.absolute()),
+                    ("x:FmlaRange", entries.absolute().to_string()),
                     ("x:Val", int(*value).to_string()),
                     ("x:Max", int(*maximum).to_string()),
                 ];

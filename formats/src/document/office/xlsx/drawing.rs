@@ -25,6 +25,7 @@ pub(super) struct Anchored {
 enum Graphic {
     Picture(Picture, Blip, ShapeProperties),
     Shape(Frame, ShapeProperties, Option<Unicode>),
+    #[generate(weight = 20)]
     Chart(Frame, Box<Chart>),
     #[generate(extreme)]
     NestedGroups(Frame, Times),
@@ -96,7 +97,7 @@ fn marker(out: &mut Output, name: &str, cell: Position, [x, y]: [i64; 2]) {
         for (name, value) in
             [("xdr:col", column), ("xdr:colOff", x), ("xdr:row", row), ("xdr:rowOff", y)]
         {
-            tag!(name).text(out, &value.to_string());
+            tag!(name).text(out, itoa::Buffer::new().format(value));
         }
     });
 }
@@ -112,7 +113,7 @@ impl Graphic {
     ) {
         let identity = |out: &mut Output, kind: &str| {
             tag!(format!("xdr:nv{kind}Pr")).around(out, |out| {
-                tag!("xdr:cNvPr", "id" = id, "name" = format!("drawing {id}")).empty(out);
+                tag!("xdr:cNvPr", "id" = id, "name" = format_args!("drawing {id}")).empty(out);
                 tag!(format!("xdr:cNv{kind}Pr")).empty(out);
             });
         };

@@ -1,8 +1,10 @@
 //! Formulas (§18.17). Arguments have no types: a wrong one gives an error value, which is legal.
 
+use std::fmt;
+
 use quickfuzz_generate::Generate;
 
-use super::reference::{Address, Area, letters};
+use super::reference::{Address, Area, Letters};
 use crate::document::excess::{Depth, Unfinished};
 use crate::markup::writer::Tag;
 use crate::parts::{Index, Part, Phrase, Times, words};
@@ -144,14 +146,14 @@ impl Formula {
     }
 }
 
-impl Expression {
+impl Argument for Expression {
     fn write(&self, out: &mut Output, scope: Scope<'_>) {
         match self {
             Self::Constant(constant) => constant.encode(out),
             Self::Cell(address, anchoring) => {
                 let (at, (column, row)) =
                     (address.position(), anchoring.0.split_once('|').unwrap_or_default());
-                write!(out, "{column}{}{row}{}", letters(at.column), at.row);
+                write!(out, "{column}{}{row}{}", Letters(at.column), at.row);
             }
             Self::Range(range) => range.write(out, scope),
             Self::Name(Index::Within(number)) if scope.names == 0 => write!(out, "{number}"),
@@ -193,37 +195,48 @@ impl Expression {
     }
 }
 
+/// What a function may be given.
+trait Argument {
+    fn write(&self, out: &mut Output, scope: Scope<'_>);
+}
+
 impl Call {
     fn write(&self, out: &mut Output, scope: Scope<'_>) {
-        let value = |it: &Expression| out.nested(|out| it.write(out, scope));
-        let range = |it: &Range| out.nested(|out| it.write(out, scope));
-        let number = |it: &Numeral| it.text().into_bytes();
-        let (name, arguments): (_, Vec<_>) = match self {
-            Self::Nullary(name) => (name.0, Vec::new()),
-            Self::Unary(name, argument) => (name.0, vec![value(argument)]),
-            Self::Binary(name, arguments) => (name.0, arguments.iter().map(value).collect()),
-            Self::Ternary(name, arguments) => (name.0, arguments.iter().map(value).collect()),
-            Self::Aggregate(name, first, second) => {
-                (name.0, [range(first)].into_iter().chain(second.iter().map(value)).collect())
+        let mut call = |name: &str, arguments: &[&dyn Argument]| {
+            out.put(name);
+            out.push(b'(');
+            for (at, argument) in arguments.iter().enumerate() {
+                if at > 0 {
+                    out.push(b',');
+                }
+                argument.write(out, scope);
             }
-            Self::OfRangeAndValue(name, first, second) => {
-                (name.0, vec![range(first), value(second)])
-            }
-            Self::OfRanges(name, ranges) => (name.0, ranges.iter().map(range).collect()),
-            Self::Lookup(name, key, table, column) => {
-                (name.0, vec![value(key), range(table), number(column)])
-            }
-            Self::Miscalled(name, arguments) => {
-                (name.0, arguments.iter().map(|it| it.iter().flat_map(number).collect()).collect())
-            }
+            out.push(b')');
         };
-        write!(out, "{name}(");
-        out.put(arguments.join(&b','));
-        out.push(b')');
+        match self {
+            Self::Nullary(name) => call(name.0, &[]),
+            Self::Unary(name, a) => call(name.0, &[a]),
+            Self::Binary(name, [a, b]) => call(name.0, &[a, b]),
+            Self::Ternary(name, [a, b, c]) => call(name.0, &[a, b, c]),
+            Self::Aggregate(name, range, None) => call(name.0, &[range]),
+            Self::Aggregate(name, range, Some(value)) => call(name.0, &[range, value]),
+            Self::OfRangeAndValue(name, range, value) => call(name.0, &[range, value]),
+            Self::OfRanges(name, [a, b]) => call(name.0, &[a, b]),
+            Self::Lookup(name, key, table, column) => call(name.0, &[key, table, &Some(*column)]),
+            Self::Miscalled(name, arguments) => {
+                call(name.0, &Vec::from_iter(arguments.iter().map(|it| it as &dyn Argument)));
+            }
+        }
     }
 }
 
-impl Range {
+impl Argument for Option<Numeral> {
+    fn write(&self, out: &mut Output, _: Scope<'_>) {
+        self.inspect(|number| write!(out, "{number}"));
+    }
+}
+
+impl Argument for Range {
     fn write(&self, out: &mut Output, scope: Scope<'_>) {
         match self {
             Self::Area(area) => write!(out, "{area}"),
@@ -235,7 +248,7 @@ impl Range {
                     [0, scope.sheets.len() - 1].map(|at| scope.sheets[at].trim_matches('\''));
                 write!(out, "'{}'!{area}", ends.join(":"));
             }
-            Self::Column(address) => write!(out, "{0}:{0}", letters(address.position().column)),
+            Self::Column(address) => write!(out, "{0}:{0}", Letters(address.position().column)),
             Self::Row(address) => write!(out, "{0}:{0}", address.position().row),
             Self::Intersection([first, second]) => write!(out, "{first} {second}"),
             Self::Union([first, second]) => write!(out, "({first},{second})"),
@@ -252,7 +265,7 @@ impl<'a> Scope<'a> {
 impl Encode for Constant {
     fn encode(&self, out: &mut Output) {
         match self {
-            Self::Number(number) => out.put(number.text()),
+            Self::Number(number) => write!(out, "{number}"),
             Self::Text(text) => write!(out, "\"{}\"", text.replace('"', "\"\"")),
             Self::Logical(value) => out.put(if *value { "TRUE" } else { "FALSE" }),
             Self::Error(error) => out.put(error.0),
@@ -260,14 +273,17 @@ impl Encode for Constant {
     }
 }
 
-impl Numeral {
-    pub fn text(self) -> String {
-        match self {
-            Self::Integer(number) => number.to_string(),
-            Self::Hundredths(number) => (f64::from(number) / 100.0).to_string(),
+impl fmt::Display for Numeral {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Integer(number) => number.fmt(f),
+            Self::Hundredths(number) => {
+                let (sign, size) = (if number < 0 { "-" } else { "" }, number.unsigned_abs());
+                write!(f, "{sign}{}.{:02}", size / 100, size % 100)
+            }
             Self::Notable(NotableNumber(text))
             | Self::Vast(VastNumber(text))
-            | Self::Malformed(MalformedNumber(text)) => text.to_owned(),
+            | Self::Malformed(MalformedNumber(text)) => f.write_str(text),
         }
     }
 }

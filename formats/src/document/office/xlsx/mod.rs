@@ -30,14 +30,16 @@ use crate::parts::{Ending, Index, Order};
 
 pub(crate) const FORMAT: Format = Format::new::<Xlsx>("xlsx", "Excel workbook (Office Open XML)")
     .with_family("document")
-    .with_density(32);
+    .with_density(12);
 
 const NAMESPACE: &str = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
 
 #[derive(Generate)]
 struct Xlsx {
     workbook: Workbook,
-    images: Images,
+    /// One costs as much time as a sheet, and few readers of workbooks decode it.
+    #[generate(chance = 0.5)]
+    images: Option<Box<Images>>,
     content_types: Member,
     relationships: Member,
     main: Member,

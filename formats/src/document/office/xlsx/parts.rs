@@ -1,11 +1,14 @@
 //! The package: its parts, their content types and their relationships.
 
 use super::super::opc::{self, OFFICE_TYPES, RELATIONSHIPS, Relationship};
-use super::super::package::tag;
+use super::super::package::{XmlFile, tag};
 use super::{NAMESPACE, Xlsx};
 use crate::archive::zip::{Package, Storage};
 use crate::markup::writer::Tag;
 use crate::{Encode, Output};
+
+/// About what a part adds to its package: two headers, a content type and a relationship.
+const BYTES_AROUND_PART: usize = 700;
 
 /// What a part is. Its name is that of its relationship, and the start of its file's.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,8 +35,8 @@ pub(super) struct Parts {
 
 struct XmlPart {
     kind: Kind,
-    file: String,
-    root: Vec<u8>,
+    path: String,
+    file: XmlFile,
     links: Vec<Relationship>,
 }
 
@@ -57,11 +60,22 @@ impl Kind {
 
     fn content_type(self) -> String {
         match self {
-            Self::Workbook => format!("{OFFICE_TYPES}.spreadsheetml.sheet.main+xml"),
-            Self::LegacyDrawing => format!("{OFFICE_TYPES}.vmlDrawing"),
-            Self::Drawing => format!("{OFFICE_TYPES}.drawing+xml"),
-            Self::Chart => format!("{OFFICE_TYPES}.drawingml.chart+xml"),
-            _ => format!("{OFFICE_TYPES}.spreadsheetml.{}+xml", self.name()),
+            Self::Workbook => [OFFICE_TYPES, ".spreadsheetml.sheet.main+xml"].concat(),
+            Self::LegacyDrawing => [OFFICE_TYPES, ".vmlDrawing"].concat(),
+            Self::Drawing => [OFFICE_TYPES, ".drawing+xml"].concat(),
+            Self::Chart => [OFFICE_TYPES, ".drawingml.chart+xml"].concat(),
+            _ => [OFFICE_TYPES, ".spreadsheetml.", self.name(), "+xml"].concat(),
+        }
+    }
+
+    /// Of the part that has this number among those of its kind.
+    fn path(self, number: &str) -> String {
+        let name = self.name();
+        match self {
+            // Some readers look for the workbook's own parts under their usual names.
+            Self::Workbook | Self::SharedStrings | Self::Styles => ["xl/", name, ".xml"].concat(),
+            Self::Worksheet => ["xl/worksheets/sheet", number, ".xml"].concat(),
+            _ => ["xl/", name.trim_end_matches('s'), "s/", name, number, ".xml"].concat(),
         }
     }
 }
@@ -79,19 +93,15 @@ impl Parts {
         kind: Kind,
         write: &mut dyn FnMut(&mut Output, &mut Vec<Relationship>, &mut Self),
     ) -> Relationship {
-        let (mut out, mut links) = (Output::new(self.room), Vec::new());
-        write(&mut out, &mut links, self);
-        self.room = self.room.saturating_sub(out.len());
-        let id = format!("{}{}", kind.name(), 1 + self.count(kind));
-        // Some readers look for the workbook's own parts under their usual names.
-        let file = match kind {
-            Kind::Workbook | Kind::SharedStrings | Kind::Styles => format!("{}.xml", kind.name()),
-            Kind::Worksheet => format!("worksheets/sheet{}.xml", 1 + self.count(kind)),
-            _ => format!("{}s/{id}.xml", kind.name().trim_end_matches('s')),
-        };
-        let target = format!("../{file}");
-        self.list.push(XmlPart { kind, file, root: out.into_bytes(), links });
-        Relationship::internal(id, kind.name(), target)
+        let mut links = Vec::new();
+        let file = XmlFile::new(self.room, |out| write(out, &mut links, self));
+        self.room = self.room.saturating_sub(file.len());
+        let mut digits = itoa::Buffer::new();
+        let number = digits.format(1 + self.count(kind));
+        let path = kind.path(number);
+        let target = ["..", &path["xl".len()..]].concat();
+        self.list.push(XmlPart { kind, path, file, links });
+        Relationship::internal([kind.name(), number].concat(), kind.name(), target)
     }
 
     pub fn count(&self, kind: Kind) -> usize {
@@ -101,21 +111,24 @@ impl Parts {
 
 impl Encode for Xlsx {
     fn encode(&self, out: &mut Output) {
-        let images = self.images.encode(out);
+        let images = self.images.as_ref().map(|images| images.encode(out)).unwrap_or_default();
         let media = images.iter().enumerate().map(|(at, image)| {
             let target = format!("../media/image{at}.{}", image.kind);
             Relationship::internal(format!("image{at}"), "image", target)
         });
         let media: Vec<_> = media.collect();
-        let mut parts = Parts { list: Vec::new(), room: out.room() };
+        let mut parts = Parts { list: Vec::with_capacity(16), room: out.room() };
         parts.add(Kind::Workbook, &mut |out, links, parts| {
             self.workbook.write(out, links, parts, &media);
-            links.iter_mut().for_each(|link| link.target = link.target.replace("../", ""));
+            links.iter_mut().for_each(|link| link.target.replace_range(.."../".len(), ""));
             if let Some((index, misdirection)) = &self.misdirected {
                 misdirection.apply(links, *index, "workbook.xml", "missing.invalid");
             }
             self.order.apply(links);
         });
+        let lens = parts.list.iter().map(|part| part.file.len());
+        let lens = lens.chain(images.iter().map(|image| image.bytes.len()));
+        out.reserve(lens.map(|len| len + BYTES_AROUND_PART).sum());
         self.ending.write(out, |out| {
             let mut package = Package::new(out);
             self.add_index(out, &mut package, &parts.list);
@@ -131,13 +144,14 @@ impl Encode for Xlsx {
 impl Xlsx {
     /// Adds what a reader starts from.
     fn add_index(&self, out: &mut Output, package: &mut Package, parts: &[XmlPart]) {
+        let types = parts.iter().map(|part| (part.path.clone(), part.kind.content_type()));
         let types =
-            parts.iter().map(|part| (format!("xl/{}", part.file), part.kind.content_type()));
-        let types = out.nested(|out| opc::content_types(out, types.collect(), self.order));
+            XmlFile::new(out.room(), |out| opc::content_types(out, types.collect(), self.order));
         self.content_types.add(out, package, "[Content_Types].xml", &types);
-        let links = out.nested(|out| opc::package_relationships(out, "xl/workbook.xml"));
+        let links =
+            XmlFile::new(out.room(), |out| opc::package_relationships(out, "xl/workbook.xml"));
         self.relationships.add(out, package, "_rels/.rels", &links);
-        let core = out.nested(|out| opc::core_properties(out, &self.workbook.title));
+        let core = XmlFile::new(out.room(), |out| opc::core_properties(out, &self.workbook.title));
         self.others.add(out, package, opc::CORE_PROPERTIES, &core);
     }
 
@@ -149,12 +163,12 @@ impl Xlsx {
             Kind::Styles => &self.styles,
             _ => &self.others,
         };
-        let path = format!("xl/{}", part.file);
-        member.add(out, package, &path, &part.root);
+        member.add(out, package, &part.path, &part.file);
         if !part.links.is_empty() {
-            let (folder, file) = path.rsplit_once('/').unwrap_or_default();
-            let links = out.nested(|out| opc::relationships(out, &part.links));
-            self.relationships.add(out, package, &format!("{folder}/_rels/{file}.rels"), &links);
+            let (folder, file) = part.path.rsplit_once('/').unwrap_or_default();
+            let links = XmlFile::new(out.room(), |out| opc::relationships(out, &part.links));
+            let path = [folder, "/_rels/", file, ".rels"].concat();
+            self.relationships.add(out, package, &path, &links);
         }
     }
 }

@@ -66,25 +66,20 @@ impl Pivot {
         parts.add(Kind::PivotCache, &mut |out, links, parts| {
             let records = links
                 .push_mut(parts.add(Kind::PivotRecords, &mut |out, _, _| self.write_records(out)));
-            let start = root("pivotCacheDefinition").attr("r:id", &records.id);
-            start.attr("recordCount", self.record_count.u32(self.records.len())).around(
-                out,
-                |out| {
-                    tag!("cacheSource", "type" = "worksheet").around(out, |out| {
-                        tag!("worksheetSource", "ref" = self.source, "sheet" = sheet).empty(out);
-                    });
-                    counted("cacheFields", self.field_count, self.fields.len()).around(
-                        out,
-                        |out| {
-                            self.fields
-                                .iter()
-                                .enumerate()
-                                .for_each(|(at, field)| field.write_cached(out, at));
-                        },
-                    );
-                },
-            );
+            root("pivotCacheDefinition")
+                .attr("r:id", &records.id)
+                .attr("recordCount", self.record_count.u32(self.records.len()))
+                .around(out, |out| self.write_cache(out, sheet));
         })
+    }
+
+    fn write_cache(&self, out: &mut Output, sheet: &str) {
+        tag!("cacheSource", "type" = "worksheet").around(out, |out| {
+            tag!("worksheetSource", "ref" = self.source, "sheet" = sheet).empty(out);
+        });
+        counted("cacheFields", self.field_count, self.fields.len()).around(out, |out| {
+            self.fields.iter().enumerate().for_each(|(at, field)| field.write_cached(out, at));
+        });
     }
 
     fn write_records(&self, out: &mut Output) {
@@ -158,7 +153,7 @@ impl PivotItem {
     fn tag(&self) -> Tag {
         match self {
             Self::Missing => tag!("m"),
-            Self::Number(number) => tag!("n", "v" = number.text()),
+            Self::Number(number) => tag!("n", "v" = number),
             Self::Logical(value) => tag!("b", "v" = u8::from(*value)),
             Self::Error(error) => tag!("e", "v" = error),
             Self::Text(text) => tag!("s", "v" = text),

@@ -1,6 +1,6 @@
 //! The addresses of cells and of areas (§18.17.2.3).
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use quickfuzz_generate::Generate;
 
@@ -76,8 +76,9 @@ impl Area {
         reaches(self.corners(), other.corners()) && reaches(other.corners(), self.corners())
     }
 
-    pub fn absolute(self) -> String {
-        self.corners().map(|it| format!("${}${}", letters(it.column), it.row)).join(":")
+    pub fn absolute(self) -> impl fmt::Display {
+        let [[left, top], [right, bottom]] = self.corners().map(|it| [it.column, it.row]);
+        fmt::from_fn(move |f| write!(f, "${}${top}:${}${bottom}", Letters(left), Letters(right)))
     }
 }
 
@@ -93,18 +94,20 @@ impl Position {
 }
 
 /// The name of a column. Column 0 has an empty one.
-pub(super) fn letters(mut column: u64) -> String {
-    let mut letters = String::new();
-    while let Some(rest) = column.checked_sub(1) {
-        letters.insert(0, char::from(b'A' + (rest % 26) as u8));
-        column = rest / 26;
+pub(super) struct Letters(pub u64);
+
+impl fmt::Display for Letters {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(before) = self.0.checked_sub(1) else { return Ok(()) };
+        Self(before / 26).fmt(f)?;
+        f.write_char(char::from(b'A' + (before % 26) as u8))
     }
-    letters
 }
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", letters(self.column), self.row)
+        Letters(self.column).fmt(f)?;
+        f.write_str(itoa::Buffer::new().format(self.row))
     }
 }
 
@@ -127,7 +130,8 @@ mod tests {
 
     #[test]
     fn columns_are_lettered_without_a_zero() {
-        assert_eq!([1, 26, 27, 702, 703].map(letters), ["A", "Z", "AA", "ZZ", "AAA"]);
+        let names = [1, 26, 27, 702, 703].map(|column| Letters(column).to_string());
+        assert_eq!(names, ["A", "Z", "AA", "ZZ", "AAA"]);
         assert_eq!(LAST.to_string(), "XFD1048576");
     }
 }

@@ -4,7 +4,7 @@ use quickfuzz_generate::Generate;
 
 use super::super::content::int;
 use super::super::opc::Relationship;
-use super::super::package::tag;
+use super::super::package::{USUAL_PART_BYTES, tag};
 use super::cells::{Band, SheetData};
 use super::comment::Comment;
 use super::drawing::{self, Anchored};
@@ -17,7 +17,7 @@ use super::strings::SharedStrings;
 use super::styles::{CellColour, Styles};
 use super::table::{AutoFilter, Table};
 use super::view::{Printing, Protection, View};
-use crate::parts::{Claim, Index, Order, Phrase};
+use crate::parts::{Claim, Index, Number, Order, Phrase};
 use crate::{Encode, Output};
 
 /// What the sheets of a workbook share.
@@ -38,6 +38,9 @@ pub(super) struct Sheet {
     dimension: Dimension,
     #[generate(chance = 0.4)]
     view: Option<View>,
+    /// The height of a row and the width of a column that have none of their own (§18.3.1.81).
+    #[generate(chance = 0.2)]
+    default_sizes: Option<[Number<1, 80>; 2]>,
     #[generate(mean = 0.5)]
     columns: Vec<Columns>,
     data: SheetData,
@@ -103,6 +106,7 @@ impl Sheet {
         book: &mut Book<'_>,
     ) {
         let mut data = Output::new(out.room());
+        data.reserve(USUAL_PART_BYTES);
         let mut last = self.data.write(&mut data, book);
         if let Some(table) = &self.table {
             let (first_row, id) = (last.row + 2, 1 + parts.count(Kind::Table));
@@ -124,6 +128,7 @@ impl Sheet {
             },
             &|out| self.dimension.write(out, last),
             &|out| self.view.iter().for_each(|view| view.encode(out)),
+            &|out| self.write_default_sizes(out),
             &|out| self.write_columns(out, book.styles),
             &|out| tag!("sheetData").around(out, |out| out.put(&*data)),
             &|out| self.protection.iter().for_each(|protection| protection.encode(out)),
@@ -149,7 +154,7 @@ impl Sheet {
             },
         ];
         root("worksheet").around(out, |out| {
-            let mut starts = Vec::new();
+            let mut starts = Vec::with_capacity(elements.len());
             for element in elements {
                 let start = out.len();
                 element(out);
@@ -180,6 +185,13 @@ impl Sheet {
             links.push(parts.add(Kind::Drawing, &mut |out, links, parts| {
                 drawing::write(out, links, parts, &self.drawings, book);
             }));
+        }
+    }
+
+    fn write_default_sizes(&self, out: &mut Output) {
+        if let Some([height, width]) = self.default_sizes.map(|sizes| sizes.map(int)) {
+            tag!("sheetFormatPr", "defaultRowHeight" = height, "defaultColWidth" = width)
+                .empty(out);
         }
     }
 
@@ -241,6 +253,6 @@ impl Dimension {
             }
             Self::WholeSheet => LAST,
         };
-        tag!("dimension", "ref" = format!("A1:{last}")).empty(out);
+        tag!("dimension", "ref" = format_args!("A1:{last}")).empty(out);
     }
 }

@@ -19,20 +19,18 @@ const RESERVED_FILLS: [&str; 2] = ["none", "gray125"];
 
 #[derive(Generate)]
 pub(super) struct Styles {
-    #[generate(len = 0..=2)]
     number_formats: Vec<FormatCode>,
-    #[generate(len = 1..=2)]
+    #[generate(len = 1..)]
     fonts: Vec<CellFont>,
-    #[generate(len = 0..=2)]
     fills: Vec<CellFill>,
-    #[generate(len = 1..=2)]
+    #[generate(len = 1..)]
     borders: Vec<CellBorder>,
     /// What the one named style has.
     normal: CellFormat,
-    #[generate(len = 1..=4)]
+    #[generate(len = 1.., weight = 8)]
     cell_formats: Vec<CellFormat>,
     /// What a conditional format changes.
-    #[generate(len = 1..=2)]
+    #[generate(len = 1..)]
     differences: Vec<Difference>,
     #[generate(lie, weight = 4)]
     fault: Option<(StyleTable, TableFault)>,
@@ -236,7 +234,7 @@ impl CellColour {
         let tag = match self {
             Self::Automatic => tag.attr("auto", 1),
             Self::Rgb([red, green, blue]) => {
-                tag.attr("rgb", format!("FF{red:02X}{green:02X}{blue:02X}"))
+                tag.attr("rgb", format_args!("{:X}", u32::from_be_bytes([0xff, red, green, blue])))
             }
             Self::Indexed(index) => tag.attr("indexed", int(index)),
             Self::Theme(index, tint) => {

@@ -83,7 +83,7 @@ impl Table {
                         0 => cell.attr("t", "inlineStr").around(out, |out| {
                             tag!("is").around(out, |out| tag!("t").text(out, &name))
                         }),
-                        1 => cell.around(out, |out| tag!("v").text(out, &column.value.text())),
+                        1 => cell.around(out, |out| tag!("v").text(out, &column.value.to_string())),
                         _ => {
                             let total =
                                 format!("SUBTOTAL(109,table_{id}[{}[{name}]])", column.total_of);
@@ -100,39 +100,32 @@ impl Table {
         let [first, last] = self.false_area.map_or(self.corners(first_row), Area::corners);
         let start = root("table")
             .attr("id", self.id.u32(id))
-            .attr("name", format!("table_{id}"))
-            .attr("displayName", format!("table_{id}"))
-            .attr("ref", format!("{first}:{last}"))
+            .attr("name", format_args!("table_{id}"))
+            .attr("displayName", format_args!("table_{id}"))
+            .attr("ref", format_args!("{first}:{last}"))
             .attr("headerRowCount", self.header_rows.u32(1))
             .opt("totalsRowCount", self.totals.map(|count| count.u32(1)));
         start.around(out, |out| {
             if let Some(filter) = &self.filter {
                 filter.write(out, [first, Position { row: first_row + 1, ..last }]);
             }
-            tag!("tableColumns", "count" = self.column_count.u32(self.columns.len())).around(
-                out,
-                |out| {
-                    for (at, column) in (1..).zip(&self.columns) {
-                        let start = tag!(
-                            "tableColumn",
-                            "id" = column.id.of(at, 32),
-                            "name" = column.name(at)
-                        );
-                        start.opt("totalsRowFunction", self.totals.map(|_| "sum")).around_any(
-                            out,
-                            |out| {
-                                column.formula.iter().for_each(|it| {
-                                    it.write(out, tag!("calculatedColumnFormula"), scope)
-                                });
-                            },
-                        );
-                    }
-                },
-            );
+            tag!("tableColumns", "count" = self.column_count.u32(self.columns.len()))
+                .around(out, |out| self.write_columns(out, scope));
             self.style.inspect(|name| {
                 tag!("tableStyleInfo", "name" = name, "showRowStripes" = 1).empty(out)
             });
         });
+    }
+
+    fn write_columns(&self, out: &mut Output, scope: Scope<'_>) {
+        for (at, column) in (1..).zip(&self.columns) {
+            let start = tag!("tableColumn", "id" = column.id.of(at, 32), "name" = column.name(at));
+            start.opt("totalsRowFunction", self.totals.map(|_| "sum")).around_any(out, |out| {
+                if let Some(formula) = &column.formula {
+                    formula.write(out, tag!("calculatedColumnFormula"), scope);
+                }
+            });
+        }
     }
 }
 

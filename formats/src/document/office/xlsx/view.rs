@@ -37,6 +37,7 @@ pub(super) struct Printing {
     paper: Number<1, 41>,
     scale: Number<10, 400>,
     is_landscape: bool,
+    header_kind: HeaderKind,
     /// What the header begins with (§18.3.1.39).
     header_section: HeaderSection,
     #[generate(len = 0..=4)]
@@ -52,6 +53,7 @@ words! {
     ViewSwitch = "showGridLines showFormulas showZeros showRowColHeaders rightToLeft tabSelected";
     PaneState = "frozen split frozenSplit";
     pub(super) HashAlgorithm = "SHA-512 SHA-1 MD5";
+    HeaderKind = "oddHeader oddHeader oddFooter oddFooter evenHeader firstFooter";
     HeaderSection = "&L &C &R";
     HeaderCode = [
         "&L", "&C", "&R", "&P", "&P+1", "&N", "&D", "&T", "&A", "&B", "&U", "&X", "&&", "&14",
@@ -112,7 +114,7 @@ impl Encode for Printing {
             self.header.iter().for_each(|(code, text)| write!(out, "{code}{text}"));
             self.unfinished_header.inspect(|end| end.cut(out, 0));
         });
-        tag!("headerFooter").around(out, |out| tag!("oddHeader").text(out, &header));
+        tag!("headerFooter").around(out, |out| tag!(self.header_kind.0).text(out, &header));
         if let Some((row, count)) = self.page_break {
             tag!("rowBreaks", "count" = count.u32(1), "manualBreakCount" = count.u32(1))
                 .around(out, |out| tag!("brk", "id" = int(row), "man" = 1).empty(out));

@@ -13,6 +13,7 @@ use super::sheet::{Book, Sheet};
 use super::strings::SharedStrings;
 use super::styles::Styles;
 use crate::Output;
+use crate::document::excess::enumerate;
 use crate::parts::{Claim, Index, Number, Times, Unicode, Word, words};
 
 #[derive(Generate)]
@@ -22,12 +23,12 @@ pub(super) struct Workbook {
     dates_from_1904: bool,
     active_sheet: Index,
     first_sheet: Tab,
-    #[generate(mean = 0.4)]
+    #[generate(mean = 0.3)]
     further_sheets: Vec<(Tab, Visibility)>,
     /// The first sheet is listed so many times more.
     #[generate(lie, weight = 0.5)]
     aliases: Option<Times>,
-    #[generate(mean = 1)]
+    #[generate(weight = 2)]
     names: Vec<DefinedName>,
     #[generate(chance = 0.4)]
     calculation: Option<Recalculation>,
@@ -65,7 +66,7 @@ enum DefinedName {
     /// Of the first sheet.
     PrintArea(Area),
     PrintTitles(Number<1, 4>),
-    /// Names that each refer to the one before.
+    /// Names that each refer to the next.
     #[generate(extreme)]
     Chain(Times),
     #[generate(lie)]
@@ -162,9 +163,10 @@ impl Workbook {
             let sheet = tag!("sheet", "name" = tab.name.text(at), "sheetId" = tab.id.u32(at + 1));
             sheet.attr("state", state).attr("r:id", &link.id).empty(out);
         }
-        for id in links.len() + 1..self.aliases.map_or(0, |times| times.fitting(out, 64)) {
-            tag!("sheet", "name" = format!("s_{id}"), "sheetId" = id, "r:id" = &links[0].id)
-                .empty(out);
+        if let Some(times) = self.aliases {
+            let (first, count) = (1 + links.len() as u64, times.fitting(out, 64) as u64);
+            let end = format!("\" r:id=\"{}\"/>", links[0].id);
+            enumerate(out, first..first + count, &["<sheet name=\"s_", "\" sheetId=\"", &end]);
         }
     }
 
@@ -194,16 +196,19 @@ impl Workbook {
                     scope.names += 1;
                 }
                 DefinedName::PrintArea(area) => {
-                    define_once(out, "_xlnm.Print_Area", area.absolute())
+                    define_once(out, "_xlnm.Print_Area", area.absolute().to_string())
                 }
                 DefinedName::PrintTitles(rows) => {
                     define_once(out, "_xlnm.Print_Titles", format!("$1:${}", int(*rows)));
                 }
                 DefinedName::Chain(times) => {
-                    named("link_0").text(out, "1");
-                    for link in 0..times.fitting(out, 64) {
-                        named(&format!("link_{}", link + 1)).text(out, &format!("link_{link}"));
-                    }
+                    // Each step ends a definition with the name that it then begins to define.
+                    let step = ["link_", "</definedName><definedName name=\"link_", "\">"];
+                    let count = times.fitting(out, 64) as u64;
+                    named("link_0").around(out, |out| {
+                        enumerate(out, 1..1 + count, &step);
+                        out.push(b'1');
+                    });
                 }
                 DefinedName::Circular => named("name_0").text(out, "name_0+1"),
             }
