@@ -10,18 +10,35 @@ use crate::document::imaging::{
 use crate::document::imaging::{Style, Tint, array};
 use crate::parts::{Claim, Part, Phrase, Times, Word, words};
 
+const EXTENT_KEYS: [&str; 2] = ["BoundingBox", "Pages"];
+
 #[derive(Generate)]
 pub(super) struct Header {
     bounds: Bounds,
     /// The box, the number of pages and all else that can wait is given in the trailer.
     #[generate(chance = 0.25)]
     is_deferred: bool,
+    #[generate(lie, weight = 8)]
+    false_deferral: Option<FalseDeferral>,
+    /// The box and the number of pages.
+    extent: Part,
     /// Of the pages, as version 2 gave it after their number.
     #[generate(chance = 0.2, range = -1..=1)]
     order: Option<i32>,
     #[generate(mean = 5)]
     comments: Vec<Comment>,
+    /// A line that ends the header in place of `%%EndComments`.
+    #[generate(chance = 0.15)]
+    implicit_end: Option<ImplicitEnd>,
     end: Part,
+}
+
+/// All that can wait is deferred, in a wrong way.
+#[derive(Clone, Copy, Generate)]
+enum FalseDeferral {
+    Unbracketed,
+    /// The trailer defers it again, with brackets or without.
+    Again(bool),
 }
 
 #[derive(Clone, Copy, Generate)]
@@ -56,6 +73,10 @@ enum CommentKind {
     CustomColour(Colourant, Tint, #[generate(chance = 0.5)] bool),
     /// A separation of DCS 2.0 inside this file: its offset and its length.
     Plate(Colourant, [u16; 2]),
+    /// A separation of DCS 2.0 in another file, whose name may be in brackets.
+    ExternalPlate(Colourant, Word, bool),
+    /// A separation of DCS 1.0.
+    ProcessPlate(PlateKey, Word),
     #[generate(lie)]
     OfPage(PageComment),
     #[generate(extreme)]
@@ -72,6 +93,18 @@ pub(super) enum PageComment {
 
 #[derive(Generate)]
 pub(super) struct BoundsOfPage(Bounds, #[generate(chance = 0.3)] bool);
+
+/// What the setup asks of a printer.
+#[derive(Generate)]
+pub(super) enum SetupComment {
+    /// These two are of version 2.
+    PaperSize(PaperSize),
+    Paper(PaperSetting),
+    /// Between a pair of comments, with no code of its own.
+    Feature(Feature),
+    /// For a spooler to fill in.
+    FeatureRequest(FeatureKey, Feature),
+}
 
 /// A pair of comments around some code.
 #[derive(Generate)]
@@ -112,6 +145,15 @@ words! {
         "PaperForm: Plain", "PaperWeight: 80", "IncludeFont: Courier",
         "IncludeResource: font Courier", "EndPageComments",
     ];
+    ImplicitEnd = ["% ", "%", ""];
+    PlateKey = ["CyanPlate", "MagentaPlate", "YellowPlate", "BlackPlate"];
+    pub(crate) PaperSize = ["a4", "Letter", "legal", "Plain", "own"];
+    pub(crate) PaperSetting = ["PaperColor: white", "PaperForm: Plain", "PaperWeight: 80"];
+    pub(crate) FeatureKey = ["IncludeFeature", "Feature"];
+    pub(crate) Feature = [
+        "*PageSize A4", "*PageSize Letter", "*PageSize Plain", "*PageSize own", "*Duplex None",
+        "*InputSlot Upper",
+    ];
     pub(crate) BoxKey = ["HiResBoundingBox", "CropBox", "ExactBoundingBox"];
     pub(crate) Medium = ["Plain", "A4", "Letter"];
     pub(crate) FontsKey = ["DocumentFonts", "DocumentNeededFonts", "DocumentSuppliedFonts"];
@@ -120,7 +162,7 @@ words! {
     pub(crate) Bracket = [
         "Resource: procset", "Resource: font", "Font:", "ProcSet:", "Feature: *Own", "Object:",
     ];
-    pub(crate) DataUnit = ["ASCII Bytes", "Binary Bytes", "Hex Bytes", "ASCII Lines"];
+    pub(crate) DataUnit = ["ASCII Bytes", "Binary Bytes", "Hex Bytes", "ASCII Lines", "Hex", ""];
 }
 
 fn write_comment(code: &mut Code<'_>, key: &str, arguments: &Object) {
@@ -131,35 +173,52 @@ fn write_comment(code: &mut Code<'_>, key: &str, arguments: &Object) {
     code.comment(&String::from_utf8_lossy(&line));
 }
 
+/// Says that the trailer has the value of `key`.
+fn defer(code: &mut Code<'_>, key: &str, is_bracketed: bool) {
+    code.comment(&format!("%%{key}: {}", if is_bracketed { "(atend)" } else { "atend" }));
+}
+
 impl Header {
     pub fn write(&self, code: &mut Code<'_>, pages: u32) {
-        if self.is_deferred {
-            ["BoundingBox:", "Pages:"]
-                .iter()
-                .for_each(|key| code.comment(&format!("%%{key} (atend)")));
+        let is_bracketed = !matches!(self.false_deferral, Some(FalseDeferral::Unbracketed));
+        if self.defers() {
+            EXTENT_KEYS.iter().for_each(|key| defer(code, key, is_bracketed));
         } else {
             self.write_extent(code, pages);
         }
         for comment in &self.comments {
-            if self.is_deferred && comment.kind.can_wait() {
-                code.comment(&format!("%%{}: (atend)", comment.kind.parts().0));
+            if self.defers() && comment.kind.can_wait() {
+                defer(code, comment.kind.parts().0, is_bracketed);
             } else {
                 comment.write(code);
             }
         }
-        code.comment_as(self.end, "%%EndComments");
+        code.comment_as(self.end, self.implicit_end.map_or("%%EndComments", |line| line.0));
     }
 
     pub fn write_deferred(&self, code: &mut Code<'_>, pages: u32) {
-        if self.is_deferred {
+        let waiting = self.comments.iter().filter(|comment| comment.kind.can_wait());
+        if let Some(FalseDeferral::Again(is_bracketed)) = self.false_deferral {
+            let keys = EXTENT_KEYS.into_iter().chain(waiting.map(|it| it.kind.parts().0));
+            keys.for_each(|key| defer(code, key, is_bracketed));
+        } else if self.defers() {
             self.write_extent(code, pages);
-            self.comments.iter().filter(|it| it.kind.can_wait()).for_each(|it| it.write(code));
+            waiting.for_each(|comment| comment.write(code));
         }
     }
 
+    fn defers(&self) -> bool {
+        self.is_deferred || self.false_deferral.is_some()
+    }
+
     fn write_extent(&self, code: &mut Code<'_>, pages: u32) {
-        write_comment(code, "BoundingBox:", &self.bounds.arguments());
-        write_comment(code, "Pages:", &Object::list([pages as i32].into_iter().chain(self.order)));
+        let pages = Object::list([pages as i32].into_iter().chain(self.order));
+        let lines = code.apart(|code| {
+            write_comment(code, "BoundingBox:", &self.bounds.arguments());
+            write_comment(code, "Pages:", &pages);
+        });
+        code.end_line();
+        self.extent.write(code.out, |out| out.put(lines));
     }
 }
 
@@ -221,6 +280,12 @@ impl CommentKind {
                 let offset = Object::token(format!("#{offset}"));
                 ("PlateFile", array![Object::string(name.0), word("EPS"), offset, *len])
             }
+            Self::ExternalPlate(name, file, is_bracketed) => {
+                let file = format!("{file}.invalid");
+                let file = if *is_bracketed { Object::string(&*file) } else { word(&file) };
+                ("PlateFile", array![Object::string(name.0), word("EPS"), word("Local"), file])
+            }
+            Self::ProcessPlate(key, file) => (key.0, array![word(&format!("{file}.invalid"))]),
             Self::OfPage(_) => ("Page", array![]),
             Self::Overlong(key, times) => (key.0, Object::Repeated(["a", ""], *times)),
         }
@@ -238,6 +303,20 @@ impl PageComment {
             }
             Self::Setting(setting) => code.comment(&format!("%%{}", setting.0)),
             Self::Media(name) => code.comment(&format!("%%PageMedia: {}", name.0)),
+        }
+    }
+}
+
+impl SetupComment {
+    pub fn write(&self, code: &mut Code<'_>) {
+        match self {
+            Self::PaperSize(size) => code.comment(&format!("%%PaperSize: {size}")),
+            Self::Paper(setting) => code.comment(&format!("%%{setting}")),
+            Self::Feature(feature) => {
+                code.comment(&format!("%%BeginFeature: {feature}"));
+                code.comment("%%EndFeature");
+            }
+            Self::FeatureRequest(key, feature) => code.comment(&format!("%%{key}: {feature}")),
         }
     }
 }

@@ -3,6 +3,7 @@
 use quickfuzz_generate::Generate;
 
 use super::document::Script;
+use super::tiff::TiffPreview;
 use crate::document::excess::Vastness;
 use crate::document::imaging::hex;
 use crate::document::metafile::Metafile;
@@ -54,7 +55,7 @@ enum Container {
 
 #[derive(Generate)]
 enum Preview {
-    Tiff(#[generate(range = 1..=24)] [u16; 2], Fill),
+    Tiff(TiffPreview),
     Metafile(Metafile),
 }
 
@@ -105,7 +106,7 @@ impl Container {
             Self::Dos { preview, preview_comes_first, has_checksum } => {
                 const HEADER_LEN: usize = 30;
 
-                let picture = preview.bytes();
+                let picture = out.nested(|out| preview.encode(out));
                 let (starts, parts) = match preview_comes_first {
                     true => ([picture.len(), 0], [&picture, program]),
                     false => ([0, program.len()], [program, &picture]),
@@ -148,30 +149,11 @@ impl Container {
     }
 }
 
-impl Preview {
-    fn bytes(&self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        match *self {
-            // Eight bits of grey, in one strip after the directory.
-            Self::Tiff([width, height], pixels) => {
-                let len = width * height;
-                let fields = [
-                    (256, width),
-                    (257, height),
-                    (258, 8),
-                    (259, 1),
-                    (262, 1),
-                    (273, 110),
-                    (278, height),
-                    (279, len),
-                ];
-                bytes.extend(b"II*\0\x08\0\0\0\x08\0");
-                let words = fields.into_iter().flat_map(|(tag, value)| [tag, 3, 1, 0, value, 0]);
-                words.chain([0, 0]).for_each(|word| bytes.le16(word));
-                bytes.extend(pixels.bytes(len.into()));
-            }
-            Self::Metafile(ref file) => bytes = file.bytes(),
+impl Encode for Preview {
+    fn encode(&self, out: &mut Output) {
+        match self {
+            Self::Tiff(file) => file.encode(out),
+            Self::Metafile(file) => out.put(file.bytes()),
         }
-        bytes
     }
 }

@@ -2,7 +2,8 @@
 //! third edition (PLRM), and of the Document Structuring Conventions 3.0 (DSC).
 //!
 //! A statement leaves the stack as it found it, and an expression pushes one value of its type. No
-//! construction names a file, a device or a pipe: even image data is in strings.
+//! statement names a file, a device or a pipe: even image data is in strings. The files that comments
+//! name are made up.
 
 mod colour;
 mod comments;
@@ -10,8 +11,10 @@ mod document;
 mod eps;
 mod graphics;
 mod images;
+mod job;
 mod program;
 mod text;
+mod tiff;
 mod values;
 
 use self::document::Document;
