@@ -48,9 +48,19 @@ struct PlainRecord(u16);
 const PLAIN: &[u16] =
     &[0x41b, 0x418, 0x61c, 0x817, 0x81a, 0x830, 0x213, 0x214, 0x20b, 0x20c, 0x416, 0x01e];
 
+// The other functions (§2.1.1.1).
+const SELECT_OBJECT: u16 = 0x12d;
+const CREATE_PEN: u16 = 0x2fa;
+const CREATE_BRUSH: u16 = 0x2fc;
+const POLYGON: u16 = 0x324;
+const POLYLINE: u16 = 0x325;
+const TEXT_OUT: u16 = 0x521;
+
 impl Metafile {
     pub fn bytes(&self) -> Vec<u8> {
         const HEADER_WORDS: usize = 9;
+        const IN_MEMORY: u16 = 1;
+        const VERSION: u16 = 0x300;
         const END: [u16; 3] = [3, 0, 0];
 
         let halves = |length: u32| [length as u16, (length >> 16) as u16];
@@ -62,7 +72,7 @@ impl Metafile {
         }
         body.extend(END);
         let header = [
-            &[1, HEADER_WORDS as u16, 0x300][..],
+            &[IN_MEMORY, HEADER_WORDS as u16, VERSION][..],
             &halves(self.size.u32(HEADER_WORDS + body.len())),
             &[self.objects.u16(objects)],
             &halves(self.longest_record.u32(longest)),
@@ -86,23 +96,23 @@ impl MetafileRecord {
                 words[..=usize::from(function >> 8)].to_vec()
             }
             Self::Polygon { is_closed, count, points } => {
-                [&[0x325 - u16::from(*is_closed), count.u16(points.len())], points.as_flattened()]
-                    .concat()
+                let function = if *is_closed { POLYGON } else { POLYLINE };
+                [&[function, count.u16(points.len())], points.as_flattened()].concat()
             }
             Self::Text(text, len) => {
                 let pairs = text.as_bytes().chunks(2);
                 let pairs = pairs.map(|it| u16::from_le_bytes([it[0], *it.get(1).unwrap_or(&0)]));
-                [0x521, len.u16(text.len())].into_iter().chain(pairs).chain([50, 10]).collect()
+                [TEXT_OUT, len.u16(text.len())].into_iter().chain(pairs).chain([50, 10]).collect()
             }
             Self::CreatePen { style, width, colour } => {
-                [&[0x2fa, style.u16(), width.u16(), 0][..], &colour_words(*colour)].concat()
+                [&[CREATE_PEN, style.u16(), width.u16(), 0][..], &colour_words(*colour)].concat()
             }
             Self::CreateBrush { hatch, colour } => {
                 let [low, high] = colour_words(*colour);
-                vec![0x2fc, hatch.map_or(0, |_| 2), low, high, hatch.map_or(0, Number::u16)]
+                vec![CREATE_BRUSH, hatch.map_or(0, |_| 2), low, high, hatch.map_or(0, Number::u16)]
             }
             Self::Select(Index::Within(_)) if *objects == 0 => return None,
-            Self::Select(index) => vec![0x12d, index.of(*objects, 16) as u16],
+            Self::Select(index) => vec![SELECT_OBJECT, index.of(*objects, 16) as u16],
         })
     }
 }

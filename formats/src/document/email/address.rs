@@ -3,7 +3,7 @@
 use quickfuzz_generate::Generate;
 
 use super::header::list;
-use super::text::{Aside, DisplayName, quoted};
+use super::text::{DisplayName, OptionalComment, quoted};
 use crate::document::excess::Depth;
 use crate::parts::{Number, Part, Phrase, Times, Word, words};
 use crate::{Encode, Output};
@@ -33,7 +33,7 @@ enum Address {
 
 #[derive(Generate)]
 pub(super) enum Mailbox {
-    Bare(AddressSpec, Aside),
+    Bare(AddressSpec, OptionalComment),
     #[generate(weight = 2)]
     Named(Option<DisplayName>, AngleAddress),
     /// The name has a comma, and no quotes.
@@ -67,21 +67,21 @@ enum LocalPart {
     Joined(Word, Joiner, Word),
     Quoted(Phrase),
     /// Quoted and bare words together, with comments between them (§4.4).
-    Mixed(Word, Aside, Phrase),
+    Mixed(Word, OptionalComment, Phrase),
     /// RFC 6532.
     International(Word, ForeignLabel),
     #[generate(lie, weight = 0.5)]
     Malformed(MalformedLocalPart),
 }
 
-/// A name has one label before `.invalid`, so that no cut or slip leaves the name of a real host.
+/// A name has one label before `.invalid`, so that a lost token leaves no host in a real domain.
 #[derive(Generate)]
 pub(super) enum Domain {
     #[generate(weight = 5)]
     Name(Word),
     International(ForeignLabel),
     /// With white space and a comment around the dot (§4.4).
-    Spaced(Word, Aside),
+    Spaced(Word, OptionalComment),
     Ipv4(Number<0, 255>),
     Ipv6(u16),
 }
@@ -92,7 +92,7 @@ pub(super) struct MessageId {
     serial: u32,
     right: Domain,
     brackets: [Part; 2],
-    aside: Aside,
+    comment: OptionalComment,
 }
 
 words! {
@@ -141,9 +141,9 @@ impl Encode for Address {
 impl Encode for Mailbox {
     fn encode(&self, out: &mut Output) {
         let address: &dyn Encode = match self {
-            Self::Bare(address, aside) => {
+            Self::Bare(address, comment) => {
                 address.encode(out);
-                return aside.encode(out);
+                return comment.encode(out);
             }
             Self::Named(None, address) => return address.encode(out),
             Self::Named(Some(name), address) => {
@@ -183,9 +183,9 @@ impl Encode for AddressSpec {
             LocalPart::Atom(word) => out.put(word),
             LocalPart::Joined(first, joiner, second) => write!(out, "{first}{joiner}{second}"),
             LocalPart::Quoted(text) => quoted(out, text),
-            LocalPart::Mixed(word, aside, text) => {
+            LocalPart::Mixed(word, comment, text) => {
                 out.put(word);
-                aside.encode(out);
+                comment.encode(out);
                 out.push(b'.');
                 quoted(out, text);
             }
@@ -202,9 +202,9 @@ impl Encode for Domain {
         match self {
             Self::Name(label) => write!(out, "{label}.invalid"),
             Self::International(label) => write!(out, "{label}.invalid"),
-            Self::Spaced(label, aside) => {
+            Self::Spaced(label, comment) => {
                 out.put(label);
-                aside.encode(out);
+                comment.encode(out);
                 out.put(" . invalid");
             }
             Self::Ipv4(host) => write!(out, "[192.0.2.{}]", host.u32()),
@@ -219,6 +219,6 @@ impl Encode for MessageId {
             write!(out, "{}.{}@", self.left, self.serial);
             self.right.encode(out);
         });
-        self.aside.encode(out);
+        self.comment.encode(out);
     }
 }

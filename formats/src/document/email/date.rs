@@ -2,7 +2,7 @@
 
 use quickfuzz_generate::Generate;
 
-use super::text::Aside;
+use super::text::OptionalComment;
 use crate::parts::{Number, words};
 use crate::{Encode, Output};
 
@@ -22,7 +22,7 @@ pub(super) struct DateTime {
     #[generate(chance = 0.8)]
     second: Option<Number<0, 60>>,
     zone: TimeZone,
-    aside: Aside,
+    comment: OptionalComment,
 }
 
 #[derive(Generate)]
@@ -101,6 +101,6 @@ impl Encode for DateTime {
             TimeZone::Named(name) => write!(out, " {name}"),
             TimeZone::Missing => {}
         }
-        self.aside.encode(out);
+        self.comment.encode(out);
     }
 }

@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use md5::{Digest, Md5};
 
-use super::entity::{Attributes, Body, ContentField, DeliveryStatus, Disposition, Entity, Nest};
+use super::entity::{Attributes, Body, ContentField, DeliveryStatus, Disposition, Entity, Nesting};
 use super::header::{Faults, Header, Layout};
 use super::multipart::nested;
 use super::transfer::{Transfer, identity_label};
@@ -177,9 +177,9 @@ impl Body {
                 Some("message/delivery-status".to_owned()),
                 out.nested(|out| status.write(out, layout)),
             ),
-            Self::Nested(nest, times) => return nested(out, *nest, *times, true, line_end),
+            Self::Nested(nesting, times) => return nested(out, *nesting, *times, true, line_end),
             Self::Unclosed(times) => {
-                return nested(out, Nest::Multiparts, *times, false, line_end);
+                return nested(out, Nesting::Multiparts, *times, false, line_end);
             }
         };
         Content { media_type, data, transfer }
@@ -229,7 +229,7 @@ impl Attributes {
         if let Some(disposition) = &self.disposition {
             header.add_with("Content-Disposition", |out| disposition.write(out, data.len()));
         }
-        self.remark.iter().for_each(|field| field.add_to(&mut header, &data, encoded.len()));
+        self.other_field.iter().for_each(|field| field.add_to(&mut header, &data, encoded.len()));
         header.write(out, context.layout, self.faults);
         out.put(encoded);
     }

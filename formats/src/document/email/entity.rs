@@ -27,7 +27,7 @@ pub(super) struct Attributes {
     #[generate(chance = 0.35)]
     pub disposition: Option<Box<Disposition>>,
     #[generate(chance = 0.4)]
-    pub remark: Option<ContentField>,
+    pub other_field: Option<ContentField>,
     #[generate(lie)]
     pub false_type: Option<FalseType>,
     pub faults: Faults,
@@ -89,7 +89,7 @@ pub(super) enum Body {
     #[generate(weight = 0.5)]
     DeliveryStatus(Box<DeliveryStatus>),
     #[generate(extreme, weight = 2)]
-    Nested(Nest, Times),
+    Nested(Nesting, Times),
     /// No multipart has its closing delimiter.
     #[generate(lie)]
     Unclosed(Times),
@@ -97,7 +97,7 @@ pub(super) enum Body {
 
 /// What each level of an enormous nesting is.
 #[derive(Clone, Copy, Generate)]
-pub(super) enum Nest {
+pub(super) enum Nesting {
     Multiparts,
     Messages,
     /// Digests, whose parts are messages without saying so.

@@ -6,7 +6,7 @@ use quickfuzz_generate::Generate;
 use super::address::{AddressList, AddressSpec, AngleAddress, Domain, Mailbox, MessageId};
 use super::date::DateTime;
 use super::header::{Header, list};
-use super::text::{Aside, DisplayName, Unstructured};
+use super::text::{DisplayName, OptionalComment, Unstructured};
 use crate::parts::{Blob, Claim, Number, Part, Times, Word, words};
 use crate::{Encode, Output};
 
@@ -28,7 +28,7 @@ pub(super) enum Trace {
 /// RFC 5321 §4.4.
 #[derive(Generate)]
 pub(super) struct Received {
-    from: Option<(Domain, Aside)>,
+    from: Option<(Domain, OptionalComment)>,
     by: Domain,
     with: Option<Protocol>,
     id: Option<Word>,
@@ -49,7 +49,7 @@ pub(super) enum Field {
     /// RFC 2919.
     ListId(DisplayName, Word),
     /// RFC 2369.
-    ListCommand(ListField, Word, Aside),
+    ListCommand(ListField, Word, OptionalComment),
     /// RFC 5536 §3.1.4.
     Newsgroups([Word; 2]),
     Priority(Number<1, 5>),
@@ -108,10 +108,10 @@ impl Trace {
 
 impl Encode for Received {
     fn encode(&self, out: &mut Output) {
-        if let Some((domain, aside)) = &self.from {
+        if let Some((domain, comment)) = &self.from {
             out.put("from ");
             domain.encode(out);
-            aside.encode(out);
+            comment.encode(out);
             out.push(b' ');
         }
         out.put("by ");
@@ -167,9 +167,9 @@ impl Encode for Field {
                 name.encode(out);
                 write!(out, " <{label}.invalid>");
             }
-            Self::ListCommand(_, host, aside) => {
+            Self::ListCommand(_, host, comment) => {
                 write!(out, "<mailto:list@{host}.invalid>, <https://{host}.invalid/>");
-                aside.encode(out);
+                comment.encode(out);
             }
             Self::Newsgroups([first, second]) => write!(out, "local.{first},local.{second}"),
             Self::Priority(level) => write!(out, "{}", level.u32()),

@@ -1,7 +1,7 @@
 //! Writes multiparts (RFC 2046 §5.1).
 
 use super::encode::{Content, Context};
-use super::entity::{BoundaryFault, Delimiter, Multipart, MultipartType, Nest};
+use super::entity::{BoundaryFault, Delimiter, Multipart, MultipartType, Nesting};
 use super::header::{Faults, Header};
 use super::transfer::{GROUPS, base64};
 use crate::Output;
@@ -87,24 +87,24 @@ impl Delimiter {
 /// As many levels as `times` says and the budget holds, around an empty text.
 pub(super) fn nested(
     out: &Output,
-    nest: Nest,
+    nesting: Nesting,
     times: Times,
     is_closed: bool,
     line_end: &str,
 ) -> Content {
-    let media_type = |level: usize| match nest {
-        Nest::Multiparts => format!("multipart/mixed;boundary={level}n"),
-        Nest::Digests => format!("multipart/digest;boundary={level}n"),
-        Nest::Messages => "message/rfc822".to_owned(),
+    let media_type = |level: usize| match nesting {
+        Nesting::Multiparts => format!("multipart/mixed;boundary={level}n"),
+        Nesting::Digests => format!("multipart/digest;boundary={level}n"),
+        Nesting::Messages => "message/rfc822".to_owned(),
     };
-    let opening = |level: usize| match nest {
-        Nest::Multiparts => format!("--{level}n{line_end}"),
-        Nest::Digests => format!("--{level}n{line_end}{line_end}"),
-        Nest::Messages => String::new(),
+    let opening = |level: usize| match nesting {
+        Nesting::Multiparts => format!("--{level}n{line_end}"),
+        Nesting::Digests => format!("--{level}n{line_end}{line_end}"),
+        Nesting::Messages => String::new(),
     };
     let header = |level| format!("Content-Type:{}{line_end}{line_end}", media_type(level));
-    let closing = |level: usize| match nest {
-        Nest::Multiparts | Nest::Digests if is_closed => format!("{line_end}--{level}n--"),
+    let closing = |level: usize| match nesting {
+        Nesting::Multiparts | Nesting::Digests if is_closed => format!("{line_end}--{level}n--"),
         _ => String::new(),
     };
     let widest = 99_999;

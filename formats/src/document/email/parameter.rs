@@ -3,14 +3,14 @@
 use quickfuzz_generate::Generate;
 
 use super::charset::Charset;
-use super::text::{Aside, EncodedWord, LanguageTag, escaped, quoted};
+use super::text::{EncodedWord, LanguageTag, OptionalComment, escaped, quoted};
 use crate::parts::{Claim, Order, Part, Phrase, Times, Unicode, Word, words};
 use crate::{Encode, Output};
 
 #[derive(Generate)]
 pub(super) struct Parameter {
     value: ParameterValue,
-    aside: Aside,
+    comment: OptionalComment,
     presence: Part,
 }
 
@@ -77,7 +77,7 @@ impl Parameter {
         self.presence.write(out, |out| {
             write!(out, "; {name}");
             self.value.write(out, name);
-            self.aside.encode(out);
+            self.comment.encode(out);
         });
     }
 }

@@ -11,7 +11,7 @@ use crate::{Encode, Output};
 
 /// A place where the grammar allows a comment (§3.2.2).
 #[derive(Generate)]
-pub(super) struct Aside(#[generate(chance = 0.1)] Option<Box<Comment>>);
+pub(super) struct OptionalComment(#[generate(chance = 0.1)] Option<Box<Comment>>);
 
 #[derive(Generate)]
 enum Comment {
@@ -29,7 +29,7 @@ enum Comment {
 
 /// §3.2.5.
 #[derive(Generate)]
-pub(super) struct DisplayName(#[generate(len = 1..=2)] Vec<NameWord>, Aside);
+pub(super) struct DisplayName(#[generate(len = 1..=2)] Vec<NameWord>, OptionalComment);
 
 #[derive(Generate)]
 enum NameWord {
@@ -123,7 +123,7 @@ pub(super) fn escaped(out: &mut Output, escape: char, bytes: &[u8]) {
     }
 }
 
-impl Encode for Aside {
+impl Encode for OptionalComment {
     fn encode(&self, out: &mut Output) {
         if let Some(comment) = &self.0 {
             out.push(b' ');
