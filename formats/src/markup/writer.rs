@@ -1,10 +1,10 @@
-//! Well-formed XML, written through `quick-xml`, for every model whose files are or hold XML.
+//! Well-formed XML, for every model whose files are or hold XML. `quick-xml` escapes it.
 
 use std::fmt::{self, Display, Write};
 
 use quick_xml::Writer;
 use quick_xml::escape::{escape, partial_escape};
-use quick_xml::events::{BytesCData, BytesDecl, BytesEnd, BytesPI, BytesStart, BytesText, Event};
+use quick_xml::events::{BytesCData, BytesDecl, BytesPI, BytesText, Event};
 
 use crate::Output;
 
@@ -49,17 +49,25 @@ impl Tag {
 
     /// Writes `<name/>`.
     pub fn empty(&self, out: &mut Output) {
-        write(out, Event::Empty(self.start()));
+        out.push(b'<');
+        out.put(&self.text);
+        out.push(b'/');
+        out.push(b'>');
     }
 
     /// Writes the start tag alone.
     pub fn open(&self, out: &mut Output) {
-        write(out, Event::Start(self.start()));
+        out.push(b'<');
+        out.put(&self.text);
+        out.push(b'>');
     }
 
     /// Writes the end tag alone.
     pub fn close(&self, out: &mut Output) {
-        write(out, Event::End(BytesEnd::new(&self.text[..self.name_len])));
+        out.push(b'<');
+        out.push(b'/');
+        out.put(&self.text[..self.name_len]);
+        out.push(b'>');
     }
 
     /// Writes the element around what `content` writes.
@@ -88,7 +96,10 @@ impl Tag {
 
     /// The value is printed in place, since hardly any has something to escape.
     fn push(&mut self, name: &str, value: fmt::Arguments<'_>) {
-        self.text.extend([" ", name, "=\""]);
+        self.text.push(' ');
+        self.text.push_str(name);
+        self.text.push('=');
+        self.text.push('"');
         let start = self.text.len();
         // A `String` takes whatever it is given.
         let _ = self.text.write_fmt(value);
@@ -97,10 +108,6 @@ impl Tag {
             self.text.push_str(&escape(value));
         }
         self.text.push('"');
-    }
-
-    fn start(&self) -> BytesStart<'_> {
-        BytesStart::from_content(&self.text, self.name_len)
     }
 }
 
@@ -112,7 +119,7 @@ pub(crate) fn declaration(out: &mut Output, standalone: Option<&str>) {
 /// Writes character data, which is escaped.
 pub(crate) fn text(out: &mut Output, content: &str) {
     let content = if has_special(content) { partial_escape(content) } else { content.into() };
-    write(out, Event::Text(BytesText::from_escaped(content)));
+    out.put(content.as_bytes());
 }
 
 /// Writes a CDATA section, or several if the content has `]]>`.
