@@ -1,7 +1,6 @@
 //! Compiled programs, and captured packets.
 
 mod elf;
-mod leb128;
 mod pcap;
 mod record;
 #[cfg(test)]

@@ -5,9 +5,8 @@ use std::ops::{Deref, DerefMut, Range};
 
 use quickfuzz_generate::Generate;
 
-use super::leb128;
 use crate::Output;
-use crate::parts::{Part, Times, Wrong};
+use crate::parts::{Part, Times, Wrong, leb128};
 use crate::tree::ByteOrder;
 
 /// Stands for the lies of every length, count, offset and index in one table or header. Names and

@@ -1,8 +1,6 @@
 //! Raster images.
 
 mod bmp;
-pub(crate) mod damage;
-pub(crate) mod envelope;
 pub(crate) mod exif;
 mod extent;
 pub(crate) mod gif;
@@ -15,7 +13,6 @@ mod pnm;
 mod riff;
 mod tga;
 mod tiff;
-pub(crate) mod vast;
 pub(crate) mod vp8;
 mod webp;
 

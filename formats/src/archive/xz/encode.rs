@@ -6,7 +6,7 @@ use super::{
 };
 use crate::archive::lzma::{DictionarySize, Properties, compress_chunks, filter};
 use crate::archive::{claim, told};
-use crate::parts::{Checksum, Part, Put};
+use crate::parts::{Checksum, Part, Put, leb128};
 use crate::{Encode, Output};
 
 pub(super) const HEADER_MAGIC: &[u8] = b"\xfd7zXZ\0";
@@ -215,7 +215,7 @@ impl Filter {
         };
         let mut bytes = Vec::new();
         put_stated(&mut bytes, LZMA2.into(), Some(*id_lie));
-        put_integer(&mut bytes, size.u64(0));
+        leb128::unsigned(&mut bytes, size.u64(0));
         bytes
     }
 }
@@ -236,24 +236,16 @@ impl Architecture {
 }
 
 /// §1.2.
-pub(super) fn put_integer(out: &mut Vec<u8>, mut value: u64) {
-    while value >= 0x80 {
-        out.push(value as u8 | 0x80);
-        value >>= 7;
-    }
-    out.push(value as u8);
-}
-
 fn put_stated(out: &mut Vec<u8>, actual: usize, lie: Option<WrongInteger>) {
     let value = match lie {
         Some(WrongInteger::Value(wrong)) => wrong.claim().of(actual as u64, 63),
         Some(WrongInteger::Vast(vast)) => vast.value(64),
         Some(WrongInteger::Overlong(_)) | None => actual as u64,
     };
-    put_integer(out, value);
+    leb128::unsigned(out, value);
     if let Some(WrongInteger::Overlong(by)) = lie {
         for _ in 0..by {
-            *out.last_mut().unwrap_or(&mut 0) |= 0x80;
+            *out.last_mut().unwrap_or(&mut 0) |= leb128::MORE;
             out.push(0);
         }
     }

@@ -4,11 +4,11 @@
 
 use super::check;
 use super::encode::{
-    FOOTER_MAGIC, HAS_COMPRESSED_SIZE, HAS_UNCOMPRESSED_SIZE, HEADER_MAGIC, LZMA2, put_integer,
+    FOOTER_MAGIC, HAS_COMPRESSED_SIZE, HAS_UNCOMPRESSED_SIZE, HEADER_MAGIC, LZMA2,
 };
 use crate::archive::lzma::{DictionarySize, Properties, compress_chunks, filter};
 use crate::archive::unpack::Unpacker;
-use crate::parts::Put;
+use crate::parts::{Put, leb128};
 use crate::tree::{ByteOrder, Bytes, Cursor, MOST_PARTS, Node, Part, Writer};
 
 const FOOTER_LEN: usize = 12;
@@ -90,9 +90,9 @@ fn write_stream(check: u8, blocks: &[Part], out: &mut Writer<'_>) {
     out.put(HEADER_MAGIC);
     put_summed(out, &[0, check]);
     let mut index = vec![0];
-    put_integer(&mut index, out.claim(blocks.len()));
+    leb128::unsigned(&mut index, out.claim(blocks.len()));
     for size in blocks.iter().filter_map(|it| write_block(it, check, out)).flatten() {
-        put_integer(&mut index, size);
+        leb128::unsigned(&mut index, size);
     }
     index.resize(index.len().next_multiple_of(4), 0);
     put_summed(out, &index);
@@ -114,7 +114,7 @@ fn write_block(block: &Part, check: u8, out: &mut Writer<'_>) -> Option<[u64; 2]
     for (flag, size) in [(HAS_COMPRESSED_SIZE, packed.len()), (HAS_UNCOMPRESSED_SIZE, data.size())]
     {
         if flags & flag != 0 {
-            put_integer(&mut header, out.claim(size));
+            leb128::unsigned(&mut header, out.claim(size));
         }
     }
     let (mut unfiltered, chain) = (data.bytes().to_vec(), header.len());

@@ -8,8 +8,7 @@ use super::fields::Fields;
 use super::opcodes::{END, REF_FUNC, REF_NULL};
 use super::types::{FuncType, GlobalType, ValType};
 use super::{Data, Description, Element, Fuel, Import, Mode, Module, Release, Space, Start};
-use crate::binary::leb128;
-use crate::parts::Put;
+use crate::parts::{Put, leb128};
 use crate::{Encode, Output};
 
 pub(super) const MAGIC: [u8; 4] = *b"\0asm";

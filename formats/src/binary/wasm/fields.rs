@@ -6,8 +6,7 @@
 use quickfuzz_generate::Generate;
 
 use crate::Output;
-use crate::binary::leb128;
-use crate::parts::{Blob, Part, Times, Unicode, Word, Wrong};
+use crate::parts::{Blob, Part, Times, Unicode, Word, Wrong, leb128};
 
 /// Overlong, a surrogate, past Unicode, without a start, and cut short at each length.
 #[rustfmt::skip]

@@ -2,7 +2,7 @@
 
 use super::encode::{MAGIC, id};
 use super::opcodes as op;
-use crate::binary::leb128;
+use crate::parts::leb128;
 use crate::tree::{Bytes, Cursor, Node, Part, Writer};
 
 /// Passes over one entry of a section.

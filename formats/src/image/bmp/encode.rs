@@ -5,8 +5,7 @@ use super::{
     Pixels, Profile, ProfileSource, Version,
 };
 use crate::image::icc::Space;
-use crate::image::vast::Vast;
-use crate::parts::{Fill, Put};
+use crate::parts::{Fill, Put, Vast};
 use crate::{Encode, Output};
 
 /// The length of a file header, and of the header of an entry in an array.

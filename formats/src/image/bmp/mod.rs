@@ -12,8 +12,7 @@ use self::rle::Rle;
 use super::extent::Extent;
 use super::icc::IccProfile;
 use crate::Format;
-use crate::image::vast::Vast;
-use crate::parts::{Blob, Boundary, Claim, Ending, Fill, Index, Number, Word};
+use crate::parts::{Blob, Boundary, Claim, Ending, Fill, Index, Number, Vast, Word};
 
 pub(super) const FORMAT: Format =
     Format::new::<Bmp>("bmp", "Windows or OS/2 bitmap").with_family("image").with_aliases(&["dib"]);

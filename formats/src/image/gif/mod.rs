@@ -8,9 +8,8 @@ use quickfuzz_generate::Generate;
 
 use self::lzw::Lzw;
 use crate::Format;
-use crate::image::vast::Vast;
 use crate::parts::{
-    Blob, Boundary, Claim, Ending, Fill, Index, Number, Order, Part, Phrase, Times, Word,
+    Blob, Boundary, Claim, Ending, Fill, Index, Number, Order, Part, Phrase, Times, Vast, Word,
 };
 
 pub(super) const FORMAT: Format =

@@ -5,8 +5,9 @@ mod types;
 
 use quickfuzz_generate::Generate;
 
-use super::damage::Damage;
-use crate::parts::{Blob, Boundary, Claim, Ending, Fill, Number, Order, Phrase, Times, Unicode};
+use crate::parts::{
+    Blob, Boundary, Claim, Damage, Ending, Fill, Number, Order, Phrase, Times, Unicode,
+};
 
 /// The colours of the image that a profile describes.
 #[derive(Clone, Copy, Generate, PartialEq)]

@@ -9,8 +9,7 @@ use super::scan::{Restarts, ScanFault, Scans};
 use super::script::{Grouping, Script};
 use super::segment::{Framing, Segments, marker};
 use crate::Output;
-use crate::image::vast::Vast;
-use crate::parts::{Boundary, Claim, Fill, Order, Part, Put, Seed};
+use crate::parts::{Boundary, Claim, Fill, Order, Part, Put, Seed, Vast};
 
 #[derive(Generate)]
 pub(crate) struct Coding {

@@ -10,8 +10,7 @@ use super::huffman_tables::{HuffmanTables, TableFaultKind};
 use super::script::Scan;
 use super::segment::{Framing, Segments, marker};
 use crate::Output;
-use crate::image::damage::Damage;
-use crate::parts::{Blob, Boundary, Claim, Fill, Put, Times};
+use crate::parts::{Blob, Boundary, Claim, Damage, Fill, Put, Times};
 
 /// §B.2.4.4.
 #[derive(Generate)]

@@ -5,8 +5,7 @@ use std::ops::Range;
 use quickfuzz_generate::Generate;
 
 use crate::Output;
-use crate::image::damage::Damage;
-use crate::parts::{Blob, Boundary, Claim, Order, Part, Put, Times};
+use crate::parts::{Blob, Boundary, Claim, Damage, Order, Part, Put, Times};
 
 /// Table B.1.
 pub(super) mod marker {

@@ -6,8 +6,7 @@ use quickfuzz_generate::Generate;
 
 use super::encode::Image;
 use crate::Output;
-use crate::image::damage::Damage;
-use crate::parts::{Boundary, Checksum, Claim, Order, Part, Put, Times};
+use crate::parts::{Boundary, Checksum, Claim, Damage, Order, Part, Put, Times};
 
 /// The data of a chunk.
 pub(super) trait Body {

@@ -2,8 +2,7 @@
 
 use super::chunk::{Body, Chunk, Chunks, Framing, Place};
 use super::{Colour, Colours, Deep, End, Header, HeaderFault, Png, Signature, Size, Stray};
-use crate::image::vast::Vast;
-use crate::parts::Put;
+use crate::parts::{Put, Vast};
 use crate::{Encode, Output};
 
 pub(super) const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";

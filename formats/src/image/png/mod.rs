@@ -20,8 +20,7 @@ use self::colour::{
 };
 use self::pixels::Pixels;
 use crate::Format;
-use crate::image::vast::Vast;
-use crate::parts::{Blob, Boundary, Claim, Ending, Order};
+use crate::parts::{Blob, Boundary, Claim, Ending, Order, Vast};
 
 pub(super) const FORMAT: Format = Format::new::<Png>("png", "PNG image or animation")
     .with_family("image")

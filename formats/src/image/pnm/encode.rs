@@ -4,8 +4,7 @@ use super::{
     Field, Gap, Image, Kind, Line, Maxval, MaxvalValue, Pam, Plain, Pnm, Raster, RawStart,
     Spelling, Tuple,
 };
-use crate::image::vast::Vast;
-use crate::parts::{Fill, Part, Put};
+use crate::parts::{Fill, Part, Put, Vast};
 use crate::{Encode, Output};
 
 /// Three samples of five digits and a space.

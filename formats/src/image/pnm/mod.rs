@@ -6,8 +6,7 @@ use quickfuzz_generate::Generate;
 
 use super::extent::Extent;
 use crate::Format;
-use crate::image::vast::Vast;
-use crate::parts::{Boundary, Claim, Ending, Fill, Order, Phrase, Times, Word};
+use crate::parts::{Boundary, Claim, Ending, Fill, Order, Phrase, Times, Vast, Word};
 
 pub(super) const FORMAT: Format = Format::new::<Pnm>("pnm", "Netpbm image: PBM, PGM, PPM or PAM")
     .with_family("image")

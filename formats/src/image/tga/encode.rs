@@ -1,8 +1,7 @@
 //! Writes a [`Tga`].
 
 use super::{ColourMap, Colours, Depth, Developer, Extension, Footer, Rle, Tga};
-use crate::image::vast::Vast;
-use crate::parts::{Claim, Put};
+use crate::parts::{Claim, Put, Vast};
 use crate::{Encode, Output};
 
 const EXTENSION_SIZE: usize = 495;

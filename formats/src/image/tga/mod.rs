@@ -6,8 +6,7 @@ use quickfuzz_generate::Generate;
 
 use super::extent::Extent;
 use crate::Format;
-use crate::image::vast::Vast;
-use crate::parts::{Blob, Claim, Ending, Fill, Number, Phrase, Times};
+use crate::parts::{Blob, Claim, Ending, Fill, Number, Phrase, Times, Vast};
 
 pub(super) const FORMAT: Format =
     Format::new::<Tga>("tga", "Truevision TGA image").with_family("image").with_aliases(&["targa"]);

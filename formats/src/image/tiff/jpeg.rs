@@ -7,10 +7,9 @@ use super::content::Needs;
 use super::layout::Grid;
 use super::tag;
 use crate::Output;
-use crate::image::damage::Damage;
 use crate::image::ifd::{Directory, Type};
 use crate::image::jpeg::{Coding, Frame, Pieces};
-use crate::parts::{Claim, Seed};
+use crate::parts::{Claim, Damage, Seed};
 
 #[derive(Generate)]
 pub(super) struct Jpeg {

@@ -5,10 +5,8 @@ use quickfuzz_generate::Generate;
 use super::content::Content;
 use super::tag;
 use crate::Output;
-use crate::image::damage::Damage;
 use crate::image::ifd::{Directory, Type, Writer, align};
-use crate::image::vast::Vast;
-use crate::parts::{Boundary, Fill};
+use crate::parts::{Boundary, Damage, Fill, Vast};
 
 #[derive(Generate)]
 pub(super) enum Size {

@@ -10,9 +10,7 @@ mod tokens;
 
 use quickfuzz_generate::Generate;
 
-use super::damage::Damage;
-use super::vast::Vast;
-use crate::parts::{Fill, Seed, Wrong};
+use crate::parts::{Damage, Fill, Seed, Vast, Wrong};
 
 /// A frame, of a size that its container chooses.
 #[derive(Generate)]

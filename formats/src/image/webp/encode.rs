@@ -4,9 +4,8 @@ use super::{
     Alpha, Animation, Bitstream, CanvasFault, ChunkName, Frame, FrameFault, Layout, Picture,
     UnknownChunk, Webp,
 };
-use crate::image::envelope::Envelope;
 use crate::image::icc::Space;
-use crate::parts::{Part, Put};
+use crate::parts::{Envelope, Part, Put};
 use crate::{Encode, Output};
 
 const CHUNK_HEADER: usize = 8;

@@ -6,14 +6,14 @@ mod lossless;
 use quickfuzz_generate::Generate;
 
 use self::lossless::{ImageStream, Lossless};
-use super::envelope::{Envelope, RecordFlaw};
 use super::exif::Exif;
 use super::extent::Extent;
 use super::icc::IccProfile;
-use super::vast::Vast;
 use super::vp8::Vp8Frame;
 use crate::Format;
-use crate::parts::{Blob, Claim, Ending, Fill, Number, Order, Times, Word, Wrong, words};
+use crate::parts::{
+    Blob, Claim, Ending, Envelope, Fill, Number, Order, RecordFlaw, Times, Vast, Word, Wrong, words,
+};
 
 pub(super) const FORMAT: Format =
     Format::new::<Webp>("webp", "WebP image or animation").with_family("image").with_density(8);

@@ -7,8 +7,7 @@ use super::crc::{crc8, crc16};
 use super::sound::{Blocking, Depth, Rate, Shape};
 use super::subframe::Subframe;
 use crate::Output;
-use crate::image::damage::Damage;
-use crate::parts::{Blob, Checksum, MsbWriter, Part, Put, Wrong};
+use crate::parts::{Blob, Checksum, Damage, MsbWriter, Part, Put, Wrong};
 
 const SYNC_CODE: u16 = 0xfff8;
 

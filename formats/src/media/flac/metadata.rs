@@ -4,11 +4,10 @@ use quickfuzz_generate::Generate;
 
 use super::sound::Stream;
 use crate::Output;
-use crate::image::vast::Vast;
 use crate::media::artwork::Artwork;
 use crate::media::ogg::comments::Comments;
 use crate::parts::{
-    Blob, Boundary, Checksum, Claim, Number, Order, Put, Times, Unicode, Word, Wrong, words,
+    Blob, Boundary, Checksum, Claim, Number, Order, Put, Times, Unicode, Vast, Word, Wrong, words,
 };
 
 pub(super) trait Block {

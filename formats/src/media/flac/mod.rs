@@ -15,8 +15,7 @@ use self::cuesheet::Cuesheet;
 use self::metadata::{Block, OtherBlock, Picture, SeekTable, StreamInfo};
 pub(super) use self::sound::Sound;
 use super::ogg::comments::Comments;
-use crate::image::envelope::Envelope;
-use crate::parts::{Blob, Claim, Ending, Order, Part, Word};
+use crate::parts::{Blob, Claim, Ending, Envelope, Order, Part, Word};
 use crate::{Encode, Format, Output};
 
 pub(super) const FORMAT: Format =

@@ -4,10 +4,9 @@ use quickfuzz_generate::Generate;
 
 use super::{Codec, Coded, Kind, Sample};
 use crate::Output;
-use crate::image::vast::Vast;
 use crate::media::flac::Sound;
 use crate::media::ogg::{Opus, Packets};
-use crate::parts::{Fill, MsbWriter, Number};
+use crate::parts::{Fill, MsbWriter, Number, Vast};
 
 /// By their indexes in AAC (ISO/IEC 14496-3 §1.6.3.4).
 const RATES: [u32; 12] =

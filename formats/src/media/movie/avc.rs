@@ -2,8 +2,7 @@
 
 use quickfuzz_generate::Generate;
 
-use crate::image::vast::Vast;
-use crate::parts::{Claim, Fill, MsbWriter, Put};
+use crate::parts::{Claim, Fill, MsbWriter, Put, Vast};
 
 const LEVEL: u8 = 30;
 const HIGH: u8 = 100;

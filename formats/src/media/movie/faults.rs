@@ -3,8 +3,7 @@
 
 use quickfuzz_generate::Generate;
 
-use crate::image::envelope::RecordFlaw;
-use crate::parts::{Times, Wrong};
+use crate::parts::{RecordFlaw, Times, Wrong};
 
 /// The weights offset the many lies of the embedded models.
 #[derive(Default, Generate)]

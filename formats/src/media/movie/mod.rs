@@ -14,8 +14,7 @@ pub(super) use self::faults::{Faults, Site};
 use self::video::Video;
 pub(super) use self::writer::{Header, Writer};
 use crate::Output;
-use crate::image::damage::Damage;
-use crate::parts::{Times, Unicode, Word};
+use crate::parts::{Damage, Times, Unicode, Word};
 
 /// What a track holds.
 #[derive(Generate)]

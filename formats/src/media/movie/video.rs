@@ -6,9 +6,8 @@ use super::avc::Avc;
 use super::{Codec, Coded, Kind, Sample};
 use crate::image::jpeg;
 use crate::image::png::Png;
-use crate::image::vast::Vast;
 use crate::image::vp8::Vp8Frame;
-use crate::parts::{Fill, Seed};
+use crate::parts::{Fill, Seed, Vast};
 use crate::{Encode, Output};
 
 /// A timescale, and the duration of a frame in it.

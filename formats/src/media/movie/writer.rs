@@ -7,8 +7,7 @@ use std::ops::{Deref, DerefMut};
 
 use super::faults::{Faults, Place, RecordFault, Site};
 use crate::Output;
-use crate::image::envelope::{Envelope, RecordFlaw};
-use crate::parts::{Claim, Times};
+use crate::parts::{Claim, Envelope, RecordFlaw, Times};
 
 /// One to count the sites, one to place the faults, and one for the offsets that those have moved.
 const MOST_PASSES: usize = 3;

@@ -6,9 +6,8 @@ use super::boxes::{Boxes, code, first_of_each_kind, handler};
 use super::properties::Property;
 use crate::image::exif::Exif;
 use crate::image::jpeg;
-use crate::image::vast::Vast;
 use crate::media::movie::{Site, Writer};
-use crate::parts::{Blob, Index, Seed, Times, Word, words};
+use crate::parts::{Blob, Index, Seed, Times, Vast, Word, words};
 use crate::{Encode, Output};
 
 #[derive(Generate)]

@@ -6,9 +6,8 @@ use quickfuzz_generate::Generate;
 
 use super::boxes::{Boxes, first_of_each_kind};
 use super::track::Placed;
-use crate::image::vast::Vast;
 use crate::media::movie::{Sample, Site, Writer};
-use crate::parts::Fill;
+use crate::parts::{Fill, Vast};
 
 #[derive(Generate)]
 pub(super) struct SampleTable {

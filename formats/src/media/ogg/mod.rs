@@ -15,8 +15,7 @@ pub(super) use self::opus::Opus;
 use self::pages::{Page, Paging};
 use self::vorbis::Vorbis;
 
-use crate::image::vast::Vast;
-use crate::parts::{Blob, Claim, Ending, Number, Order, Put, Times};
+use crate::parts::{Blob, Claim, Ending, Number, Order, Put, Times, Vast};
 use crate::{Encode, Format, Output};
 
 pub(super) const FORMAT: Format = Format::new::<Ogg>("ogg", "Ogg sound: Vorbis or Opus")

@@ -4,8 +4,7 @@ use quickfuzz_generate::Generate;
 
 use self::Field::{Child, Word};
 use super::table::{Fields, Tables, Tag, id};
-use crate::image::vast::Vast;
-use crate::parts::{Claim, Index, Number, Order, Put};
+use crate::parts::{Claim, Index, Number, Order, Put, Vast};
 
 /// Readers refuse a sequence that is not shorter than the font.
 const FEWEST_GLYPHS: usize = 3;

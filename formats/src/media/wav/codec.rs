@@ -3,8 +3,7 @@
 use quickfuzz_generate::Generate;
 
 use super::riff::Writer;
-use crate::image::vast::Vast;
-use crate::parts::{Blob, Claim, Fill, Index, Number};
+use crate::parts::{Blob, Claim, Fill, Index, Number, Vast};
 
 const EXTENSIBLE: u16 = 0xfffe;
 

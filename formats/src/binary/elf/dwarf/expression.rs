@@ -3,7 +3,7 @@
 use quickfuzz_generate::Generate;
 
 use crate::binary::record::Record;
-use crate::parts::Times;
+use crate::parts::{Times, leb128};
 
 const ENTRY_VALUE: u8 = 0xa3;
 
@@ -82,7 +82,7 @@ impl Operation {
             Self::Nested(levels) => {
                 // Each level is its code and a length of three bytes.
                 for inner in (0..levels.fourfold().fitting(out, 4)).rev() {
-                    crate::binary::leb128::padded(out.u8(ENTRY_VALUE), 4 * inner as u64, 3);
+                    leb128::padded(out.u8(ENTRY_VALUE), 4 * inner as u64, 3);
                 }
                 out
             }

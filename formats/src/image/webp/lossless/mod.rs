@@ -6,8 +6,7 @@ mod symbols;
 
 use quickfuzz_generate::Generate;
 
-use crate::image::vast::Vast;
-use crate::parts::{Boundary, Fill, Wrong};
+use crate::parts::{Boundary, Fill, Vast, Wrong};
 
 /// §3.4.
 #[derive(Generate)]

@@ -3,8 +3,7 @@
 use quickfuzz_generate::Generate;
 
 use super::{Fields, ilog};
-use crate::image::vast::Vast;
-use crate::parts::{Checksum, Claim, Fill, LsbWriter, Number};
+use crate::parts::{Checksum, Claim, Fill, LsbWriter, Number, Vast};
 
 const SYNC: u32 = 0x56_4342;
 

@@ -2,9 +2,8 @@
 
 use quickfuzz_generate::Generate;
 
-use super::damage::Damage;
 use crate::Output;
-use crate::parts::{Claim, Part, Times, Wrong};
+use crate::parts::{Claim, Damage, Part, Times, Wrong};
 
 #[derive(Clone, Copy, Default, Generate)]
 pub(crate) struct Envelope(#[generate(lie, weight = 2)] pub Option<RecordFlaw>);

@@ -1,8 +1,8 @@
-//! The numbers of DWARF and WebAssembly: seven bits a byte, the lowest first.
+//! The numbers of DWARF, WebAssembly and xz: seven bits a byte, the lowest first.
 
-pub(super) const MORE: u8 = 0x80;
+pub(crate) const MORE: u8 = 0x80;
 
-pub(super) fn unsigned(out: &mut Vec<u8>, mut value: u64) {
+pub(crate) fn unsigned(out: &mut Vec<u8>, mut value: u64) {
     while value >= MORE.into() {
         out.push(value as u8 | MORE);
         value >>= 7;
@@ -10,7 +10,7 @@ pub(super) fn unsigned(out: &mut Vec<u8>, mut value: u64) {
     out.push(value as u8);
 }
 
-pub(super) fn signed(out: &mut Vec<u8>, mut value: i64) {
+pub(crate) fn signed(out: &mut Vec<u8>, mut value: i64) {
     while !(-64..64).contains(&value) {
         out.push(value as u8 | MORE);
         value >>= 7;
@@ -19,7 +19,7 @@ pub(super) fn signed(out: &mut Vec<u8>, mut value: i64) {
 }
 
 /// In exactly `width` bytes, which may be more than it needs.
-pub(super) fn padded(out: &mut Vec<u8>, value: u64, width: usize) {
+pub(crate) fn padded(out: &mut Vec<u8>, value: u64, width: usize) {
     for at in 0..width {
         let group = value.unbounded_shr(7 * at as u32) as u8 & !MORE;
         out.push(if at + 1 < width { group | MORE } else { group });
@@ -27,7 +27,7 @@ pub(super) fn padded(out: &mut Vec<u8>, value: u64, width: usize) {
 }
 
 /// The unsigned number that `bytes` begin with, and its width.
-pub(super) fn read(bytes: &[u8]) -> Option<(u64, usize)> {
+pub(crate) fn read(bytes: &[u8]) -> Option<(u64, usize)> {
     let width = 1 + bytes.iter().take(10).position(|byte| byte & MORE == 0)?;
     let append = |value: u64, byte: &u8| value << 7 | u64::from(byte & !MORE);
     Some((bytes[..width].iter().rev().fold(0, append), width))
