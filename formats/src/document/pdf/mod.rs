@@ -52,7 +52,7 @@ struct Pdf {
 struct Embedded {
     #[generate(chance = 0.15)]
     photograph: Option<Box<Photograph>>,
-    #[generate(chance = 0.12)]
+    #[generate(chance = 0.2)]
     typeface: Option<Box<Typeface>>,
 }
 

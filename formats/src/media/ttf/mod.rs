@@ -73,7 +73,7 @@ pub(crate) struct Ttf {
 #[derive(Generate)]
 enum OutlineFormat {
     /// Without the weight, tuning would make nearly every small font of the other kind.
-    #[generate(weight = 12)]
+    #[generate(weight = 24)]
     TrueType(Box<(Glyphs, Devices)>),
     Compact(Box<Cff>),
 }
