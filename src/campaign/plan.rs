@@ -55,7 +55,8 @@ impl Plan {
 
     pub(super) fn rationing(&self, engine: &Choice, is_guided: bool) -> Rationing {
         let (jobs, has_tries) = (self.jobs, self.tries.is_some());
-        Rationing { jobs, is_guided, has_tries, cost_of_killing: engine.cost_of_killing() }
+        let cost_of_killing = engine.cost_of_killing(&self.subject.target);
+        Rationing { jobs, is_guided, has_tries, cost_of_killing }
     }
 
     pub(super) fn share(&self) -> Share {

@@ -84,6 +84,10 @@ impl Call {
 }
 
 impl Runtime {
+    pub(super) fn has_jit(self) -> bool {
+        matches!(self, Self::Node | Self::Java)
+    }
+
     /// The one that a program of this name is.
     pub(crate) fn named(program: &str) -> Option<Self> {
         match text::file_name(program) {

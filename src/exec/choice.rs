@@ -19,6 +19,10 @@ const SLOW_RUN: Duration = Duration::from_millis(3);
 /// Stopping late costs the heap guard its forks, and so must gain this much over stopping early.
 const LEAST_LATE_GAIN: f64 = 1.3;
 
+/// A runtime with a just-in-time compiler is slow until it has compiled the parser again. Under a
+/// shorter limit, each new process would be killed for that very slowness.
+const WARM_UP_IN_STARTS: u32 = 3;
+
 /// A way of starting runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Engine {
@@ -123,9 +127,14 @@ impl Choice {
     }
 
     /// What it costs to kill a run, beyond the run.
-    pub(crate) fn cost_of_killing(&self) -> Duration {
+    pub(crate) fn cost_of_killing(&self, target: &Target) -> Duration {
         let loses_server = self.method.is_some_and(|method| method.protocol.is_persistent());
-        if loses_server { self.start_time } else { Duration::ZERO }
+        let has_jit = target.command.call.as_ref().is_some_and(|call| call.runtime.has_jit());
+        match (loses_server, has_jit) {
+            (false, _) => Duration::ZERO,
+            (true, false) => self.start_time,
+            (true, true) => self.start_time * WARM_UP_IN_STARTS,
+        }
     }
 }
 
