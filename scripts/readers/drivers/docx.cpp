@@ -18,5 +18,5 @@ int main(int argc, char **argv) {
     size_t size;
     const guint8 *bytes = (guint8 *)read_input(argv[1], &size);
     GsfInput *input = gsf_input_memory_new(bytes, size, FALSE);
-    _exit((new PD_Document())->readFromFile(input, importer->getFileType()) != UT_OK);
+    return (new PD_Document())->readFromFile(input, importer->getFileType()) != UT_OK;
 }
