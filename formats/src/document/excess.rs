@@ -44,7 +44,7 @@ impl Depth {
 
     /// Writes as many levels of `open` and `close` as this says and the budget holds.
     pub fn nest(self, out: &mut Output, open: &str, close: &str) {
-        nest(out, self.times(), open, close);
+        self.0.nest(out, [open, "", close].map(str::as_bytes));
     }
 }
 

@@ -112,8 +112,8 @@ impl Tag {
 }
 
 /// Writes the declaration of an XML 1.0 file in UTF-8.
-pub(crate) fn declaration(out: &mut Output, standalone: Option<&str>) {
-    write(out, Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), standalone)));
+pub(crate) fn declaration(out: &mut Output) {
+    write(out, Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)));
 }
 
 /// Writes character data, which is escaped.

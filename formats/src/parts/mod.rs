@@ -16,6 +16,7 @@ mod structure;
 pub(crate) mod symbols;
 mod text;
 mod tokens;
+mod variants;
 mod vast;
 mod words;
 
@@ -33,5 +34,6 @@ pub(crate) use put::Put;
 pub(crate) use structure::{Ending, Order, Part, Times};
 pub(crate) use text::{Phrase, Unicode, Word};
 pub(crate) use tokens::{Edit, Tokens};
+pub(crate) use variants::first_of_each_kind;
 pub(crate) use vast::Vast;
 pub(crate) use words::{Keyword, WordList, words};

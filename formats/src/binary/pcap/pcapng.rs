@@ -1,14 +1,12 @@
 //! The blocks and options of pcapng.
 
-use std::mem::discriminant;
-
 use quickfuzz_generate::Generate;
 
 use super::link::Link;
 use super::net::{Host, Station};
 use super::{Capture, Packet};
 use crate::binary::record::{Flaw, Int, Record};
-use crate::parts::{Blob, Claim, Index, Part, Unicode};
+use crate::parts::{Blob, Claim, Index, Part, Unicode, first_of_each_kind};
 
 pub(super) const SECTION: u32 = 0x0a0d_0d0a;
 pub(super) const INTERFACE: u32 = 1;
@@ -139,13 +137,6 @@ fn option(out: &mut Record, code: u16, write: impl FnOnce(&mut Record)) {
     out.u16(code).measured(2, write).pad(0, 4);
 }
 
-/// The first option of each variant, as most may be in a block only once.
-fn distinct<T>(options: &[T]) -> impl Iterator<Item = &T> {
-    options.iter().enumerate().filter_map(|(at, option)| {
-        options[..at].iter().all(|it| discriminant(it) != discriminant(option)).then_some(option)
-    })
-}
-
 /// An option that is a number, as wide as its type.
 fn number<T: Int>(out: &mut Record, code: u16, value: T) {
     out.u16(code).u16(size_of::<T>()).int(value.bits(), size_of::<T>()).pad(0, 4);
@@ -221,7 +212,7 @@ impl Interface {
                 None => {}
             }
             self.offset.iter().for_each(|&offset| number(out, 14, offset as u64));
-            distinct(&self.options).for_each(|it| it.encode(out));
+            first_of_each_kind(&self.options).iter().for_each(|it| it.encode(out));
             Some(out.len() > start)
         });
     }
@@ -259,7 +250,7 @@ impl PacketBlock {
             PacketKind::Enhanced { interface, options } => {
                 self.framing.encode(out, ENHANCED_PACKET, &mut |out| {
                     rest(out.u32(interface.of(1, 32)));
-                    distinct(options).for_each(|it| it.encode(out, packet.bytes));
+                    first_of_each_kind(options).iter().for_each(|it| it.encode(out, packet.bytes));
                     Some(!options.is_empty())
                 })
             }

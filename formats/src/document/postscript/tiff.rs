@@ -4,6 +4,7 @@ use quickfuzz_generate::Generate;
 
 use crate::document::excess::Vastness;
 use crate::parts::{Boundary, Claim, Ending, Fill, Order};
+use crate::tree::ByteOrder;
 use crate::{Encode, Output};
 
 // Tags (§8).
@@ -200,10 +201,10 @@ impl TiffPreview {
 
     /// Appends the lowest `width` bytes of `number`.
     fn number(&self, out: &mut Vec<u8>, number: u32, width: usize) {
-        match self.is_big_endian {
-            true => out.extend(&number.to_be_bytes()[4 - width..]),
-            false => out.extend(&number.to_le_bytes()[..width]),
-        }
+        let order = if self.is_big_endian { ByteOrder::Big } else { ByteOrder::Little };
+        let start = out.len();
+        out.resize(start + width, 0);
+        order.write(number.into(), &mut out[start..]);
     }
 }
 

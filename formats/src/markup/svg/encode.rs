@@ -22,7 +22,7 @@ impl Encode for Svg {
     fn encode(&self, out: &mut Output) {
         self.slip.write(out, |out| {
             if self.declared {
-                writer::declaration(out, None);
+                writer::declaration(out);
             }
             self.viewport.write(out, |out| write_all(&self.elements, out, &mut Scope::default()));
         });

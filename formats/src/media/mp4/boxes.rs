@@ -1,7 +1,5 @@
 //! Boxes (§4.2), and the numbers in them.
 
-use std::mem::discriminant;
-
 use crate::media::movie::{Header, Site, Writer};
 use crate::parts::Claim;
 
@@ -95,15 +93,4 @@ pub(super) fn handler(out: &mut Writer<'_>, kind: &[u8; 4], name: &str) {
 /// Three letters of ISO 639-2 in fifteen bits (§8.4.2).
 pub(super) fn packed_language(letters: &str) -> u64 {
     letters.bytes().fold(0, |packed, letter| packed << 5 | u64::from(letter & 31))
-}
-
-/// For boxes of which a parent may have only one of a type.
-pub(super) fn first_of_each_kind<T>(variants: &[T]) -> Vec<&T> {
-    let mut firsts: Vec<&T> = Vec::new();
-    for variant in variants {
-        if firsts.iter().all(|first| discriminant(*first) != discriminant(variant)) {
-            firsts.push(variant);
-        }
-    }
-    firsts
 }

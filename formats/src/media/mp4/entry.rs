@@ -2,12 +2,12 @@
 
 use quickfuzz_generate::Generate;
 
-use super::boxes::{Boxes, code, first_of_each_kind};
+use super::boxes::{Boxes, code};
 use super::properties::Property;
 use super::timed_text;
 use super::track::{ONE, Placed};
 use crate::media::movie::{Codec, Coded, Header, Kind, Pcm, Site, Writer};
-use crate::parts::{Blob, Claim, Word, words};
+use crate::parts::{Blob, Claim, Word, first_of_each_kind, words};
 
 #[derive(Generate)]
 pub(super) struct Entry {

@@ -2,12 +2,12 @@
 
 use quickfuzz_generate::Generate;
 
-use super::boxes::{Boxes, code, first_of_each_kind, handler};
+use super::boxes::{Boxes, code, handler};
 use super::properties::Property;
 use crate::image::exif::Exif;
 use crate::image::jpeg;
 use crate::media::movie::{Site, Writer};
-use crate::parts::{Blob, Index, Seed, Times, Vast, Word, words};
+use crate::parts::{Blob, Index, Seed, Times, Vast, Word, first_of_each_kind, words};
 use crate::{Encode, Output};
 
 #[derive(Generate)]

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use quickfuzz_generate::Generate;
 
-use super::boxes::{Boxes, first_of_each_kind};
+use super::boxes::Boxes;
 use super::track::Placed;
 use crate::media::movie::{Sample, Site, Writer};
-use crate::parts::{Fill, Vast};
+use crate::parts::{Fill, Vast, first_of_each_kind};
 
 #[derive(Generate)]
 pub(super) struct SampleTable {

@@ -2,9 +2,9 @@
 
 use quickfuzz_generate::Generate;
 
-use super::boxes::{Boxes, first_of_each_kind, header};
+use super::boxes::{Boxes, header};
 use crate::media::movie::{Site, Writer};
-use crate::parts::{Claim, Index, Number, Put};
+use crate::parts::{Claim, Index, Number, Put, first_of_each_kind};
 
 /// The one font of the table.
 const FONT: u16 = 1;
