@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::common::Folder;
+use crate::has_fatal_header;
 
 const OPTIONS: &str = "--guided --seed 1 -j 1 --timeout 100s --heap-guard off --no-shrink --json";
 
@@ -28,7 +29,7 @@ fn crash(folder: &Folder, arguments: &str) -> (Value, Vec<u8>) {
 fn one_width_and_height_behind_a_crc_is_found_however_it_is_compiled() {
     for test in ["BRANCHES", "FLAGS", "XOR", "PACKED", "SWAPPED"] {
         let (record, input) = crash(&with_reader("cc", test), "png './magic_png @@'");
-        assert_eq!(input[16..24], 0x5eed_1e55_c0ff_ee42_u64.to_be_bytes(), "{test}: {record}");
+        assert!(has_fatal_header(&input), "{test}: {record}");
     }
 }
 

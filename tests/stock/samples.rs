@@ -5,6 +5,7 @@ use std::fs;
 use serde_json::Value;
 
 use crate::common::{Finished, Folder};
+use crate::has_fatal_header;
 
 const OPTIONS: &str = "-j 1 --timeout 100s --shrink-time 500s --heap-guard off --json";
 
@@ -65,9 +66,8 @@ fn operands_go_into_a_sample_whose_crc_is_then_mended() {
     // Whichever input is recorded first will do, though it may have lost its last chunk.
     let folder = with_reader("magic_png", &["-O2", "-s", "-DSWAPPED", "-DAT_ONCE"]);
     folder.quickfuzz("gen png --profile valid -s 2 -c 1 --seed 1 -o samples").exits(0);
-    let (_, path) = crash(&folder, "bytes './magic_png @@' -i samples --guided --no-shrink");
-    let input = folder.read(format!("{path}/input.png"));
-    assert_eq!(input[16..24], 0x5eed_1e55_c0ff_ee42_u64.to_be_bytes());
+    let (record, path) = crash(&folder, "bytes './magic_png @@' -i samples --guided --no-shrink");
+    assert!(has_fatal_header(&folder.read(format!("{path}/input.png"))), "{record}");
 }
 
 #[test]
