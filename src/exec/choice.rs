@@ -15,7 +15,7 @@ use crate::input::{Conditions, Stimulus};
 const TRIAL_START: Duration = Duration::from_secs(2);
 
 /// A program whose forks take this long may be spending that on its set-up.
-const SLOW_RUN: Duration = Duration::from_millis(3);
+pub(crate) const SLOW_RUN: Duration = Duration::from_millis(3);
 /// Stopping late costs the heap guard its forks, and so must gain this much over stopping early.
 const LEAST_LATE_GAIN: f64 = 1.3;
 

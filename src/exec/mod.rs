@@ -26,7 +26,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use choice::{Calibration, Choice, Engine, Fitness};
+pub(crate) use choice::{Calibration, Choice, Engine, Fitness, SLOW_RUN};
 pub(crate) use command::{Command, FileWatch, OUTPUT_NAME, split_alternatives};
 pub(crate) use coverage::{BlockMap, Feedback, Hit, Reach};
 pub(crate) use error::{CommandError, Error};

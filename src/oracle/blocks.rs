@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use super::{Outcome, Subject, Symptom, Tester};
+use super::race::Race;
+use super::{Outcome, Subject, Symptom, Tester, Verdict};
 use crate::exec::{BlockMap, Error, Method};
 use crate::input::Stimulus;
 
@@ -36,9 +37,9 @@ pub(crate) fn try_breakpoints(
     }
     let (tester, blocks) = (&mut Tester::new(subject, method, stop)?, BlockMap::new(1));
     tester.find_blocks(&blocks);
-    let mut slowdowns = Vec::new();
+    let mut races = Vec::new();
     for &sample in samples.iter().take(MOST_SAMPLES) {
-        let plain = tester.run(sample, LONGEST_RUN)?;
+        let (plain, fresh) = timed(|| tester.run(sample, LONGEST_RUN))?;
         if plain.outcome == Outcome::Hang {
             continue;
         }
@@ -60,13 +61,25 @@ pub(crate) fn try_breakpoints(
         }
         if probed.outcome.is_clean() {
             tester.keep_blocks(&mut probed);
-            let started = Instant::now();
-            tester.fuzz(sample, 2 * LONGEST_RUN)?;
-            slowdowns.push(started.elapsed().div_duration_f64(plain.run.elapsed));
+            let (_, shortcut) = timed(|| tester.fuzz(sample, 2 * LONGEST_RUN))?;
+            races.push((sample, Race { fresh, shortcut }));
         }
     }
-    let is_slow = slowdowns.into_iter().reduce(f64::min).is_some_and(|it| it > MOST_SLOWDOWN);
-    Ok((is_slow && !is_forced).then_some("breakpoints slow it too much; --guided sets them anyway"))
+    let best = races.into_iter().min_by(|(_, a), (_, b)| a.slowdown().total_cmp(&b.slowdown()));
+    let is_slow = |race: Race| !is_forced && race.slowdown() > MOST_SLOWDOWN;
+    let Some((sample, race)) = best.filter(|&(_, race)| is_slow(race)) else { return Ok(None) };
+    let race = race.repeated(|| {
+        let (_, fresh) = timed(|| tester.run(sample, LONGEST_RUN))?;
+        let (_, shortcut) = timed(|| tester.fuzz(sample, 2 * LONGEST_RUN))?;
+        Ok(Some(Race { fresh, shortcut }))
+    })?;
+    Ok(is_slow(race).then_some("breakpoints slow it too much; --guided sets them anyway"))
+}
+
+/// A run's own time leaves out the setting of its breakpoints.
+fn timed(run: impl FnOnce() -> Result<Verdict, Error>) -> Result<(Verdict, Duration), Error> {
+    let started = Instant::now();
+    Ok((run()?, started.elapsed()))
 }
 
 /// Whether runs with breakpoints never fare as `expected`, and fresh processes always do.

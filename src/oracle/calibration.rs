@@ -4,8 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
+use super::race::Race;
 use super::{Outcome, Subject, Tester, Verdict};
-use crate::exec::{Calibration, Choice, Engine, Error, Fitness, Method, Protocol, Runner};
+use crate::exec::{
+    Calibration, Choice, Engine, Error, Fitness, Method, Protocol, Runner, SLOW_RUN,
+};
 use crate::input::Stimulus;
 
 /// A sample that takes longer is passed over: a fork server would save little of that.
@@ -53,7 +56,7 @@ impl Calibration for Comparison<'_> {
     /// Runs each sample both ways.
     fn rate(&self, runner: Runner, method: Method) -> Result<Fitness, Error> {
         let (tester, started) = (&mut Tester::with_runner(self.subject, runner), Instant::now());
-        let mut times = Vec::new();
+        let (mut races, mut spawned) = (Vec::new(), 0);
         for (tried, &sample) in self.samples.iter().enumerate() {
             if tried >= ENOUGH_SAMPLES && started.elapsed() > BUDGET {
                 break;
@@ -66,28 +69,46 @@ impl Calibration for Comparison<'_> {
                 Some(forked) if self.differs(tester, method, sample, [&fresh, &forked])? => {
                     return Ok(Fitness::Differs);
                 }
-                Some(forked) => times.push((fresh.run.elapsed, Some(forked.run.elapsed))),
+                Some(forked) => races.push((sample, race(&fresh, &forked))),
                 None if method.rewinds => return Ok(Fitness::Differs),
-                None => times.push((fresh.run.elapsed, None)),
+                None => spawned += 1,
             }
         }
-        let gains_enough = gain(&times).is_some_and(|gain| gain >= LEAST_GAIN);
         // A server is worth having for its coverage alone.
-        let is_worthwhile = gains_enough || method.protocol.has_coverage();
-        let quickest = times.iter().filter_map(|&(_, forked)| forked).min();
-        Ok(if is_worthwhile { Fitness::Sound { quickest } } else { Fitness::NoGain })
+        if method.protocol.has_coverage() {
+            return Ok(Fitness::Sound { quickest: races.iter().map(|(_, it)| it.shortcut).min() });
+        }
+        let best = if races.len() > spawned { self.gainful(tester, &races)? } else { None };
+        Ok(best.map_or(Fitness::NoGain, |it| Fitness::Sound { quickest: Some(it.shortcut) }))
     }
 }
 
-/// How many times as fast the forked runs were as the fresh ones, unless half of them are missing.
-/// The quickest of each count, since a busy machine only ever adds time.
-fn gain(times: &[(Duration, Option<Duration>)]) -> Option<f64> {
-    let forked = times.iter().filter_map(|&(_, forked)| forked);
-    (2 * forked.clone().count() > times.len()).then_some(())?;
-    Some(times.iter().map(|&(fresh, _)| fresh).min()?.div_duration_f64(forked.min()?))
+fn race(fresh: &Verdict, forked: &Verdict) -> Race {
+    Race { fresh: fresh.run.elapsed, shortcut: forked.run.elapsed }
 }
 
 impl Comparison<'_> {
+    /// The best times of `races`, if forking gains enough.
+    fn gainful(
+        &self,
+        tester: &mut Tester,
+        races: &[(Stimulus<'_>, Race)],
+    ) -> Result<Option<Race>, Error> {
+        let Some(&(sample, first)) = races.iter().min_by_key(|(_, race)| race.fresh) else {
+            return Ok(None);
+        };
+        let mut best = races.iter().fold(first, |best, &(_, race)| best.best(race));
+        let gains = |race: &Race| race.slowdown() * LEAST_GAIN <= 1.0;
+        // A fork that seems slow would have the server stop late, so that is checked too.
+        if !gains(&best) || best.shortcut >= SLOW_RUN {
+            best = best.repeated(|| {
+                let fresh = tester.run(sample, self.timeout.min(LONGEST_RUN))?;
+                Ok(tester.fork(sample, self.timeout)?.map(|forked| race(&fresh, &forked)))
+            })?;
+        }
+        Ok(Some(best).filter(gains))
+    }
+
     /// Whether the server is to blame for a difference between two runs of `sample`.
     fn differs(
         &self,
@@ -109,21 +130,5 @@ impl Comparison<'_> {
         let again = tester.run(sample, self.timeout)?;
         Ok(tester.symptom(&again) == tester.symptom(fresh)
             || (again.outcome == fresh.outcome && forked.outcome != fresh.outcome))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn runs_that_were_held_up_do_not_hide_a_gain() {
-        let gain_of = |times: [(u64, Option<u64>); 3]| {
-            gain(
-                &times.map(|(fresh, it)| (Duration::from_secs(fresh), it.map(Duration::from_secs))),
-            )
-        };
-        assert_eq!(gain_of([(4, Some(9)), (5, Some(1)), (4, Some(7))]), Some(4.0));
-        assert_eq!(gain_of([(4, None), (5, Some(1)), (4, None)]), None);
     }
 }

@@ -16,6 +16,7 @@ mod mapping;
 mod mismatch;
 mod novelty;
 mod outcome;
+mod race;
 mod referee;
 mod reports;
 mod runtimes;
