@@ -1,4 +1,4 @@
-//! Programs built with AFL++. The modes of its protocol are tested in `src/target/tests.rs`.
+//! Programs built with AFL++. The modes of its protocol are tested in `src/oracle/tests.rs`.
 
 use crate::support::{Rig, fuzz, shell};
 

@@ -12,8 +12,6 @@ mod path;
 mod ppmd;
 mod seven_zip;
 mod tar;
-#[cfg(test)]
-mod tests;
 mod unpack;
 mod xz;
 pub(crate) mod zip;

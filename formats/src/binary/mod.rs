@@ -3,8 +3,6 @@
 mod elf;
 mod pcap;
 mod record;
-#[cfg(test)]
-mod tests;
 mod wasm;
 
 use crate::Format;

@@ -4,8 +4,6 @@ mod cbor;
 mod csv;
 mod msgpack;
 mod shared;
-#[cfg(test)]
-mod tests;
 mod toml;
 mod yaml;
 

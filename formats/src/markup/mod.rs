@@ -8,8 +8,6 @@ mod markdown;
 mod regex;
 mod svg;
 mod syntax;
-#[cfg(test)]
-mod tests;
 pub(crate) mod writer;
 mod xml;
 

@@ -10,8 +10,6 @@ mod mkv;
 mod movie;
 mod mp4;
 mod ogg;
-#[cfg(test)]
-mod tests;
 pub(crate) mod ttf;
 mod wav;
 

@@ -73,7 +73,6 @@ impl Interruption {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Options, Profile};
 
     fn cut(text: &str, opener: usize, occurrence: usize, kept: Option<usize>) -> Vec<u8> {
         Output::new(100).nested(|out| {
@@ -93,45 +92,5 @@ mod tests {
     fn a_long_opener_that_is_not_there_is_written() {
         assert_eq!(cut("a / b / c", 0, 1, Some(2)), b"a / b /*");
         assert_eq!(cut("plain", 1, 1, None), b"plain/*");
-    }
-
-    const LONG_OPENERS: &[(&str, &str)] = &[
-        ("css", "/* url("),
-        ("csv", "\"\""),
-        ("dot", "/* //"),
-        ("glsl", "/* //"),
-        ("html", "&# &#x </ <! <!-- <![CDATA["),
-        ("js", r"\u ${ /*"),
-        ("json", r"\u"),
-        ("lisp", r"#\ #| #( ,@"),
-        ("lua", "[[ [= -- --[["),
-        ("markdown", "&# &#x ``` ~~~ ![ [^ ]( ][ ]: </ <! <!-- <? <!["),
-        ("python", "''' f'"),
-        ("regex", "[: (? (*"),
-        ("sh", "$( $(( ${ <<"),
-        ("sql", "/* x'"),
-        ("svg", "</ <!-- <![CDATA[ url("),
-        ("toml", r#"""" ''' \u \U [[ 0x"#),
-        ("xml", "&# &#x </ <!-- <![CDATA[ <?"),
-        ("yaml", r"\x \u \U !! !< %YAML %TAG --- ... <<"),
-    ];
-
-    #[test]
-    fn each_text_ends_just_after_each_of_its_long_openers() {
-        let small =
-            Options { profile: Profile::Hostile, size: 8, budget: 8 << 10, ..Options::default() };
-        for format in crate::all() {
-            let Some((_, openers)) = LONG_OPENERS.iter().find(|it| it.0 == format.name()) else {
-                continue;
-            };
-            let (model, mut missing) =
-                (format.model(&small).unwrap(), Vec::from_iter(openers.split(' ')));
-            let is_complete =
-                (0..30_000).filter_map(|seed| model.generate(seed).ok()).any(|file| {
-                    missing.retain(|opener| !file.ends_with(opener.as_bytes()));
-                    missing.is_empty()
-                });
-            assert!(is_complete, "{format:?}: no file ends with {missing:?}");
-        }
     }
 }

@@ -21,7 +21,7 @@ mod cursor;
 mod node;
 mod part;
 mod readers;
-#[cfg(all(test, feature = "all"))]
+#[cfg(all(test, feature = "archive"))]
 mod tests;
 pub(crate) mod text;
 mod writer;

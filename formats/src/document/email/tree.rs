@@ -198,7 +198,6 @@ fn decode_quoted_printable(mut body: &[u8]) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Options, Profile};
 
     fn message(boundary: &str, first: &str, second: &str) -> Vec<u8> {
         let part = |encoding, body| {
@@ -207,12 +206,6 @@ mod tests {
         let parts = part("base64", first) + &part("quoted-printable", second);
         format!("Content-Type: multipart/mixed; boundary={boundary}\n\n{parts}--{boundary}--\n")
             .into()
-    }
-
-    fn rewritten(part: &Part) -> Part {
-        let Some(mut node) = part.open() else { return part.clone() };
-        node.parts_mut().iter_mut().for_each(|part| *part = rewritten(part));
-        node.close()
     }
 
     #[test]
@@ -225,24 +218,5 @@ mod tests {
         };
         let patches = [(place("old"), &b"new"[..]), (place("one"), b"1"), (place("two"), b"2=")];
         assert_eq!(file.with_content(&patches).bytes(), message("new", "MQ==\n", "2=3D"));
-    }
-
-    #[test]
-    fn generated_messages_are_read_and_settle_when_written_anew() {
-        for (profile, least) in [(Profile::Valid, 100), (Profile::Hostile, 50)] {
-            let options = Options { profile, size: 8, budget: 32 << 10, ..Options::default() };
-            let model = super::super::FORMAT.model(&options).unwrap();
-            let files = (0..100).filter_map(|seed| model.generate(seed).ok());
-            let messages: Vec<_> = files.filter(|it| read(&it.clone().into()).is_some()).collect();
-            assert!(messages.len() >= least, "{}", messages.len());
-            for (at, message) in messages.iter().enumerate() {
-                let anew = rewritten(&Part::file(message));
-                assert!(
-                    profile != Profile::Valid || rewritten(&anew).bytes() == anew.bytes(),
-                    "{at}"
-                );
-                rewritten(&Part::file(&message[..message.len() * at / 100]));
-            }
-        }
     }
 }

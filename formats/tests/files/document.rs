@@ -1,10 +1,11 @@
 //! Valid PDF, PostScript and EPS files draw something in a real renderer.
-#![cfg(feature = "document")]
 
 use std::path::Path;
 use std::process::Command;
 
-use quickfuzz_formats::{Options, Profile};
+use quickfuzz_formats::Profile;
+
+use crate::support::Files;
 
 const FILES: u64 = 20;
 
@@ -44,12 +45,9 @@ fn has_ink(picture: &[u8]) -> bool {
 }
 
 fn assert_draws(name: &str, renderer: fn(&Path) -> Command) {
-    let format = quickfuzz_formats::all().find(|format| format.name() == name).unwrap();
-    let mut options = Options::default();
-    options.profile = Profile::Valid;
-    let model = format.model(&options).unwrap();
+    let model = Files::of(name).profile(Profile::Valid).model();
     let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join(format!("case.{}", format.extension()));
+    let file = folder.path().join(format!("case.{name}"));
     let fails = |&seed: &u64| {
         std::fs::write(&file, model.generate(seed).unwrap()).unwrap();
         let output = renderer(&file).output().unwrap();

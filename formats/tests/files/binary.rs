@@ -2,15 +2,13 @@
 
 use std::process::Command;
 
-use crate::tree::Part;
-use crate::{Options, Profile};
+use quickfuzz_formats::Profile;
+use quickfuzz_formats::tree::Part;
+
+use crate::support::{Files, edited, rewritten};
 
 fn files(name: &str, profile: Profile, count: u64, without: &[&str]) -> Vec<Vec<u8>> {
-    let format = crate::all().find(|format| format.name() == name).unwrap();
-    let without = without.iter().map(|&name| name.into()).collect();
-    let options = Options { profile, size: 20, budget: 32 << 10, without, ..Options::default() };
-    let model = format.model(&options).unwrap();
-    (0..count).filter_map(|seed| model.generate(seed).ok()).collect()
+    Files::small(name, profile).size(20).without(without).first(count).collect()
 }
 
 /// What a command prints on its two streams for `file`, whose path is its last argument.
@@ -27,14 +25,6 @@ fn run(command: &str, file: &[u8]) -> [String; 2] {
         [output.stdout, output.stderr].map(|it| String::from_utf8_lossy(&it).into_owned());
     assert!(output.status.success(), "{command}: {}", streams[1]);
     streams
-}
-
-/// With `edit` applied to the parts at each level, from the innermost out.
-fn edited(part: &Part, edit: &dyn Fn(&mut Vec<Part>)) -> Part {
-    let Some(mut node) = part.open() else { return part.clone() };
-    node.parts_mut().iter_mut().for_each(|part| *part = edited(part, edit));
-    edit(node.parts_mut());
-    node.close()
 }
 
 /// With `more` after the bytes of each part of this kind.
@@ -125,7 +115,7 @@ fn a_module_validates_with_longer_functions() {
 #[test]
 fn a_section_that_has_outgrown_its_place_is_found() {
     for file in files("elf", Profile::Valid, 20, &["Kind::Core", "Image::lacks_section_headers"]) {
-        assert!(edited(&Part::file(&file), &|_| {}).bytes() == file);
+        assert!(rewritten(&Part::file(&file)).bytes() == file);
         let edit = |parts: &mut Vec<Part>| {
             if let Some(last) = parts.last().filter(|part| part.kind() == "elf string") {
                 parts.push(last.with_bytes(b"outgrown\0".to_vec()));
@@ -139,22 +129,21 @@ fn a_section_that_has_outgrown_its_place_is_found() {
 
 #[test]
 fn any_file_is_read_as_far_as_it_can_be_and_settles_when_written_anew() {
-    let anew = |part: &Part| edited(part, &|_| {});
     for name in ["elf", "wasm", "pcap"] {
         for bytes in files(name, Profile::Valid, 30, &[]) {
             assert!(Part::file(&bytes).open().unwrap().close().bytes() == bytes, "{name}");
-            let once = anew(&Part::file(&bytes));
-            assert!(anew(&once).bytes() == once.bytes(), "{name}");
+            let once = rewritten(&Part::file(&bytes));
+            assert!(rewritten(&once).bytes() == once.bytes(), "{name}");
         }
         let mut opened = 0;
         for (share, bytes) in (0..30).cycle().zip(files(name, Profile::Hostile, 300, &[])) {
             for file in [&bytes[..bytes.len() * share / 30], &bytes].map(Part::file) {
                 let emptied = edited(&file, &|parts| parts.retain(|part| !part.is_item()));
                 let _ = (
-                    anew(&emptied),
+                    rewritten(&emptied),
                     file.open().and_then(|it| it.close_with_lie(share, &|_| u64::MAX)),
                 );
-                opened += usize::from(anew(&file).open().is_some());
+                opened += usize::from(rewritten(&file).open().is_some());
             }
         }
         assert!(opened >= 150, "{name}: {opened}");

@@ -1,29 +1,16 @@
 //! What the models of programming languages promise besides running.
-#![cfg(feature = "code")]
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::process::{Command, Stdio};
 
-use quickfuzz_formats::{Model, Options, Profile};
+use quickfuzz_formats::Profile;
 
-fn model(format: &str, options: &Options) -> Model {
-    quickfuzz_formats::all().find(|it| it.name() == format).unwrap().model(options).unwrap()
-}
-
-/// The first 10,000 files with the default options.
-fn default_files(format: &str) -> impl Iterator<Item = Vec<u8>> {
-    let model = model(format, &Options::default());
-    (0..10_000).map(move |seed| model.generate(seed).unwrap())
-}
+use crate::support::Files;
 
 fn programs(format: &str, profile: Profile, without: &[&str], count: u64) -> Vec<String> {
-    let mut options = Options::default();
-    (options.profile, options.budget) = (profile, 50_000);
-    options.without = without.iter().map(|&name| name.to_owned()).collect();
-    let model = model(format, &options);
-    let text = |seed| String::from_utf8_lossy(&model.generate(seed).unwrap()).into_owned();
-    (0..count).map(text).collect()
+    let files = Files::of(format).profile(profile).budget(50_000).without(without).first(count);
+    files.map(|file| String::from_utf8_lossy(&file).into_owned()).collect()
 }
 
 /// Fails if a hostile program has one of `forbidden` as a word, or lacks `usual` altogether.
@@ -66,7 +53,7 @@ fn ten_in_ten_thousand_js_files_end_inside_an_escape_of_a_string() {
         let [b'\'' | b'"', b'\\', escape @ ..] = line else { return false };
         matches!(escape, [] | [b'x' | b'u'] | [b'x' | b'u', _] | [b'u', _, _] | [b'u', _, _, _])
     };
-    assert_eq!(default_files("js").filter(ends_in_escape).take(10).count(), 10);
+    assert_eq!(Files::of("js").first(10_000).filter(ends_in_escape).take(10).count(), 10);
 }
 
 #[test]
@@ -81,7 +68,7 @@ fn programs_end_inside_tokens_and_inside_a_budget_of_levels() {
         ("sql", &["\n'", "/*"]),
     ] {
         let (mut missing, mut is_deep) = (tokens.to_vec(), false);
-        let is_complete = default_files(format).any(|file| {
+        let is_complete = Files::of(format).first(10_000).any(|file| {
             missing.retain(|token| !file.ends_with(token.as_bytes()));
             // Only levels that are never closed reach from the middle of a file to its end.
             is_deep |= file.len() > 900_000 && {
@@ -99,9 +86,7 @@ fn a_shrunk_program_has_no_handler_or_statement_that_it_can_do_without() {
     for (format, needed, most_lines) in
         [("js", "show(", 2), ("python", "print(", 1), ("lua", "local ", 1), ("lisp", "(print ", 1)]
     {
-        let mut options = Options::default();
-        options.profile = Profile::Valid;
-        let model = model(format, &options);
+        let model = Files::of(format).profile(Profile::Valid).model();
         let text = |file: Vec<u8>| String::from_utf8_lossy(&file).into_owned();
         let fails = |file| text(file).lines().any(|line| line.trim_start().starts_with(needed));
         let seeds = (0..).filter(|&seed| fails(model.generate(seed).unwrap())).take(5);
@@ -130,12 +115,9 @@ fn what_a_hostile_script_runs_is_well_formed() {
 
 #[test]
 fn bash_reads_escapes_in_arrays_inside_substitutions() {
-    let mut options = Options::default();
-    options.profile = Profile::Valid;
     let favoured = ["Expansion::OutputOfList", "BashDeclaration::Array", "Piece::Escaped"];
-    options.weights = favoured.into_iter().map(|name| (name.to_owned(), 30.0)).collect();
-    let model = model("sh", &options);
-    let scripts = (0..200).map(|seed| String::from_utf8(model.generate(seed).unwrap()).unwrap());
+    let files = Files::of("sh").profile(Profile::Valid).favouring(&favoured, 30.0).first(200);
+    let scripts = files.map(|file| String::from_utf8(file).unwrap());
     let scripts: String = scripts.filter(|script| script.ends_with('\n')).collect();
     assert!(scripts.matches(r#" "'""#).count() >= 5);
     assert!(succeeds("/bin/bash", &["-n"], &scripts));

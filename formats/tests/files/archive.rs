@@ -1,7 +1,11 @@
+//! The trees of compressed files.
+
 use std::process::Command;
 
-use crate::tree::Part;
-use crate::{Options, Profile};
+use quickfuzz_formats::Profile;
+use quickfuzz_formats::tree::Part;
+
+use crate::support::Files;
 
 /// The formats whose data has the newer compressors, and a command that prints that data.
 const UNPACKERS: [(&str, &[&str]); 5] = [
@@ -11,12 +15,6 @@ const UNPACKERS: [(&str, &[&str]); 5] = [
     ("7z", &["7z", "x", "-so", "-px"]),
     ("zip", &["unzip", "-p"]),
 ];
-
-fn files(name: &str, count: u64, profile: Profile) -> Vec<Vec<u8>> {
-    let options = Options { profile, size: 8, budget: 32 << 10, ..Options::default() };
-    let model = crate::all().find(|format| format.name() == name).unwrap().model(&options).unwrap();
-    (0..count).filter_map(|seed| model.generate(seed).ok()).collect()
-}
 
 fn printed(command: &[&str], file: &[u8]) -> Option<Vec<u8>> {
     let path = tempfile::NamedTempFile::new().unwrap();
@@ -38,9 +36,9 @@ fn repacked(part: &Part) -> Option<Part> {
 fn a_tree_that_is_written_anew_unpacks_to_the_same_data() {
     for (name, command) in UNPACKERS {
         let mut opened = 0;
-        for (seed, file) in files(name, 30, Profile::Valid).iter().enumerate() {
-            let Some(anew) = repacked(&Part::file(file)) else { continue };
-            let Some(data) = printed(command, file) else { continue };
+        for (seed, file) in Files::small(name, Profile::Valid).first(30).enumerate() {
+            let Some(anew) = repacked(&Part::file(&file)) else { continue };
+            let Some(data) = printed(command, &file) else { continue };
             assert!(printed(command, anew.bytes()) == Some(data), "{name} {seed}");
             assert!(repacked(&anew).unwrap().bytes() == anew.bytes(), "{name} {seed}");
             opened += 1;
@@ -53,7 +51,7 @@ fn a_tree_that_is_written_anew_unpacks_to_the_same_data() {
 fn damaged_files_are_read_as_far_as_they_can_be() {
     for (name, _) in UNPACKERS {
         let mut opened = 0;
-        for (seed, mut file) in files(name, 600, Profile::Mixed).into_iter().enumerate() {
+        for (seed, mut file) in Files::small(name, Profile::Mixed).first(600).enumerate() {
             if let (Some(at), 0) = ((seed * 7919).checked_rem(file.len()), seed % 2) {
                 file[at] ^= 1 << (seed / 2 % 8);
             }

@@ -1,16 +1,8 @@
 //! What the markup models promise beyond the tests that every model has.
 
-use super::{FORMATS, css, dot, html, json, regex, svg, xml};
-use crate::{Format, Options, Profile};
+use quickfuzz_formats::Profile;
 
-fn files(format: &Format, options: &Options, count: u64) -> impl Iterator<Item = Vec<u8>> + use<> {
-    let model = format.model(options).unwrap();
-    (0..count).map(move |seed| model.generate(seed).unwrap())
-}
-
-fn without(name: &str) -> Options {
-    Options { without: vec![name.to_owned()], ..Options::default() }
-}
+use crate::support::Files;
 
 /// The file's ASCII, also if it is in one of the wide encodings, which pad with zeros.
 fn text(file: Vec<u8>) -> String {
@@ -24,9 +16,12 @@ fn xml_without_comments_has_none_anywhere() {
         is_ebcdic && file.windows(4).any(|it| it == b"\x4c\x5a\x60\x60")
             || text(file).contains("<!--")
     };
-    let usual = files(&xml::FORMAT, &Options::default(), 100);
+    let usual = Files::of("xml").first(100);
     assert!(usual.map(has_comment).filter(|&it| it).count() > 20);
-    assert_eq!(files(&xml::FORMAT, &without("Node::Comment"), 1000).position(has_comment), None);
+    assert_eq!(
+        Files::of("xml").without(&["Node::Comment"]).first(1000).position(has_comment),
+        None
+    );
 }
 
 #[test]
@@ -35,23 +30,23 @@ fn html_without_its_interface_has_only_the_skeleton_and_custom_elements() {
         let name: String = tag.chars().take_while(char::is_ascii_alphabetic).collect();
         !["", "x", "html", "head", "meta", "title", "body"].contains(&name.as_str())
     };
-    let pages_with_known = |options: Options| {
+    let pages_with_known = |files: Files| {
         // Comments and attribute values may hold a `<`, but only a tag has one after a `>`.
-        let pages = files(&html::FORMAT, &Options { profile: Profile::Valid, ..options }, 100);
+        let pages = files.profile(Profile::Valid).first(100);
         pages.map(text).filter(|page| page.split("><").skip(1).any(is_known)).count()
     };
-    assert!(pages_with_known(Options::default()) > 50);
-    assert_eq!(pages_with_known(without("Tags")), 0);
+    assert!(pages_with_known(Files::of("html")) > 50);
+    assert_eq!(pages_with_known(Files::of("html").without(&["Tags"])), 0);
 }
 
 #[test]
 fn a_hundred_thousand_levels_come_up_early() {
-    for (format, level) in [(xml::FORMAT, "<a>"), (json::FORMAT, "[")] {
+    for (format, level) in [("xml", "<a>"), ("json", "[")] {
         let start = level.repeat(100_000);
         let is_deep = |file: &Vec<u8>| {
             file.len() > start.len() && String::from_utf8_lossy(file).contains(&start)
         };
-        let deep = files(&format, &Options::default(), 2000).filter(is_deep);
+        let deep = Files::of(format).first(2000).filter(is_deep);
         assert_eq!(deep.take(5).count(), 5, "{format:?}");
     }
 }
@@ -62,22 +57,22 @@ fn five_in_ten_thousand_xml_files_nest_past_175_000_levels() {
     let is_deep = |file: &Vec<u8>| {
         file.len() > start.len() && memchr::memmem::find(file, start.as_bytes()).is_some()
     };
-    assert_eq!(files(&xml::FORMAT, &Options::default(), 10_000).filter(is_deep).take(5).count(), 5);
+    assert_eq!(Files::of("xml").first(10_000).filter(is_deep).take(5).count(), 5);
 }
 
 #[test]
 fn files_end_just_after_each_opener() {
     for (format, openers) in [
-        (css::FORMAT, &["\\", "\"", "/*"][..]),
-        (dot::FORMAT, &["\\", "\"", "/*"]),
-        (html::FORMAT, &["&", "\"", "<!--"]),
-        (json::FORMAT, &["\\", "\\u"]),
-        (regex::FORMAT, &["\\", "(?"]),
-        (svg::FORMAT, &["\"", "</"]),
-        (xml::FORMAT, &["&", "\"", "<!--", "<![CDATA["]),
+        ("css", &["\\", "\"", "/*"][..]),
+        ("dot", &["\\", "\"", "/*"]),
+        ("html", &["&", "\"", "<!--"]),
+        ("json", &["\\", "\\u"]),
+        ("regex", &["\\", "(?"]),
+        ("svg", &["\"", "</"]),
+        ("xml", &["&", "\"", "<!--", "<![CDATA["]),
     ] {
         let mut missing = openers.to_vec();
-        let is_complete = files(&format, &Options::default(), 10_000).any(|file| {
+        let is_complete = Files::of(format).first(10_000).any(|file| {
             missing.retain(|opener| !file.ends_with(opener.as_bytes()));
             missing.is_empty()
         });
@@ -88,9 +83,8 @@ fn files_end_just_after_each_opener() {
 #[test]
 fn every_host_is_invalid_or_names_a_namespace() {
     let mut hosts = 0;
-    for format in FORMATS {
-        for file in files(format, &Options::default(), 200).filter(|it| it.len() < 50_000).map(text)
-        {
+    for format in quickfuzz_formats::all().filter(|format| format.family() == "markup") {
+        for file in Files::of(format.name()).first(200).filter(|it| it.len() < 50_000).map(text) {
             for rest in
                 ["http://", "https://", "ftp://"].iter().flat_map(|it| file.split(it).skip(1))
             {
@@ -116,12 +110,10 @@ for path in pathlib.Path(sys.argv[1]).iterdir():
         try: parser.Parse(path.read_bytes(), True)
         except Exception as error:
             assert not str(error).startswith(('undefined entity', 'entity declared in')), path";
-    let only = vec!["Standalone::Yes".to_owned()];
     let favoured = ["Parameter::Declarations", "Markup::ParameterReference"];
-    let weights = favoured.into_iter().map(|name| (name.to_owned(), 10.0)).collect();
-    let options = Options { profile: Profile::Valid, only, weights, ..Options::default() };
+    let files = Files::of("xml").profile(Profile::Valid).only(&["Standalone::Yes"]);
     let folder = tempfile::tempdir().unwrap();
-    for (seed, file) in files(&xml::FORMAT, &options, 1000).enumerate() {
+    for (seed, file) in files.favouring(&favoured, 10.0).first(1000).enumerate() {
         std::fs::write(folder.path().join(seed.to_string()), file).unwrap();
     }
     let mut python = std::process::Command::new("/usr/bin/python3");

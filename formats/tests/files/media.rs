@@ -3,26 +3,19 @@
 use std::process::{Command, Stdio};
 
 use memchr::memmem;
+use quickfuzz_formats::Profile;
+use quickfuzz_formats::tree::{Node, Part};
 
-use crate::tree::{Node, Part};
-use crate::{Options, Profile};
+use crate::support::{Files, edited, rewritten};
 
 const FORMATS: [&str; 4] = ["flac", "webp", "mp4", "mkv"];
 
 fn files(name: &str, profile: Profile, only: &[&str]) -> impl Iterator<Item = Vec<u8>> + use<> {
-    let format = crate::all().find(|format| format.name() == name).unwrap();
-    let only = only.iter().map(ToString::to_string).collect();
-    let options = Options { profile, only, size: 20, budget: 32 << 10, ..Options::default() };
-    let model = format.model(&options).unwrap();
-    (0..60).filter_map(move |seed| model.generate(seed).ok())
+    Files::small(name, profile).size(20).only(only).first(60)
 }
 
-/// With every part of it written anew, but for those that are `dropped`.
-fn rewritten(part: &Part, dropped: &dyn Fn(&Part) -> bool) -> Part {
-    let Some(mut node) = part.open() else { return part.clone() };
-    node.parts_mut().retain(|part| !dropped(part));
-    node.parts_mut().iter_mut().for_each(|part| *part = rewritten(part, dropped));
-    node.close()
+fn without(file: &[u8], is_dropped: impl Fn(&Part) -> bool) -> Part {
+    edited(&Part::file(file), &|parts| parts.retain(|part| !is_dropped(part)))
 }
 
 fn count(part: &Part, kind: &str) -> usize {
@@ -47,8 +40,8 @@ fn a_file_that_was_written_anew_stays_as_it_is() {
     {
         let mut opened = 0;
         for bytes in files(name, Profile::Valid, &[]) {
-            let anew = rewritten(&Part::file(&bytes), &|_| false);
-            assert!(rewritten(&anew, &|_| false).bytes() == anew.bytes(), "{name}");
+            let anew = rewritten(&Part::file(&bytes));
+            assert!(rewritten(&anew).bytes() == anew.bytes(), "{name}");
             opened += usize::from(count(&anew, kind) > 0);
         }
         // An ID3v2 tag hides the signature of FLAC.
@@ -62,7 +55,7 @@ fn a_hostile_file_is_read_as_far_as_it_can_be() {
         let files = files(name, Profile::Hostile, &[]).zip(0..).flat_map(|(bytes, share)| {
             [Part::file(&bytes[..bytes.len() * share / 60]), Part::file(&bytes)]
         });
-        let opened = files.filter(|file| rewritten(file, &|_| false).open().is_some()).count();
+        let opened = files.filter(|file| rewritten(file).open().is_some()).count();
         assert!(opened >= 50, "{name}: {opened}");
     }
 }
@@ -72,7 +65,7 @@ fn flac_decodes_after_its_last_metadata_blocks_are_gone() {
     let is_optional = |part: &Part| part.kind() == "flac block" && part.bytes()[0] & 0x7f != 0;
     let mut changed = 0;
     for bytes in files("flac", Profile::Valid, &[]).take(20) {
-        let edited = rewritten(&Part::file(&bytes), &is_optional);
+        let edited = without(&bytes, is_optional);
         assert!(output("flac -t in", edited.bytes()).is_some());
         changed += usize::from(edited.size() < bytes.len());
     }
@@ -85,7 +78,7 @@ fn the_samples_of_a_fragment_are_found_after_a_box_in_it_is_gone() {
 
     let is_header = |part: &Part| part.kind() == "iso box" && part.bytes()[4..8] == *b"mfhd";
     for bytes in files("mp4", Profile::Valid, &["Arrangement::Fragmented"]).take(6) {
-        let edited = rewritten(&Part::file(&bytes), &is_header);
+        let edited = without(&bytes, is_header);
         let packets = output(SUMS, &bytes).unwrap();
         assert!(edited.size() < bytes.len() && !packets.is_empty());
         assert!(output(SUMS, edited.bytes()).unwrap() == packets);
