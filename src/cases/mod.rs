@@ -53,6 +53,11 @@ pub(crate) trait Source: Sync {
     fn second_run(&self) -> Option<Case> {
         None
     }
+
+    /// A second run that has had no time so far. These follow the last of the tries.
+    fn postponed_run(&self) -> Option<Case> {
+        None
+    }
 }
 
 /// All that decides the cases of a campaign.

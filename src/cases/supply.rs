@@ -161,7 +161,9 @@ impl<'a> Supply<'a> {
 
     fn next_run(&self, first_runs: &mut dyn Iterator<Item = Case>) -> Option<Case> {
         self.source.second_run().filter(|_| self.is_open()).or_else(|| {
-            let mut case = first_runs.next()?;
+            let Some(mut case) = first_runs.next() else {
+                return self.source.postponed_run().filter(|_| self.is_open());
+            };
             case.conditions.is_guarded = self.source.is_guarded(&case);
             case.conditions.is_valid |= self.recipe.marks_valid && self.recipe.is_valid(&case);
             Some(case)

@@ -3,27 +3,27 @@
 //! They find exhausted stacks and overflowing counts, but in an interpreted parser one of them
 //! takes as long as hundreds of ordinary files.
 
+use super::ration::Ration;
+
 const LARGE: usize = 64 << 10;
 
-/// Time that large files leave unused is saved up to this.
-const MOST_CREDIT_SECONDS: f64 = 5.0;
-
 /// Gives large files as much time as all the others.
-#[derive(Default)]
-pub(super) struct BulkRation {
-    /// The seconds that they may take from now on.
-    credit: f64,
+pub(super) struct BulkRation(Ration);
+
+impl Default for BulkRation {
+    fn default() -> Self {
+        Self(Ration::new(0.5, 0.0))
+    }
 }
 
 impl BulkRation {
     pub(super) fn allows(&self, length: usize) -> bool {
-        length < LARGE || self.credit >= 0.0
+        length < LARGE || self.0.has_time()
     }
 
     /// Books a file that took this long.
     pub(super) fn pay(&mut self, length: usize, seconds: f64) {
-        let earned = if length < LARGE { seconds } else { -seconds };
-        self.credit = MOST_CREDIT_SECONDS.min(self.credit + earned);
+        self.0.book(length >= LARGE, seconds);
     }
 }
 

@@ -6,9 +6,10 @@ use std::sync::Mutex;
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
+use super::backlog::Backlog;
 use crate::cases::{Case, Purpose};
 use crate::exec::{HeapGuard, Method, Target};
-use crate::oracle::Outcome;
+use crate::oracle::Verdict;
 use crate::workers::lock;
 
 /// A guarded run takes ten to twenty times as long as a quick one without the guard.
@@ -22,8 +23,14 @@ const ONE_IN_CALLS: u64 = 8192;
 #[derive(Default)]
 pub(crate) struct Guarding {
     rule: Rule,
-    /// The cases that are to be run once more, with the guard if they had none and the reverse.
-    again: Mutex<VecDeque<Case>>,
+    again: Mutex<Again>,
+}
+
+/// The cases that are to be run once more, with the guard if they had none and the reverse.
+#[derive(Default)]
+struct Again {
+    at_once: VecDeque<Case>,
+    backlog: Backlog<Case>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -59,28 +66,38 @@ impl Guarding {
     }
 
     /// Has `case` run again, if its first run leaves something to be seen.
-    pub(super) fn note(&self, case: &Case, outcome: &Outcome, reaches_new_code: bool) {
-        let is_due = match (self.rule, case.purpose) {
-            (Rule::Never | Rule::Always, _) | (_, Purpose::Again(_)) => false,
+    pub(super) fn note(&self, case: &Case, verdict: &Verdict, reaches_new_code: bool) {
+        let Rule::OneIn(_) = self.rule else { return };
+        let Again { at_once, backlog } = &mut *lock(&self.again);
+        let (is_guarded, outcome) = (case.conditions.is_guarded, &verdict.outcome);
+        backlog.book(is_guarded && matches!(case.purpose, Purpose::Again(Some(_))), verdict.cost);
+        match case.purpose {
             // A harmless error that ends every guarded run must not hide what lies behind it.
-            _ if case.conditions.is_guarded => outcome.is_heap_error(),
-            (_, purpose) => outcome.is_clean() && (reaches_new_code || purpose == Purpose::Replay),
-        };
-        if is_due {
-            let purpose = Purpose::Again(case.purpose.index());
-            let conditions = case.conditions.guarded(!case.conditions.is_guarded);
-            lock(&self.again).push_back(Case {
-                purpose,
-                conditions,
-                lineage: None,
-                ..case.clone()
-            });
+            Purpose::Try(_) | Purpose::Replay if is_guarded && outcome.is_heap_error() => {
+                at_once.push_back(reversed(case));
+            }
+            _ if is_guarded || !outcome.is_clean() => {}
+            Purpose::Replay => at_once.push_back(reversed(case)),
+            Purpose::Try(_) if reaches_new_code => backlog.push(reversed(case), case.input().len()),
+            Purpose::Try(_) | Purpose::Again(_) => {}
         }
     }
 
     pub(super) fn second_run(&self) -> Option<Case> {
-        lock(&self.again).pop_front()
+        let Again { at_once, backlog } = &mut *lock(&self.again);
+        at_once.pop_front().or_else(|| backlog.pop_due())
     }
+
+    pub(super) fn postponed_run(&self) -> Option<Case> {
+        lock(&self.again).backlog.pop()
+    }
+}
+
+/// The second run of `case`.
+fn reversed(case: &Case) -> Case {
+    let purpose = Purpose::Again(case.purpose.index());
+    let conditions = case.conditions.guarded(!case.conditions.is_guarded);
+    Case { purpose, conditions, lineage: None, ..case.clone() }
 }
 
 /// Chooses one of each `count` numbers in a row. Which one varies, or else one shard would get all.

@@ -1,11 +1,13 @@
 //! Follows the target's coverage: keeps the inputs that reach something new, and decides what
 //! each next case is made from. `docs/guidance.md` describes it.
 
+mod backlog;
 mod bulk;
 mod corpus;
 mod features;
 mod guarding;
 mod operands;
+mod ration;
 mod recording;
 mod scheduler;
 mod strategies;
@@ -173,6 +175,10 @@ impl Source for Guide<'_> {
         self.guarding.second_run()
     }
 
+    fn postponed_run(&self) -> Option<Case> {
+        self.guarding.postponed_run()
+    }
+
     fn draft(&self, draw: &Draw) -> Result<Draft, EncodeError> {
         if !self.is_guiding() {
             return self.recipe.draft(draw);
@@ -200,7 +206,7 @@ impl Observer<'_> {
             state.seen.absorb(hits, rank, |feature, why| news.push((feature, why)));
         }
         let is_new = self.guide.is_guiding() && news.iter().any(|&(_, why)| why == News::Edge);
-        self.guide.guarding.note(case, &verdict.outcome, is_new);
+        self.guide.guarding.note(case, verdict, is_new);
         let Some(folder) = &self.guide.folder else { return Ok(()) };
         if self.runs_since_tally >= TALLY_EVERY && !hits.is_empty() {
             state.corpus.tally(hits);

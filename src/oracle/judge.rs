@@ -48,6 +48,7 @@ impl Judge {
             outcome,
             report_at,
             uncaught_exception,
+            cost: run.elapsed,
             run,
             contrast: None,
             shortcuts_given_up: 0,

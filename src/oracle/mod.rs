@@ -28,6 +28,7 @@ mod valgrind;
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use regex::bytes::{Regex, RegexBuilder};
 
@@ -76,6 +77,8 @@ pub(crate) struct Verdict {
     /// Set when a rejection looks like an uncaught exception, which `--crash-output` could catch.
     pub uncaught_exception: Option<Language>,
     pub run: Run,
+    /// The time of all the runs that it took to come to this.
+    pub cost: Duration,
     /// Only a mismatch has one.
     pub contrast: Option<Arc<Contrast>>,
     /// How many shortcuts had been given up when the run began.

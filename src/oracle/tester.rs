@@ -81,9 +81,21 @@ impl Tester {
         timing: &Mutex<Timing>,
         priority: Priority,
     ) -> Result<Verdict, Error> {
-        if !input.conditions.is_guarded {
-            return self.test_plainly(input, timing, priority);
-        }
+        let started = Instant::now();
+        let verdict = if input.conditions.is_guarded {
+            self.test_guarded(input, timing, priority)?
+        } else {
+            self.test_plainly(input, timing, priority)?
+        };
+        Ok(Verdict { cost: started.elapsed(), ..verdict })
+    }
+
+    fn test_guarded(
+        &mut self,
+        input: Stimulus<'_>,
+        timing: &Mutex<Timing>,
+        priority: Priority,
+    ) -> Result<Verdict, Error> {
         let limit = lock(timing).guarded_limit(priority);
         // Only plain runs set the time limit, so a campaign without any needs some for that.
         let needs_plain = self.guards_blindly

@@ -90,6 +90,11 @@ impl Forker {
         self.service.method.protocol.is_persistent()
     }
 
+    /// False for a guarded input, unless a fork can have the guard.
+    pub(super) fn takes(&self, input: Stimulus<'_>) -> bool {
+        !input.conditions.is_guarded || self.service.method.guards_forks()
+    }
+
     /// Has a persistent server tell what a run of `input` compares, if it is up and can.
     pub(super) fn record(
         &mut self,
@@ -114,8 +119,7 @@ impl Forker {
         timeout: Duration,
         channel: &Channel,
     ) -> Result<Option<Finished>, Failure> {
-        let method = self.service.method;
-        if input.conditions.is_guarded && !method.guards_forks() {
+        if !self.takes(input) {
             return Ok(None);
         }
         if self.server.as_mut().is_some_and(|it| it.is_due() || !it.suits(input)) {
@@ -125,7 +129,8 @@ impl Forker {
             if self.setbacks.is_pausing() {
                 return Ok(None);
             }
-            self.probe(monitor, input, timeout.max(method.protocol.start_patience()), channel)?;
+            let patience = self.service.method.protocol.start_patience();
+            self.probe(monitor, input, timeout.max(patience), channel)?;
         }
         let is_in_memory = self.server.as_ref().is_some_and(|it| it.executor.resumes_from_memory());
         if !(is_in_memory && (self.stdin.is_some() || self.is_persistent())) {
