@@ -71,7 +71,7 @@ pub(crate) fn summary(setting: &Setting<'_>, summary: &Summary) -> String {
     }
     lines.push(format!(
         "\n{}: {} in {} ({}/s), {} accepted, seed {}",
-        style(capitalised(&tally(&summary.findings))).bold(),
+        style(capitalised(&findings::verdict(&summary.findings, &summary.totals))).bold(),
         counted(runs, "run"),
         text::duration(elapsed(summary)),
         rate(summary),

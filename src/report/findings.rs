@@ -9,7 +9,7 @@ use console::style;
 use super::{evidence, groups};
 use crate::cases::Action;
 use crate::exec::Engine;
-use crate::outdir::schema::{Kind, Listing, Repeats, Standing};
+use crate::outdir::schema::{Kind, Listing, Repeats, Standing, Totals};
 use crate::outdir::{self, Contents, PAGE, SCRIPT};
 use crate::stack::Frame;
 use crate::text::{self, counted};
@@ -35,6 +35,15 @@ pub(super) fn tally(findings: &[Listing]) -> String {
         _ if states.keys().eq([&NEW]) => kinds.join(", "),
         told if told.is_empty() => format!("{} (none new)", kinds.join(", ")),
         told => format!("{} ({told})", kinds.join(", ")),
+    }
+}
+
+/// The same for a campaign that has ended. One that has failed does not show that there are none.
+pub(super) fn verdict(findings: &[Listing], totals: &Totals) -> String {
+    if findings.is_empty() && totals.error.is_some() {
+        "no verdict".to_owned()
+    } else {
+        tally(findings)
     }
 }
 
@@ -156,7 +165,7 @@ pub(crate) fn overview(root: &Path, contents: &Contents) -> String {
     let findings: Vec<_> = contents.findings.iter().map(Listing::from).collect();
     let elapsed = Duration::try_from_secs_f64(totals.elapsed_seconds).unwrap_or_default();
     let mut lines = vec![
-        style(text::capitalised(&tally(&findings))).bold().to_string(),
+        style(text::capitalised(&verdict(&findings, totals))).bold().to_string(),
         text::safe(&format!(
             "Latest campaign: {}{}, {} in {}, seed {}{}",
             options.command,

@@ -25,7 +25,7 @@ pub(crate) fn summary(outdir: &Path, series: &SeriesSummary) -> String {
     }
     lines.push(format!(
         "\n{}: {} on {} in {}, seed {}",
-        style(text::capitalised(&findings::tally(&series.findings))).bold(),
+        style(text::capitalised(&findings::verdict(&series.findings, &series.totals))).bold(),
         counted(series.totals.runs, "run"),
         counted(series.targets.len() as u64, "target"),
         text::duration(Duration::from_secs_f64(series.totals.elapsed_seconds)),

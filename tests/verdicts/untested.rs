@@ -30,6 +30,17 @@ fn a_target_that_cannot_load_passes_no_replay_and_fixes_nothing() {
 }
 
 #[test]
+fn a_campaign_that_has_tested_nothing_nowhere_says_that_it_has_no_findings() {
+    let folder = Folder::new();
+    folder.quickfuzz("gif false -t 200").exits(2).says("No verdict").never_says("--without");
+    folder.quickfuzz("report").says("No verdict").never_says("No findings");
+    assert!(folder.read_text("outdir/report.html").contains("No verdict"));
+
+    folder.write("night.toml", "tries = 200\n[targets.a]\nformats = 'gif'\ncommand = 'false'\n");
+    folder.quickfuzz("campaign night.toml -o night").exits(2).never_says("No findings");
+}
+
+#[test]
 fn a_script_that_cannot_import_its_library_is_exit_2() {
     let folder = Folder::new();
     folder.write("t.py", "import no_such_reader");

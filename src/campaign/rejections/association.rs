@@ -117,6 +117,7 @@ impl<'a> Association<'a> {
             let [complained, others_complained] = self.all.shares(own, construction);
             left.with[construction] >= least
                 && accepted <= rule.most_acceptance * others_accepted
+                && complained > others_complained
                 && (complained >= LEAST_LIFT * others_complained
                     || LEAST_LIFT * (1.0 - complained) <= 1.0 - others_complained)
         };
@@ -157,6 +158,12 @@ mod tests {
             });
             assert_eq!(found, [vec![7, 30], vec![12]], "seed {seed}");
         }
+    }
+
+    #[test]
+    fn a_complaint_that_all_files_get_has_no_culprit() {
+        let samples: Vec<_> = (0..100).map(|it| Sample::new(vec![it % 5], Some(0))).collect();
+        assert_eq!(Association::of(&samples).culprits(0), []);
     }
 
     #[test]

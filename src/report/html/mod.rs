@@ -63,7 +63,7 @@ fn render(contents: &Contents) -> Result<String, minijinja::Error> {
     templates.get_template(PAGE)?.render(context! {
         style => include_str!("style.css"),
         version => env!("CARGO_PKG_VERSION"),
-        verdict => text::capitalised(&findings::tally(&listed)),
+        verdict => text::capitalised(&findings::verdict(&listed, totals)),
         is_failing => totals.error.is_some() || !damaged.is_empty() || listed.iter().any(|it| it.failing),
         command => text::safe(&campaign.options.command),
         second => campaign.options.run.as_ref().and_then(|run| run.target.compare.as_ref()).map(|it| text::safe(&it.program)),
