@@ -1,5 +1,5 @@
 /* Ten heap errors, none of which raises a signal in a plain build. The input's length chooses one,
- * or none. Define FIXED for a build without them. */
+ * or none. Define FIXED for a build without them, or SLOW_ONCE for a first guarded run that takes long. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -92,9 +92,24 @@ APART static void tile(void) {
     free(pixels);
 }
 
+#ifdef SLOW_ONCE
+#include <unistd.h>
+
+/* Only the guard never hands out a freed block again. */
+APART static int is_guarded(void) {
+    free(kept = malloc(16));
+    char *freed = kept;
+    free(kept = malloc(16));
+    return kept != freed;
+}
+#endif
+
 int main(int count, char **arguments) {
     struct stat file;
     if (count < 2 || stat(arguments[1], &file)) return 2;
+#ifdef SLOW_ONCE
+    if (is_guarded() && mkdir(getenv("MARK"), 0700) == 0) sleep(5);
+#endif
     switch (file.st_size % 16) {
     case 1: palette(file.st_size / 16 % 3); break;
     case 2: comment(); break;

@@ -51,6 +51,14 @@ fn ten_silent_errors_are_ten_findings_by_default() {
 }
 
 #[test]
+fn guarded_runs_that_had_to_wait_follow_the_last_try() {
+    let folder = with_errors(&["-O2", "-DSLOW_ONCE"]);
+    let line = format!("{CAMPAIGN} -t 300 -j 1 --env MARK={}", folder.path("mark").display());
+    assert_has_each_error_once(&folder.quickfuzz(&line).exits(1).json());
+    assert!(folder.path("mark").exists());
+}
+
+#[test]
 fn every_engine_sees_the_same_errors_and_a_stripped_program_has_as_many() {
     let folder = with_errors(&["-O1"]);
     let line = format!("{CAMPAIGN} -t 200 --seed 2 --heap-guard always");
