@@ -63,11 +63,19 @@ pub(crate) enum Strategy {
     MutateTree,
     /// A recorded input, with a value that the target has compared it with.
     PutOperands,
+    /// What a blind campaign would run: a new value or a sample, given to any of the actions.
+    Blind,
 }
 
 impl Strategy {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Generate, Self::MutateTape, Self::MutateBytes, Self::MutateTree, Self::PutOperands];
+    pub(crate) const ALL: [Self; 6] = [
+        Self::Generate,
+        Self::MutateTape,
+        Self::MutateBytes,
+        Self::MutateTree,
+        Self::PutOperands,
+        Self::Blind,
+    ];
 }
 
 impl Case {

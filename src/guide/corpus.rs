@@ -164,7 +164,7 @@ impl Corpus {
         strategy: Strategy,
         rng: &mut impl Rng,
     ) -> Option<[Arc<Entry>; 2]> {
-        if matches!(strategy, Strategy::Generate | Strategy::PutOperands) {
+        if matches!(strategy, Strategy::Generate | Strategy::PutOperands | Strategy::Blind) {
             return None;
         }
         if self.draws_until_weighing == 0 {

@@ -116,6 +116,7 @@ impl<'a> Guide<'a> {
         }
         let parents = parents.as_ref().map(|[parent, donor]| [&**parent, donor]);
         let (strategy, mut draft) = match (strategy, parents) {
+            (Strategy::Blind, _) => (strategy, self.recipe.draft(draw)?),
             (Strategy::MutateTape, Some(parents)) => {
                 let tokens = self.tokens.draw(rng);
                 (strategy, strategies::mutate_tape(self.recipe, parents, &tokens, draw, rng)?)
@@ -137,7 +138,9 @@ impl<'a> Guide<'a> {
 
     /// Whether `case` is a new value that has to give way to a smaller one.
     fn is_too_bulky(&self, case: &Case) -> bool {
-        let is_new = |it: Lineage| matches!(it.strategy, Strategy::Generate | Strategy::MutateTape);
+        let is_new = |it: Lineage| {
+            matches!(it.strategy, Strategy::Generate | Strategy::Blind | Strategy::MutateTape)
+        };
         case.is_value()
             && case.lineage.is_some_and(is_new)
             && !lock(&self.state).bulk.allows(case.input().len())

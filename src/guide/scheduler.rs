@@ -5,7 +5,11 @@ use rand::Rng;
 use super::features::News;
 use crate::cases::Strategy;
 
-/// The part of the time that is shared equally, so that a strategy that begins to pay is noticed.
+/// The part of the time that blind cases get whatever they find. Deep nesting, a vast count or a rare
+/// pair of constructions often fails in code that is known already, so coverage undervalues them.
+const BLIND_PART: f64 = 1.0 / 3.0;
+
+/// The part of the remaining time that is shared equally, so that a strategy that begins to pay is noticed.
 const EQUAL_PART: f64 = 0.25;
 
 /// Results fade over this part of the time so far, since discoveries get ever rarer.
@@ -57,10 +61,14 @@ impl Scheduler {
         let is_ready = |it: &&Account| has_operands || it.strategy != Strategy::PutOperands;
         let accounts = self.accounts.iter().filter(is_ready);
         let pace = |account: &Account| (account.gain + NEW_COUNT) / account.seconds;
-        let total: f64 = accounts.clone().map(pace).sum();
-        let equal = EQUAL_PART / accounts.clone().count() as f64;
+        let rivals = accounts.clone().filter(|account| account.strategy != Strategy::Blind);
+        let total: f64 = rivals.clone().map(pace).sum();
+        let equal = EQUAL_PART / rivals.count() as f64;
         let weights = accounts.clone().map(|account| {
-            let time = equal + (1.0 - EQUAL_PART) * pace(account) / total;
+            let time = match account.strategy {
+                Strategy::Blind => BLIND_PART,
+                _ => (1.0 - BLIND_PART) * (equal + (1.0 - EQUAL_PART) * pace(account) / total),
+            };
             time * account.cases / account.seconds
         });
         let mut left = rng.random::<f64>() * weights.clone().sum::<f64>();
@@ -136,8 +144,8 @@ mod tests {
     use super::*;
 
     /// Each strategy's share of 20 seconds in which only `paying` gains, and bytes are ten times slower.
-    fn shares(scheduler: &mut Scheduler, paying: Strategy) -> [f64; 4] {
-        let (mut rng, mut spent) = (Xoshiro256PlusPlus::seed_from_u64(1), [0.0; 4]);
+    fn shares(scheduler: &mut Scheduler, paying: Strategy) -> [f64; 6] {
+        let (mut rng, mut spent) = (Xoshiro256PlusPlus::seed_from_u64(1), [0.0; 6]);
         while spent.iter().sum::<f64>() < 20.0 {
             let strategy = scheduler.draw(false, &mut rng);
             let seconds = if strategy == Strategy::MutateBytes { 0.01 } else { 0.001 };
@@ -155,9 +163,10 @@ mod tests {
     fn the_time_goes_to_what_pays_now_and_no_strategy_starves() {
         let mut scheduler = Scheduler::new(&Strategy::ALL);
         for paying in [Strategy::Generate, Strategy::MutateBytes] {
-            let shares = shares(&mut scheduler, paying);
-            assert!(shares[paying as usize] > 0.5, "{shares:?}");
-            assert!(shares.iter().all(|&share| share > 0.04), "{shares:?}");
+            let shares @ [others @ .., _operands, blind] = shares(&mut scheduler, paying);
+            assert!(shares[paying as usize] > 0.4, "{shares:?}");
+            assert!(others.iter().all(|&share| share > 0.025), "{shares:?}");
+            assert!((0.3..0.37).contains(&blind), "{shares:?}");
         }
     }
 
@@ -181,7 +190,7 @@ mod tests {
     fn recordings_are_rationed_by_what_their_operands_find() {
         let [paid, unpaid] =
             [Strategy::PutOperands, Strategy::Generate].map(|it| recorded_share(it, true));
-        assert!((0.06..0.085).contains(&paid) && (0.01..0.02).contains(&unpaid), "{paid} {unpaid}");
+        assert!((0.05..0.085).contains(&paid) && (0.01..0.02).contains(&unpaid), "{paid} {unpaid}");
         assert_eq!(recorded_share(Strategy::Generate, false), 0.0);
     }
 

@@ -93,7 +93,7 @@ pub(super) fn mutate_file(
 pub(super) fn all(recipe: &Recipe) -> Vec<Strategy> {
     let is_possible = |&strategy: &Strategy| match strategy {
         Strategy::Generate | Strategy::PutOperands => true,
-        Strategy::MutateTape => recipe.has_model(),
+        Strategy::MutateTape | Strategy::Blind => recipe.has_model(),
         _ => recipe.corpus_actions.iter().any(|&action| of_action(action) == strategy),
     };
     Strategy::ALL.into_iter().filter(is_possible).collect()

@@ -17,7 +17,7 @@ fn with_reader(compiler: &str, test: &str) -> Folder {
 /// The record of the crash that a campaign finds, and its input.
 #[track_caller]
 fn crash(folder: &Folder, arguments: &str) -> (Value, Vec<u8>) {
-    let summary = folder.quickfuzz(&format!("{arguments} {OPTIONS} -t 30000")).exits(1).json();
+    let summary = folder.quickfuzz(&format!("{arguments} {OPTIONS} -t 200000")).exits(1).json();
     let path = summary["findings"][0]["path"].as_str().unwrap();
     let record = folder.read_json(format!("{path}/finding.json"));
     assert_eq!(record["signal"], "SIGABRT");

@@ -24,7 +24,7 @@ fn with_reader(name: &str, flags: &[&str]) -> Folder {
 fn crash(folder: &Folder, arguments: &str) -> (Value, String) {
     let seed = if arguments.contains("--seed") { "" } else { "--seed 1" };
     let summary =
-        folder.quickfuzz(&format!("{arguments} {seed} {OPTIONS} -t 50000")).exits(1).json();
+        folder.quickfuzz(&format!("{arguments} {seed} {OPTIONS} -t 200000")).exits(1).json();
     let path = summary["findings"][0]["path"].as_str().unwrap().to_owned();
     (folder.read_json(format!("{path}/finding.json")), path)
 }

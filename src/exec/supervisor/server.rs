@@ -158,7 +158,9 @@ impl Server {
         // A run that the server does not take is followed by one that it does, for the feedback.
         let gives_feedback = self.forker.as_ref().is_none_or(|forker| forker.takes(input));
         let probes = match job {
-            Job::Fuzz { .. } if self.finds_blocks && self.watches && gives_feedback => Some(Probes::NewBlocks),
+            Job::Fuzz { .. } if self.finds_blocks && self.watches && gives_feedback => {
+                Some(Probes::NewBlocks)
+            }
             Job::Survey { probes, .. } => Some(probes),
             _ => None,
         };
