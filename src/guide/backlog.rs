@@ -10,7 +10,7 @@ use super::ration::Ration;
 
 const SHARE: f64 = 0.25;
 
-/// Enough for a small program's inputs never to wait.
+/// So that a small program's first inputs need not wait.
 const LEAD_SECONDS: f64 = 1.0;
 
 /// Past this, inputs are run whatever time that takes.
