@@ -23,8 +23,7 @@ fn with_reader(name: &str, flags: &[&str]) -> Folder {
 #[track_caller]
 fn crash(folder: &Folder, arguments: &str) -> (Value, String) {
     let seed = if arguments.contains("--seed") { "" } else { "--seed 1" };
-    let summary =
-        folder.quickfuzz(&format!("{arguments} {seed} {OPTIONS} -t 200000")).exits(1).json();
+    let summary = folder.quickfuzz(&format!("{arguments} {seed} {OPTIONS}")).exits(1).json();
     let path = summary["findings"][0]["path"].as_str().unwrap().to_owned();
     (folder.read_json(format!("{path}/finding.json")), path)
 }
@@ -36,7 +35,8 @@ fn a_bug_behind_a_crc_in_a_real_docx_is_found_and_shrunk() {
     assert!(sample.len() > 20_000);
     folder.write("samples/default.docx", sample);
     // A guided campaign shares out time, so its cases depend on the machine's load.
-    let (record, path) = crash(&folder, "bytes './docx_reader @@' -i samples --blind --seed 2");
+    let line = "bytes './docx_reader @@' -i samples --blind --seed 2 -t 50000";
+    let (record, path) = crash(&folder, line);
     assert_eq!([&record["format"], &record["input"]], ["bytes", "input.docx"]);
     assert_eq!(record["target"]["sandbox"], true);
     assert!(folder.read(format!("{path}/minimized.docx")).len() < 400, "{record}");
@@ -49,7 +49,8 @@ fn a_bug_in_one_tag_of_a_tiff_is_found_and_shrunk_also_from_the_file_alone() {
     let make =
         "mkdir samples; pgmramp -lr 60 60 | pnmtotiff -xresolution 72 -output samples/ramp.tif";
     Finished::of(folder.program("sh").args(["-c", make])).exits(0);
-    let (record, path) = crash(&folder, "bytes './tiff_reader @@' -i samples -a structure");
+    let (record, path) =
+        crash(&folder, "bytes './tiff_reader @@' -i samples -a structure -t 50000");
     assert_eq!([&record["action"], &record["sample"]], ["structure", "samples/ramp.tif"]);
     let minimized = folder.read(format!("{path}/minimized.tif"));
     assert!(minimized.len() < 100, "{record}");
@@ -66,7 +67,8 @@ fn operands_go_into_a_sample_whose_crc_is_then_mended() {
     // Whichever input is recorded first will do, though it may have lost its last chunk.
     let folder = with_reader("magic_png", &["-O2", "-s", "-DSWAPPED", "-DAT_ONCE"]);
     folder.quickfuzz("gen png --profile valid -s 2 -c 1 --seed 1 -o samples").exits(0);
-    let (record, path) = crash(&folder, "bytes './magic_png @@' -i samples --guided --no-shrink");
+    let line = "bytes './magic_png @@' -i samples --guided --no-shrink -t 200000";
+    let (record, path) = crash(&folder, line);
     assert!(has_fatal_header(&folder.read(format!("{path}/input.png"))), "{record}");
 }
 
@@ -75,7 +77,7 @@ fn without_samples_the_cases_come_from_nothing() {
     let folder = Folder::new();
     folder.script("picky", "grep -q xyzzy \"$1\" && kill -SEGV $$; exit 0");
     folder.write("words", "\"xyzzy\"");
-    let (record, path) = crash(&folder, "bytes './picky @@' --dict words");
+    let (record, path) = crash(&folder, "bytes './picky @@' --dict words -t 50000");
     assert_eq!(record["lies"], Value::Array(Vec::new()));
     assert_eq!(folder.read(format!("{path}/minimized.bin")), b"xyzzy");
     folder.quickfuzz("bytes false -t 200 -o refused").exits(2).says("give -i a few files");

@@ -36,7 +36,7 @@ fn repacked(part: &Part) -> Option<Part> {
 fn a_tree_that_is_written_anew_unpacks_to_the_same_data() {
     for (name, command) in UNPACKERS {
         let mut opened = 0;
-        for (seed, file) in Files::small(name, Profile::Valid).first(30).enumerate() {
+        for (seed, file) in Files::small(name, Profile::Valid).fitting(30).enumerate() {
             let Some(anew) = repacked(&Part::file(&file)) else { continue };
             let Some(data) = printed(command, &file) else { continue };
             assert!(printed(command, anew.bytes()) == Some(data), "{name} {seed}");
@@ -51,7 +51,7 @@ fn a_tree_that_is_written_anew_unpacks_to_the_same_data() {
 fn damaged_files_are_read_as_far_as_they_can_be() {
     for (name, _) in UNPACKERS {
         let mut opened = 0;
-        for (seed, mut file) in Files::small(name, Profile::Mixed).first(600).enumerate() {
+        for (seed, mut file) in Files::small(name, Profile::Mixed).fitting(600).enumerate() {
             if let (Some(at), 0) = ((seed * 7919).checked_rem(file.len()), seed % 2) {
                 file[at] ^= 1 << (seed / 2 % 8);
             }

@@ -8,7 +8,7 @@ use quickfuzz_formats::tree::Part;
 use crate::support::{Files, edited, rewritten};
 
 fn files(name: &str, profile: Profile, count: u64, without: &[&str]) -> Vec<Vec<u8>> {
-    Files::small(name, profile).size(20).without(without).first(count).collect()
+    Files::small(name, profile).size(20).without(without).fitting(count).collect()
 }
 
 /// What a command prints on its two streams for `file`, whose path is its last argument.

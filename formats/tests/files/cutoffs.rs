@@ -29,7 +29,7 @@ const LONG_OPENERS: &[(&str, &str)] = &[
 fn each_text_ends_just_after_each_of_its_long_openers() {
     for (format, openers) in LONG_OPENERS {
         let mut missing = Vec::from_iter(openers.split(' '));
-        let mut files = Files::small(format, Profile::Hostile).budget(8 << 10).first(30_000);
+        let mut files = Files::small(format, Profile::Hostile).budget(8 << 10).fitting(30_000);
         let is_complete = files.any(|file| {
             missing.retain(|opener| !file.ends_with(opener.as_bytes()));
             missing.is_empty()

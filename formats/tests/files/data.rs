@@ -9,7 +9,7 @@ use crate::support::{Files, depth, edited_at, rewritten};
 fn writing_a_tree_anew_gives_its_very_bytes() {
     for format in ["cbor", "msgpack"] {
         let mut opened = 0;
-        for bytes in Files::small(format, Profile::Valid).budget(8 << 10).first(200) {
+        for bytes in Files::small(format, Profile::Valid).budget(8 << 10).fitting(200) {
             let file = Part::file(&bytes);
             let is_own = |part: &Part| part.kind().starts_with(format);
             opened += usize::from(file.open().is_some_and(|it| it.parts().iter().any(is_own)));
@@ -22,7 +22,7 @@ fn writing_a_tree_anew_gives_its_very_bytes() {
 #[test]
 fn a_hostile_file_is_read_if_it_can_be() {
     for format in ["cbor", "msgpack"] {
-        let files = Files::small(format, Profile::Hostile).budget(8 << 10).first(200);
+        let files = Files::small(format, Profile::Hostile).budget(8 << 10).fitting(200);
         let opened = files.filter(|bytes| depth(&rewritten(&Part::file(bytes))) > 0).count();
         assert!(opened >= 20, "{format}: {opened}");
     }
@@ -60,7 +60,7 @@ fn what_lies_too_deep_or_too_far_is_one_part() {
 #[test]
 fn an_extended_time_has_no_fraction_beside_a_float() {
     let only = ["Tagged::ExtendedTime", "Seconds::Fractional"];
-    let files = Files::of("cbor").profile(Profile::Valid).only(&only).first(200);
+    let files = Files::of("cbor").profile(Profile::Valid).only(&only).fitting(200);
     let bytes: Vec<u8> = files.flatten().collect();
     // Tag 1001, the head of a map, the key of the base time, and the head of a double.
     let count = |map| bytes.windows(5).filter(|it| *it == [0x03, 0xe9, map, 0x01, 0xfb]).count();
@@ -72,7 +72,7 @@ fn an_extended_time_has_no_fraction_beside_a_float() {
 fn some_texts_end_in_an_escape_and_some_fill_the_budget_with_brackets() {
     for format in ["toml", "yaml"] {
         let (mut in_escape, mut deep) = (0, 0);
-        for file in Files::of(format).size(20).first(10_000) {
+        for file in Files::of(format).size(20).fitting(10_000) {
             in_escape += usize::from(file.ends_with(b"\\"));
             deep += usize::from(memchr::memchr_iter(b'[', &file).count() > 175_000);
             if in_escape >= 3 && deep >= 3 {

@@ -11,7 +11,7 @@ use crate::support::{Files, edited, rewritten};
 const FORMATS: [&str; 4] = ["flac", "webp", "mp4", "mkv"];
 
 fn files(name: &str, profile: Profile, only: &[&str]) -> impl Iterator<Item = Vec<u8>> + use<> {
-    Files::small(name, profile).size(20).only(only).first(60)
+    Files::small(name, profile).size(20).only(only).fitting(60)
 }
 
 fn without(file: &[u8], is_dropped: impl Fn(&Part) -> bool) -> Part {

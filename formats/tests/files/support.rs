@@ -54,8 +54,14 @@ impl Files {
         self.format.model(&self.options).unwrap()
     }
 
-    /// Those of the first `count` seeds that fit in the budget.
+    /// Those of the first `count` seeds, each of which must give one.
     pub fn first(&self, count: u64) -> impl Iterator<Item = Vec<u8>> + use<> {
+        let model = self.model();
+        (0..count).map(move |seed| model.generate(seed).unwrap())
+    }
+
+    /// Those of the first `count` seeds that fit in the budget.
+    pub fn fitting(&self, count: u64) -> impl Iterator<Item = Vec<u8>> + use<> {
         let (format, model) = (self.format, self.model());
         (0..count).filter_map(move |seed| match model.generate(seed) {
             Ok(file) => Some(file),

@@ -36,7 +36,7 @@ const FORMATS: [(&str, bool); 26] = [
 ];
 
 fn files(name: &str, profile: Profile) -> impl Iterator<Item = (usize, Vec<u8>)> {
-    Files::small(name, profile).first(30).enumerate()
+    Files::small(name, profile).fitting(30).enumerate()
 }
 
 /// `file` without the part `at` of the one that this path of indexes leads to.
@@ -79,7 +79,8 @@ fn messages_are_read_as_mail_and_settle_when_written_anew() {
         node.is_some_and(|node| node.parts().iter().any(|part| part.kind().starts_with("mail")))
     };
     for (profile, least) in [(Profile::Valid, 100), (Profile::Hostile, 50)] {
-        let messages: Vec<_> = Files::small("email", profile).first(100).filter(is_mail).collect();
+        let messages: Vec<_> =
+            Files::small("email", profile).fitting(100).filter(is_mail).collect();
         assert!(messages.len() >= least, "{}", messages.len());
         for (at, message) in messages.iter().enumerate() {
             let anew = rewritten(&Part::file(message));
