@@ -70,7 +70,8 @@ fn the_json_summary_has_its_documented_shape() {
 #[test]
 fn keep_going_counts_the_runs_of_one_signature_as_one_finding() {
     let folder = crashing();
-    let summary = folder.quickfuzz("gif './crashes @@' -a none -k -t 25 --json").exits(1).json();
+    let line = "gif './crashes @@' -a none -k -t 25 --seed 1 --json";
+    let summary = folder.quickfuzz(line).exits(1).json();
     assert_eq!(summary["stopped_by"], "tries");
     assert_eq!(summary["findings"][0]["count"], 25);
     let record = folder.read_json(format!("{}/finding.json", only_finding(&summary)));
@@ -81,7 +82,7 @@ fn keep_going_counts_the_runs_of_one_signature_as_one_finding() {
 #[test]
 fn fail_on_decides_the_status_and_where_to_stop() {
     let folder = crashing();
-    let line = "gif './crashes @@' -a none -t 5 -j 1 --fail-on hang,oom";
+    let line = "gif './crashes @@' -a none -t 5 -j 1 --seed 1 --fail-on hang,oom";
     folder.quickfuzz(line).exits(0).says("1 crash: 5 runs").says("--fail-on crash");
 
     let line = "gif 'sleep 100' -j 1 --timeout 20ms --fail-on hang --json";
@@ -115,7 +116,7 @@ fn the_duration_ends_even_a_run_in_progress() {
 fn a_target_that_accepts_only_valid_files_is_not_taken_for_a_wrong_command() {
     let folder = Folder::new();
     folder.script("bin/zzuf", "echo garbage");
-    let line = "gif 'grep -q ^GIF @@' -a zzuf -t 100 --blind --json";
+    let line = "gif 'grep -q ^GIF @@' -a zzuf -t 100 --seed 1 --json";
     let summary = folder.quickfuzz(line).exits(0).json();
     assert_eq!((&summary["accepted"], &summary["warnings"]), (&json!(0), &json!([])));
 }

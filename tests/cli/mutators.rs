@@ -65,7 +65,7 @@ fn a_mutator_that_hangs_is_killed_with_its_children_and_counted() {
     let folder = Folder::new();
     install_hanging(&folder, "radamsa");
     folder
-        .quickfuzz("gif true -t 1 -a radamsa")
+        .quickfuzz("gif true -t 1 --seed 1 -a radamsa")
         .exits(0)
         .says("did not finish")
         .says("1 run in")

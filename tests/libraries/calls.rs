@@ -149,7 +149,7 @@ fn work_that_is_put_off_is_still_done() {
 
 #[test]
 fn an_exception_that_needs_earlier_inputs_says_so() {
-    let line = format!("json {PYTHON} --call reader:tires -j 1 -t 100 --blind");
+    let line = format!("json {PYTHON} --call reader:tires -j 1 -t 100 --seed 1 --blind");
     folder_with(&["reader.py"])
         .quickfuzz(&line)
         .exits(1)

@@ -46,8 +46,8 @@ fn comparisons_are_followed_without_a_sanitizer() {
 #[test]
 fn a_crash_that_needs_earlier_inputs_says_so() {
     let folder = built_with("fuzzer");
-    let finished = folder.quickfuzz("json 'MODE=tires ./harness @@' -j 1 -t 100 --blind").exits(1);
-    finished.says("needs earlier inputs in the same process");
+    let line = "json 'MODE=tires ./harness @@' -j 1 -t 100 --seed 1 --blind";
+    folder.quickfuzz(line).exits(1).says("needs earlier inputs in the same process");
 }
 
 #[test]

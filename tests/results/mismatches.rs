@@ -67,10 +67,12 @@ fn a_program_agrees_with_itself_whatever_paths_it_prints() {
 #[test]
 fn the_whole_output_and_the_written_file_count() {
     let folder = readers();
-    let line = format!("{} --agree-on output --env PADDING=1 -j 1 -t 1 --size 1", against("late"));
+    // A mutant that is shorter than the simplest file would be named by its difference instead.
+    let options = "--agree-on output -j 1 --seed 1 -a none";
+    let line = format!("{} {options} --env PADDING=1 -t 1 --size 1", against("late"));
     folder.quickfuzz(&line).exits(1).says("different output for the simplest file");
-    let line = "json './two_readers plain @@ @out@' --compare './two_readers sloppy @@ @out@' --agree-on output";
-    folder.quickfuzz(&format!("{line} -j 1 --size 5 -o file")).exits(1).says("different output");
+    let line = "json './two_readers plain @@ @out@' --compare './two_readers sloppy @@ @out@'";
+    folder.quickfuzz(&format!("{line} {options} -s 5 -o file")).exits(1).says("different output");
 }
 
 #[test]
@@ -108,7 +110,7 @@ fn a_functions_result_is_its_output() {
     let line =
         "json /usr/bin/python3 --call quote:again --pass text --expect ValueError --round-trip";
     let finished =
-        folder.quickfuzz(&format!("{line} -j 1 --size 5 --profile valid --json")).exits(1);
+        folder.quickfuzz(&format!("{line} -j 1 --seed 1 --size 5 --profile valid --json")).exits(1);
     let finding = &finished.json()["findings"][0];
     assert!(
         text(finding, "signature").starts_with("rejects its own output: json.decoder"),

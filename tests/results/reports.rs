@@ -42,7 +42,7 @@ fn a_calls_report_needs_no_driver() {
     folder.write("half.cjs", "exports.half = (data) => BigInt(1) / BigInt(data.length % 2);\n");
     for call in ["/usr/bin/python3 --call half.py:half", "node --call half.cjs:half"] {
         let _ = ["outdir", "bugs"].map(|name| std::fs::remove_dir_all(folder.path(name)));
-        folder.quickfuzz(&format!("json {call} -j 1 --size 1 --no-shrink")).exits(1);
+        folder.quickfuzz(&format!("json {call} -j 1 --seed 1 --size 1 --no-shrink")).exits(1);
         follow(&folder, &markdown(&folder)).exits(1).says("ivision by zero");
     }
 }
