@@ -5,14 +5,11 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use super::race::Race;
-use super::{Outcome, Subject, Symptom, Tester, Verdict};
+use super::{Outcome, Subject, Symptom, Tester, Verdict, chance};
 use crate::exec::{BlockMap, Error, Method};
 use crate::input::Stimulus;
 
 const MOST_SAMPLES: usize = 3;
-
-/// A target that prints a random sign passes one of these by chance in every four.
-const CONFIRMATIONS: usize = 5;
 
 /// A sample that takes longer is passed over.
 const LONGEST_RUN: Duration = Duration::from_secs(1);
@@ -88,11 +85,8 @@ fn keeps_differing(
     sample: Stimulus<'_>,
     expected: &Symptom,
 ) -> Result<bool, Error> {
-    for _ in 0..CONFIRMATIONS {
+    chance::always(|| {
         let runs = [tester.run(sample, LONGEST_RUN)?, tester.fuzz(sample, 2 * LONGEST_RUN)?];
-        if runs.map(|run| tester.symptom(&run) == *expected) != [true, false] {
-            return Ok(false);
-        }
-    }
-    Ok(true)
+        Ok(runs.map(|run| tester.symptom(&run) == *expected) == [true, false])
+    })
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use super::race::Race;
-use super::{Outcome, Subject, Tester, Verdict};
+use super::{Outcome, Subject, Tester, Verdict, chance};
 use crate::exec::{
     Calibration, Choice, Engine, Error, Fitness, Method, Protocol, Runner, SLOW_RUN,
 };
@@ -127,8 +127,10 @@ impl Comparison<'_> {
             return Ok(false);
         }
         // A target that disagrees with itself tells nothing about the engine.
-        let again = tester.run(sample, self.timeout)?;
-        Ok(tester.symptom(&again) == tester.symptom(fresh)
-            || (again.outcome == fresh.outcome && forked.outcome != fresh.outcome))
+        chance::always(|| {
+            let again = tester.run(sample, self.timeout)?;
+            Ok(tester.symptom(&again) == tester.symptom(fresh)
+                || (again.outcome == fresh.outcome && forked.outcome != fresh.outcome))
+        })
     }
 }

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use super::{Outcome, Tester, Verdict};
+use super::{Outcome, Tester, Verdict, chance};
 use crate::exec::{Error, Method, Mode, Shortcut, StoppingPoint};
 use crate::input::Stimulus;
 
-/// How often both sides must repeat themselves, for a difference not to be the target's whim.
-const CONFIRMATIONS: usize = 2;
+/// How often the engine must differ again. A drift may pass when its server is renewed.
+const CONFIRMATIONS: usize = 4;
 
 /// The shortcut that makes `input` end otherwise than in a plain, fresh process, if any does.
 /// `verdict` is what the tester has just made of it, by `method`.
@@ -50,11 +50,17 @@ pub(super) fn find_drift(
         return Ok(None);
     }
     for _ in 0..CONFIRMATIONS {
-        let ours = [tester.fuzz(input, timeout)?, tester.fuzz(input, timeout)?];
-        let again = tester.run_as(Mode::Unwatched, input, timeout)?;
-        if !agree(tester, &again, plain) || ours.iter().any(|ours| agree(tester, ours, plain)) {
+        let ours = &tester.fuzz(input, timeout)?;
+        if agree(tester, ours, plain) {
             return Ok(None);
         }
+    }
+    let is_steady = chance::always(|| {
+        let again = &tester.run_as(Mode::Unwatched, input, timeout)?;
+        Ok(agree(tester, again, plain))
+    })?;
+    if !is_steady {
+        return Ok(None);
     }
     let watched = &tester.run(input, timeout)?;
     Ok(match verdict.run.is_forked {

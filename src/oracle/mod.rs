@@ -7,6 +7,7 @@
 mod audit;
 mod blocks;
 mod calibration;
+pub(crate) mod chance;
 pub(crate) mod complaint;
 mod drift;
 mod heap;
@@ -156,8 +157,8 @@ impl Verdict {
 }
 
 impl Symptom {
-    /// Leaves out the name of the `scratch` folder, and times, process ids and addresses. What a
-    /// crash prints varies too much to count.
+    /// Leaves out the name of the `scratch` folder, and numbers with their signs: times, process ids,
+    /// addresses and uninitialized values. What a crash prints varies too much to count.
     fn of(verdict: &Verdict, scratch: &Path) -> Self {
         if !verdict.outcome.is_clean() {
             return Self { outcome: verdict.outcome.clone(), output: String::new() };
@@ -165,9 +166,10 @@ impl Symptom {
         let output = String::from_utf8_lossy(&verdict.run.output);
         let output = output.replace(&*scratch.to_string_lossy(), "");
         let is_number = |word: &str| word.contains(|letter: char| letter.is_ascii_digit());
-        let words = output.split_inclusive(|letter: char| !letter.is_ascii_hexdigit());
+        let is_of_number = |letter: char| letter.is_ascii_hexdigit() || letter == '-';
+        let words = output.split_inclusive(|letter| !is_of_number(letter));
         let words = words.map(|word| match is_number(word) {
-            true => word.trim_start_matches(|letter: char| letter.is_ascii_hexdigit()),
+            true => word.trim_start_matches(is_of_number),
             false => word,
         });
         Self { outcome: verdict.outcome.clone(), output: words.collect() }

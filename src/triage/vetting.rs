@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Diagnosis, Examiner};
 use crate::exec::{Error, Mode, Shortcut};
 use crate::input::Stimulus;
-use crate::oracle::{Cause, Outcome, Verdict};
+use crate::oracle::{Cause, Outcome, Verdict, chance};
 use crate::stack;
 
 /// The shortcuts that even a fresh process may take.
@@ -166,6 +166,6 @@ impl Examiner<'_> {
                 return Ok(false);
             }
         }
-        Ok(true)
+        chance::always(|| Ok(!happens(self, other)?))
     }
 }

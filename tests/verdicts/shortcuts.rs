@@ -1,4 +1,7 @@
-//! Ways of making runs quick that a target does not bear, and that are therefore given up.
+//! Ways of making runs quick that a target does not bear, and that are therefore given up, and
+//! differences for which none is to blame.
+
+use serde_json::json;
 
 use crate::common::Folder;
 
@@ -50,6 +53,39 @@ fn an_engine_that_drifts_in_mid_run_is_left() {
     folder.write("runs", "");
     let finished = folder.fuzz("./t @@", "--cwd . --engine preload -t 300").exits(1);
     finished.says("otherwise than a fresh process").finds("crash", &["memory error"]);
+}
+
+/// A guided campaign on a program that `does` something by its addresses.
+#[cfg(target_arch = "x86_64")]
+fn by_addresses(does: &str) -> crate::common::Finished {
+    let folder = Folder::without_gdb();
+    folder.compile("by_addresses");
+    let command = format!("RUNS={} ./by_addresses {does} @@", folder.path("runs").display());
+    folder.fuzz(&command, "--guided --engine preload -t 300")
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn a_message_that_fresh_processes_have_now_and_then_costs_no_shortcut() {
+    let summary = by_addresses("prints").exits(0).says("guided by coverage").json();
+    assert_eq!(summary["warnings"], json!([]));
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn a_crash_that_fresh_processes_have_now_and_then_is_not_blamed_on_breakpoints() {
+    let finished = by_addresses("crashes").exits(1).says("guided by coverage");
+    finished.never_says("breakpoints").finds("crash", &["SIGILL in main"]);
+}
+
+#[test]
+fn the_sign_of_an_uninitialized_number_is_no_drift() {
+    let folder = Folder::with_c(
+        r#"static pid_t first;
+        __attribute__((constructor)) void early(void) { first = getpid(); }
+        int main(void) { printf("error %d.\n", getpid() == first ? 0 : -239518848); }"#,
+    );
+    assert_eq!(folder.fuzz("./t", "--engine preload").exits(0).json()["warnings"], json!([]));
 }
 
 #[test]
