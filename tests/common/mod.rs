@@ -1,7 +1,7 @@
 //! What the end-to-end tests share: a folder to work in, C programs, and the quickfuzz binary.
 //!
 //! A campaign gets a `--seed` wherever its cases decide the test. One that must go without, since a
-//! seed turns guidance and adaptation off, gets so many tries that chance cannot fail it.
+//! seed turns guidance and adaptation off, gets many times the tries that it needs.
 
 #![allow(dead_code, reason = "each test binary uses its own part of this")]
 
